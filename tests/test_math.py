@@ -6,7 +6,7 @@ import nh3
 import pytest
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from papernotes.reading.math import MathLimitError, Typesetter, lift, text_with_math
+from papernotes.markdown.math import MathLimitError, Typesetter, lift, text_with_math
 
 
 def typeset(text: str, macros: dict[str, str] | None = None) -> tuple[LexborNode, list[tuple[int, str]]]:

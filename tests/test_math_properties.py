@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from papernotes.reading.math import MathLimitError, Typesetter, lift
-from papernotes.reading.math.formula import PLACEHOLDER
-from papernotes.reading.math.repairs import without_comments
+from papernotes.markdown.math import MathLimitError, Typesetter, lift
+from papernotes.markdown.math.formula import PLACEHOLDER
+from papernotes.markdown.math.repairs import without_comments
 
 MARKDOWN = [
     *"$$$$`\\\n\n |*_{}<>5x字",

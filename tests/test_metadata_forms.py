@@ -264,7 +264,7 @@ def test_a_user_can_add_labels(site_of):
         ("---\ntitle: Secret\ndraft: true\nDraft: false\n---\n", 4, "duplicate key 'Draft'"),
         ("---\ntitle: Secret\ndraft: perhaps\n---\n", 3, "neither true nor false"),
         (b"# Secret\n\ncaf\xe9\n", 3, "not UTF-8"),
-        ("# Secret".encode("utf-16"), 1, "not UTF-8"),
+        ("# Secret".encode("utf-16-le"), 1, "not UTF-8"),
     ],
 )
 def test_a_note_that_cannot_be_read_is_withheld_and_the_rest_builds(site_of, content, line, cause):

@@ -180,7 +180,7 @@ def test_workers_give_the_same_site_as_one_process(collection, method):
     alone = clean_build(collection)
     eager = (
         f"import multiprocessing; multiprocessing.set_start_method('{method}');"
-        "from papernotes import cli, workers; workers._SECONDS_TO_START_A_WORKER = 1e-9; workers._cores = lambda: 2;"
+        "from papernotes import cli; from papernotes.pipeline import workers; workers._SECONDS_TO_START_A_WORKER = 1e-9; workers._cores = lambda: 2;"
         "cli.main()"
     )
     command = [sys.executable, "-c", eager, "build", collection.folder, "-o", collection.out]

@@ -11,9 +11,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from support import Collection
 
-from papernotes.model import NoteError
-from papernotes.reading.front_matter import split_front_matter
-from papernotes.reading.metadata.citation import read_citation
+from papernotes.common.problems import NoteError
+from papernotes.facts.citation import read_citation
+from papernotes.markdown.front_matter import split_front_matter
 
 ROUNDS = range(int(os.environ.get("NOTES_FUZZ", "3")))
 

@@ -120,7 +120,7 @@ def test_it_asks_before_replacing_what_it_did_not_write(notes, remote, was_ours,
 
 
 def test_a_push_made_meanwhile_is_not_overwritten(notes, remote, monkeypatch):
-    from papernotes import build
+    from papernotes.pipeline import build
 
     real, theirs = build.build, []
     monkeypatch.setattr(

@@ -6,7 +6,7 @@ import pytest
 from authoring.samples import FORMS, GLIDERS, TITLES
 from support import run, snapshot
 
-from papernotes.bibtex import escape
+from papernotes.library.bibtex import escape
 
 LIBRARY = r"""
 % Exported by hand

@@ -21,14 +21,16 @@ from papernotes.authoring.saving import save, sole_writer
 from papernotes.authoring.spelling import today
 from papernotes.authoring.unpublished import unpublished_papers
 from papernotes.catalogue.identity import Identities
-from papernotes.kinds import NOTE_FILE
-from papernotes.load import load_catalogue
-from papernotes.model import Category, Facts, Note, Paper, SourcePath
-from papernotes.project import Project
+from papernotes.catalogue.model import Category, Paper
+from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.text import fold, slug, words
+from papernotes.facts.labels import Labels
+from papernotes.facts.model import Facts
+from papernotes.pipeline.load import load_catalogue
+from papernotes.project.folder import Project
 from papernotes.reading.index.outline import category_name
-from papernotes.reading.metadata.labels import Labels
+from papernotes.reading.model import Note
 from papernotes.reading.note import read_note
-from papernotes.text import fold, slug, words
 
 _FEWEST_PEERS = 3
 

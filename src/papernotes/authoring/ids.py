@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count, repeat
 
-from papernotes.model import Paper
+from papernotes.catalogue.model import Paper
 
 _NUMBERED = re.compile(r"(\D*)(\d{1,6})")
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from papernotes import bibtex
 from papernotes.authoring.desk import Desk, open_desk
 from papernotes.authoring.index.entries import Listing
 from papernotes.authoring.note.of_issue import issue_facts, issue_note
@@ -16,8 +15,11 @@ from papernotes.authoring.saving import read_text
 from papernotes.authoring.sources.issues import Issue, read_issues
 from papernotes.authoring.spelling import tidied
 from papernotes.catalogue.identity import Identities
-from papernotes.model import Facts, Paper, RefusalError
-from papernotes.project import Project
+from papernotes.catalogue.model import Paper
+from papernotes.common.problems import RefusalError
+from papernotes.facts.model import Facts
+from papernotes.library import bibtex
+from papernotes.project.folder import Project
 from papernotes.reading.metadata.claims import Claims
 from papernotes.reading.metadata.embedded_bibtex import claim_entry
 

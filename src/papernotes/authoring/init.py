@@ -7,7 +7,7 @@ from pathlib import Path
 
 from papernotes.authoring.pages.workflow import INSTALL_EXAMPLE, own_requirement, workflow
 from papernotes.authoring.saving import save, sole_writer
-from papernotes.project import Project, open_project
+from papernotes.project.folder import Project, open_project
 from papernotes.storage.git import ask_git, is_in_repository
 from papernotes.storage.scan import scan
 

@@ -17,9 +17,11 @@ from papernotes.authoring.sources.arxiv import fetch_arxiv
 from papernotes.authoring.sources.doi import fetch_doi
 from papernotes.authoring.spelling import one_line, tidied, today
 from papernotes.catalogue.merge import merged
-from papernotes.identifiers import find_arxiv, find_doi
-from papernotes.model import Facts, Paper, RefusalError
-from papernotes.project import Project
+from papernotes.catalogue.model import Paper
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.problems import RefusalError
+from papernotes.facts.model import Facts
+from papernotes.project.folder import Project
 
 _ARXIV_SHAPE = re.compile(r"(?i)(?:arxiv: ?)?(?:\d{4}\.\d+|[a-z-]+(?:\.[a-z]{2})?/\d{5,})(?:v\d+)?")
 _WHOLE_DOI = re.compile(r"(?i)(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)")

@@ -12,9 +12,12 @@ from papernotes.authoring.index.sections import is_by_date
 from papernotes.authoring.spelling import one_line
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.categories import names_of_section, walk
-from papernotes.model import Category, Facts, RefusalError, SourcePath
+from papernotes.catalogue.model import Category
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import RefusalError
+from papernotes.common.text import slug
+from papernotes.facts.model import Facts
 from papernotes.reading.metadata.title_line import read_file_name
-from papernotes.text import slug
 
 UNSORTED = "Unsorted"
 _MOST_NAMES_SHOWN = 30

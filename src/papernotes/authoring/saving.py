@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 from papernotes.storage.cache import cache_folder, file_name_for
 from papernotes.storage.locks import locked
 

@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from papernotes.identifiers import arxiv_url, doi_url
-from papernotes.model import Facts
-from papernotes.reading.metadata.authors import family_name, labelled_authors
-from papernotes.reading.metadata.dates import MONTHS, date_or_nothing
+from papernotes.common.identifiers import arxiv_url, doi_url
+from papernotes.facts.authors import family_name, labelled_authors
+from papernotes.facts.dates import MONTHS, date_or_nothing
+from papernotes.facts.model import Facts
+from papernotes.facts.venues import labelled_venue
 from papernotes.reading.metadata.fields import tidy_title
-from papernotes.reading.metadata.venues import labelled_venue
 
 Escape = Callable[[str], str]
 

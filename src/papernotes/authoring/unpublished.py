@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.merge import merged
-from papernotes.kinds import NOTE_FILE
-from papernotes.model import Facts, Paper, SourcePath
-from papernotes.project import Project
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.facts.model import Facts
+from papernotes.project.folder import Project
 from papernotes.reading.metadata.title_line import read_file_name
 from papernotes.reading.note import read_note
 

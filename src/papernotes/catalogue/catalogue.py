@@ -10,7 +10,10 @@ from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.join import Join
 from papernotes.catalogue.links import Linker
-from papernotes.model import Note, Problem, Repository, SourcePath, Tree
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import Problem
+from papernotes.reading.model import Note
+from papernotes.storage.model import Repository, Tree
 
 _ADVISED_OF_A_KIND = 30
 

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from papernotes.model import Category, Note, SourcePath
+from papernotes.catalogue.model import Category
+from papernotes.common.paths import SourcePath
+from papernotes.common.text import slug
+from papernotes.facts.dates import date_or_nothing, month_number
+from papernotes.facts.venues import exact_venue
 from papernotes.reading.index.outline import category_name
-from papernotes.reading.metadata.dates import date_or_nothing, month_number
 from papernotes.reading.metadata.title_line import name_as_title
-from papernotes.reading.metadata.venues import exact_venue
-from papernotes.text import slug
+from papernotes.reading.model import Note
 
 _SAYS_NOTHING = re.compile(
     r"(?:(?:the|my|our|all|of|by|and|index|lists?|papers?|notes?|reading|readings|summar(?:y|ies)|reviews?|contents?|table"

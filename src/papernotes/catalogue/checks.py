@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from papernotes.catalogue.join import Join
-from papernotes.model import Note, Paper, Problem
-from papernotes.text import title_key
+from papernotes.catalogue.model import Paper
+from papernotes.common.problems import Problem
+from papernotes.common.text import title_key
+from papernotes.reading.model import Note
 
 
 def duplicate_ids(papers: Sequence[Paper]) -> Iterator[Problem]:

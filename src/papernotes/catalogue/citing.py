@@ -6,11 +6,12 @@ from functools import lru_cache
 
 import xxhash
 
-from papernotes.bibtex import BibEntry, escape, is_balanced
-from papernotes.model import Facts, Paper
-from papernotes.reading.metadata.authors import family_name
-from papernotes.reading.metadata.venues import is_conference, is_journal
-from papernotes.text import fold, title_key
+from papernotes.catalogue.model import Paper
+from papernotes.common.text import fold, title_key
+from papernotes.facts.authors import family_name
+from papernotes.facts.model import Facts
+from papernotes.facts.venues import is_conference, is_journal
+from papernotes.library.bibtex import BibEntry, escape, is_balanced
 
 _OWN_KEY = re.compile(r"@\w+\{([^,]+),")
 _FORMULA = re.compile(r"(\$(?!\s)[^$]*[^$\s]\$(?!\d))")

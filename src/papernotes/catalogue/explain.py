@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.merge import Source, sources
-from papernotes.model import Facts, Note, Paper, SourcePath
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import SourcePath
+from papernotes.facts.model import Facts
+from papernotes.reading.model import Note
 
 _FIELDS = ("id", "title", "authors", "venue", "year", "arxiv", "doi", "link", "date", "summary")
 _DERIVED = {"year": "from the arXiv id", "link": "from the arXiv id or DOI"}

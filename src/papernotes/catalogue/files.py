@@ -11,9 +11,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from papernotes.kinds import NOTE_FILE
-from papernotes.model import Note, Repository, SourcePath, Tree
-from papernotes.text import title_key
+from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.text import title_key
+from papernotes.reading.model import Note
+from papernotes.storage.model import Repository, Tree
 
 _GITHUB_FILE = re.compile(
     r"https?://(?:(?:www\.)?github\.com/([^/]+/[^/]+)/(?:blob|tree|raw)|raw\.githubusercontent\.com/([^/]+/[^/]+))"
@@ -169,10 +170,7 @@ class Files:
         name = _loose(path.rpartition("/")[2])
         named = self._by_name.get(name) or self._by_name.get(name + ".md", [])
         found = self._exactly(named[0]) if len(named) == 1 else None
-        is_a_drafts = found and found.kind == "file" and re.split(r"[^\w.-]", name)[-1] in self._names_in_withheld_notes
-        if is_a_drafts or (found and found.path in self._tree.hidden_images):
-            return None
-        return found if found and found.kind != "private" else None
+        return found if found and found.kind == "note" else None
 
     @cached_property
     def _own_names(self) -> set[str]:
@@ -223,10 +221,6 @@ class Files:
     def _sorted_names(self) -> dict[int, list[str]]:
         """Forwards and backwards, since a slip may be at either end of a name."""
         return {step: sorted(name[::step] for name in self._by_name) for step in (1, -1)}
-
-    @cached_property
-    def _names_in_withheld_notes(self) -> set[str]:
-        return {_loose(name) for note in self._notes.values() for name in note.file_names}
 
     def _all_paths(self) -> Iterable[str]:
         return [*self._notes, *self._tree.files, *self._tree.hidden_images]

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from papernotes.model import Facts, Note, Paper, Ref
-from papernotes.text import HAS_CJK, title_key, words
+from papernotes.catalogue.model import Paper
+from papernotes.common.text import HAS_CJK, title_key, words
+from papernotes.facts.model import Facts
+from papernotes.markdown.model import Ref
+from papernotes.reading.model import Note
 
 _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and", "via", "by", "from"}
 _MOST_CANDIDATES = 20

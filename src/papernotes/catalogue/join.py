@@ -12,10 +12,13 @@ from papernotes.catalogue.categories import Categories, is_title, names_of_secti
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.merge import merged, sources
-from papernotes.model import Category, Entry, Facts, IndexLayout, Note, Paper, SourcePath, section_lineage
+from papernotes.catalogue.model import Category, IndexLayout, Paper
+from papernotes.common.paths import SourcePath
+from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
+from papernotes.facts.model import Facts
 from papernotes.reading.inline import WIKI
-from papernotes.reading.metadata.dates import NoSuchDateError, evident_order, in_order
 from papernotes.reading.metadata.fields import split_tags
+from papernotes.reading.model import Entry, Note, section_lineage
 
 Verdict = Paper | Literal["paper", "page", "unsure"]
 

@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
-from papernotes.kinds import IMAGE_FILE
-from papernotes.model import NOT_A_NOTE, Note, Problem, Ref, SourcePath
-from papernotes.text import github_anchor, shorten
+from papernotes.common.paths import IMAGE_FILE, SourcePath
+from papernotes.common.problems import Problem
+from papernotes.common.text import github_anchor, shorten
+from papernotes.markdown.model import Ref
+from papernotes.reading.model import Note
+from papernotes.storage.model import NOT_A_NOTE
 
 _NOWHERE = Found("missing")
 _MOST_ANCHORS_TO_COMPARE = 300

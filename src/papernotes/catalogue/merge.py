@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from papernotes.catalogue.identity import titles_conflict
-from papernotes.identifiers import arxiv_url, arxiv_year, doi_url
-from papernotes.model import Facts, Link, Paper
+from papernotes.catalogue.model import Paper
+from papernotes.common.identifiers import arxiv_url, arxiv_year, doi_url
+from papernotes.facts.model import Facts, Link
 
 _FIRST_WINS = ("id", "title", "arxiv", "doi", "link", "date", "summary", "bibtex", "categories")
 

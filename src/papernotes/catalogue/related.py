@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from papernotes.model import Paper, SourcePath
-from papernotes.text import slug
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import SourcePath
+from papernotes.common.text import slug
 
 _WEIGHTS = {"#": 3.0, "@": 3.0, ">": 2.5, "~": 1.0}
 _NOUNS = {"#": "tag", "@": "author", "~": "term"}

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from papernotes.model import RefusalError
-from papernotes.workers import collect_garbage_rarely
+from papernotes.common.problems import RefusalError
+from papernotes.pipeline.workers import collect_garbage_rarely
 
 _COMMANDS = ("build", "serve", "check", "explain", "init", "new", "import", "deploy")
 

@@ -5,7 +5,7 @@ import click
 
 from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.report import print_problems, progress_bar, summary
-from papernotes.project import open_project
+from papernotes.project.folder import open_project
 
 
 @click.command("build")
@@ -23,7 +23,7 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
       notes build my-papers -o site --base-url https://you.github.io/my-papers/
     """
     started = time.monotonic()
-    from papernotes.build import build
+    from papernotes.pipeline.build import build
 
     out = output or source / "_site"
     with progress_bar() as progress:

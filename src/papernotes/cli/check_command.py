@@ -7,8 +7,8 @@ import msgspec
 
 from papernotes.cli.options import source_argument
 from papernotes.cli.report import print_problems, tally
-from papernotes.model import Problem
-from papernotes.project import open_project
+from papernotes.common.problems import Problem
+from papernotes.project.folder import open_project
 
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -30,7 +30,7 @@ def command(source: Path, form: str) -> None:
     Example:
       notes check my-papers --format json
     """
-    from papernotes.build import check
+    from papernotes.pipeline.build import check
 
     problems = check(open_project(source))
     if form == "json":

@@ -5,8 +5,8 @@ import click
 
 from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.report import print_problems, progress_bar, summary
-from papernotes.model import RefusalError
-from papernotes.project import open_project
+from papernotes.common.problems import RefusalError
+from papernotes.project.folder import open_project
 
 
 @click.command("deploy")
@@ -23,7 +23,7 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
       notes deploy my-papers --dry-run
     """
     from papernotes.authoring.pages.deploy import open_deployment
-    from papernotes.build import build
+    from papernotes.pipeline.build import build
 
     project, branch = open_project(source), f"gh-pages on {remote}"
     with open_deployment(project, remote, base_url) as deployment:

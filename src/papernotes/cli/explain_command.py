@@ -3,9 +3,10 @@ from pathlib import Path
 import click
 
 from papernotes.cli.options import FOLDER
-from papernotes.model import RefusalError, SourcePath
-from papernotes.project import open_project
-from papernotes.settings import FILE_NAME
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import RefusalError
+from papernotes.project.folder import open_project
+from papernotes.project.settings import FILE_NAME
 
 
 @click.command("explain")
@@ -19,7 +20,7 @@ def command(file: Path, source: Path | None) -> None:
       notes explain papers/A1.md
     """
     from papernotes.catalogue.explain import explain
-    from papernotes.load import load_catalogue
+    from papernotes.pipeline.load import load_catalogue
 
     file = file.parent.resolve() / file.name
     project = open_project(source or _project_around(file))

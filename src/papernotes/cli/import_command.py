@@ -5,8 +5,8 @@ import click
 
 from papernotes.cli.new_command import category_options, chosen
 from papernotes.cli.options import source_option
-from papernotes.project import open_project
-from papernotes.text import counted
+from papernotes.common.text import counted
+from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
     from papernotes.authoring.importing import Report

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from papernotes.cli.options import source_option
-from papernotes.project import open_project
+from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
     from papernotes.authoring.placing import Choice

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from papernotes.settings import BASE_URL_EXAMPLE, is_base_url
+from papernotes.project.settings import BASE_URL_EXAMPLE, is_base_url
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 

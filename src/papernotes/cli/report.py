@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from papernotes.model import Problem
-from papernotes.text import counted
+from papernotes.common.problems import Problem
+from papernotes.common.text import counted
 
 if TYPE_CHECKING:
-    from papernotes.build import Built
-    from papernotes.load import Progress
+    from papernotes.pipeline.build import Built
+    from papernotes.pipeline.load import Progress
 
 _WARNINGS_OF_A_KIND = 5
 _SECONDS_BEFORE_A_BAR = 0.7
@@ -43,7 +43,7 @@ def tally(problems: Sequence[Problem]) -> str:
 
 def summary(built: "Built") -> str:
     from papernotes.catalogue.categories import walk
-    from papernotes.kinds import IMAGE_FILE
+    from papernotes.common.paths import IMAGE_FILE
 
     catalogue = built.plan.views.catalogue
     figures = sum(bool(IMAGE_FILE.search(address)) for address in built.plan.filler.files)

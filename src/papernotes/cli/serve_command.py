@@ -9,11 +9,11 @@ import click
 
 from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.report import print_problems, summary
-from papernotes.model import Problem, RefusalError
-from papernotes.project import open_project
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
-    from papernotes.build import Built
+    from papernotes.pipeline.build import Built
 
 
 @click.command("serve")

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import msgspec
 import xxhash
 
-from papernotes.build import Built, in_project
-from papernotes.load import Reader
-from papernotes.model import Note, Problem, SourcePath
-from papernotes.project import Project
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import Problem
+from papernotes.pipeline.build import Built, in_project
+from papernotes.pipeline.load import Reader
+from papernotes.project.folder import Project
+from papernotes.reading.model import Note
 from papernotes.site.jobs import page_job
 from papernotes.site.render import renderer_for
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from papernotes.build import Built, build
-from papernotes.model import Problem, RefusalError
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.pipeline.build import Built, build
 from papernotes.preview.early_pages import Pages, render_early
-from papernotes.project import Project, open_project
+from papernotes.project.folder import Project, open_project
 from papernotes.site.addresses import SEARCH, url
 
 _SECONDS_BETWEEN_EVENTS_OF_ONE_SAVE = 0.015

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 from papernotes.preview.live_site import LiveSite
 from papernotes.site.addresses import HOME, NOT_FOUND
 

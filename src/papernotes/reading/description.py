@@ -4,17 +4,20 @@ import re
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from papernotes.model import Entry, Facts, Origin, Problem, Section, SourcePath
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import Problem
+from papernotes.facts.labels import Labels
+from papernotes.facts.model import Facts
+from papernotes.markdown.front_matter import split_front_matter
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.drafts import DraftError, front_matter_says_draft, header_says_draft
-from papernotes.reading.front_matter import split_front_matter
 from papernotes.reading.index.structure import read_index
 from papernotes.reading.metadata.claims import Claims
 from papernotes.reading.metadata.embedded_bibtex import read_embedded_bibtex
 from papernotes.reading.metadata.header import Header, read_header
 from papernotes.reading.metadata.keys import Directives, read_keys
-from papernotes.reading.metadata.labels import Labels
 from papernotes.reading.metadata.title_line import read_file_name
+from papernotes.reading.model import Entry, Origin, Section
 
 Kind = Literal["paper", "page", "index"]
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from papernotes.model import NoteError
-from papernotes.reading.front_matter import FrontMatter
-from papernotes.reading.metadata.labels import label_key
+from papernotes.common.problems import NoteError
+from papernotes.facts.labels import label_key
+from papernotes.markdown.front_matter import FrontMatter
 
 _YES = {"true", "yes", "y", "on", "1"}
 _NO = {"false", "no", "n", "off", "0"}

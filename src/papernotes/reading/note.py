@@ -1,35 +1,34 @@
 """Reads Markdown files, each on its own: describe it, render its prose, and sum it up."""
 
 import html
-import re
 import string
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple, TypeVar
-from urllib.parse import unquote
 
-from papernotes import limits
-from papernotes.identifiers import mentions
-from papernotes.kinds import is_among_drafts
-from papernotes.model import Body, Detail, Facts, Note, NoteError, Problem, Ref, RefusalError, SourcePath
-from papernotes.reading import gist
-from papernotes.reading.decoding import decode
+from papernotes.common.identifiers import mentions
+from papernotes.common.paths import SourcePath, is_among_drafts
+from papernotes.common.problems import NoteError, Problem, RefusalError
+from papernotes.facts.labels import Labels
+from papernotes.facts.model import Facts
+from papernotes.markdown.model import Ref
+from papernotes.markdown.slots import SLOT
+from papernotes.project.settings import ReadingOptions
+from papernotes.reading import summary
 from papernotes.reading.description import Description, describe
 from papernotes.reading.drafts import DraftError
 from papernotes.reading.inline import is_web_address, plain
-from papernotes.reading.metadata.labels import Labels
+from papernotes.reading.model import Body, Detail, Note, PrivateMark
+from papernotes.reading.note_text import note_text
 from papernotes.reading.prose.html_text import anchors_in, text_of
 from papernotes.reading.prose.pointers import sentence_around
 from papernotes.reading.prose.renderer import STEPS, Piece, Renderer
-from papernotes.settings import ReadingOptions
-from papernotes.slots import SLOT
 
 Before = TypeVar("Before")
 After = TypeVar("After")
 
 _ENTRIES_OF_A_MERE_LIST = 50
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,100}\.\w{2,5}\b")
 
 
 class _Rendering(NamedTuple):
@@ -64,13 +63,13 @@ def read_notes(
             except RefusalError:
                 raise
             except Exception as error:
-                withheld[path] = _withheld(path, files[path], _problems_of(path, error)), Body()
+                withheld[path] = _withheld(path, _problems_of(path, error)), Body()
         return results
 
     def describe_file(path: SourcePath, data: bytes) -> Description:
         if is_among_drafts(path) and not drafts:
             raise DraftError
-        return describe(path, decode(data), labels, drafts=drafts)
+        return describe(path, note_text(data), labels, drafts=drafts)
 
     described = each(describe_file, files)
     renderings = each(lambda _, about: _start_rendering(about, options), described)
@@ -79,9 +78,8 @@ def read_notes(
     return each(_sum_up, renderings) | withheld
 
 
-def _withheld(path: SourcePath, data: bytes, problems: tuple[Problem, ...]) -> Note:
-    written = unquote(data[: limits.NOTE_BYTES].decode("utf-8", "replace")).lower()
-    return Note(path, "withheld", file_names=tuple(sorted(set(_FILE_NAME.findall(written)))), problems=problems)
+def _withheld(path: SourcePath, problems: tuple[Problem, ...]) -> Note:
+    return Note(path, "withheld", private_mark=None if problems else PrivateMark(1, "draft: true"), problems=problems)
 
 
 def _problems_of(path: SourcePath, error: Exception) -> tuple[Problem, ...]:
@@ -121,7 +119,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
     header, facts, directives = about.header, about.facts, about.directives
     all_html = "".join(f"<p>{detail.html}</p>" for detail in details) + prose
     words = SLOT.sub("", text_of(all_html))
-    lang, keywords = gist.language_and_keywords(facts.title, words)
+    lang, keywords = summary.language_and_keywords(facts.title, words)
     unreadable_math = [
         Problem(path, line, "warning", "math", f"unreadable TeX: {why}") for line, why in renderer.unreadable_math
     ]
@@ -137,12 +135,13 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         anchors="\n".join([title_anchor, *anchors_in(all_html)]),
         sections=about.sections,
         entries=about.entries,
-        excerpt=gist.excerpt(prose),
+        excerpt=summary.excerpt(prose),
         keywords=keywords,
         lang=directives.lang or lang,
         has_diagram=renderer.has_diagram,
         formulas=all_html.count("<math"),
         text_length=len(words),
+        opts_in=directives.extra.get("dg-publish") is True,
         problems=(*about.problems, *unreadable_math),
     )
     markdown = header.body if about.kind == "index" and "/" not in path else ""

@@ -9,8 +9,8 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from papernotes.common.text import fold
 from papernotes.search import terms
-from papernotes.text import fold
 
 _POSTINGS_IN_A_SHARD = 4000
 

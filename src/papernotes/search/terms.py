@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from papernotes.text import CJK, fold
+from papernotes.common.text import CJK, fold
 
 LONGEST_WORD = 24
 SHORTEST_PREFIX_IN_TEXT = 3

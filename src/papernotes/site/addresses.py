@@ -9,9 +9,9 @@ from urllib.parse import quote
 import xxhash
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.kinds import NOTE_FILE
-from papernotes.model import Address, Category
-from papernotes.text import slug
+from papernotes.catalogue.model import Category
+from papernotes.common.paths import NOTE_FILE, Address
+from papernotes.common.text import slug
 
 HOME = Address("index.html")
 NOT_FOUND = Address("404.html")

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from papernotes.catalogue.categories import walk
-from papernotes.model import Address, Paper
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import Address
 from papernotes.site.addresses import CATALOGUE, DATA, FEED, SITEMAP, url
 from papernotes.site.jobs import Job, data_script, encode, page_job
 from papernotes.site.pages import FeedEntry, FeedPage, SitemapPage

@@ -7,12 +7,15 @@ from urllib.parse import quote, unquote
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.files import Found
-from papernotes.kinds import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE
-from papernotes.model import NOT_A_NOTE, Address, Link, Note, Ref, SourcePath
+from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath
+from papernotes.facts.model import Link
+from papernotes.markdown.model import Ref
+from papernotes.markdown.slots import Filling
 from papernotes.reading.inline import WIKI
+from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, url
-from papernotes.slots import Filling
 from papernotes.storage.figures import image_size, looks_like_markup
+from papernotes.storage.model import NOT_A_NOTE
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")

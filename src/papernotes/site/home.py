@@ -6,14 +6,17 @@ from functools import partial
 from msgspec.structs import replace
 
 from papernotes.catalogue.categories import names_of_section, walk
-from papernotes.model import Address, Category, Link, Note, Paper
+from papernotes.catalogue.model import Category, Paper
+from papernotes.common.paths import Address
+from papernotes.common.text import counted
+from papernotes.facts.model import Link
+from papernotes.markdown.slots import fill
 from papernotes.reading.index.home import HomeProse
+from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, url
 from papernotes.site.listings import ROWS_A_PAGE, Listings
 from papernotes.site.pages import Group, HomePage
 from papernotes.site.views import Views, count_read, summary
-from papernotes.slots import fill
-from papernotes.text import counted
 
 _MOST_ROWS_IN_FULL = 300
 _ROWS_IN_A_DIGEST = 60

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import msgspec
 import xxhash
 
-from papernotes.model import Address
+from papernotes.common.paths import Address
 from papernotes.site.pages import Page
 
 Kind = Literal["page", "bytes", "copy", "bibliography", "citations", "table", "shard", "search-record"]

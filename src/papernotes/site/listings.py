@@ -6,13 +6,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from papernotes.catalogue.categories import walk
-from papernotes.model import Address, Category, Facts, Link, Paper
-from papernotes.reading.metadata.dates import spelled
+from papernotes.catalogue.model import Category, Paper
+from papernotes.common.paths import Address
+from papernotes.common.text import slug
+from papernotes.facts.dates import spelled
+from papernotes.facts.model import Facts, Link
 from papernotes.site.addresses import url
 from papernotes.site.jobs import Job, encode, page_job
 from papernotes.site.pages import DirectoryPage, Group, ListingPage, Progress, Row
 from papernotes.site.views import Views, count_read
-from papernotes.text import slug
 
 ROWS_A_PAGE = 100
 _ENTRIES_A_DIRECTORY = 600

@@ -6,9 +6,12 @@ from itertools import islice
 from msgspec.structs import replace
 
 from papernotes.catalogue.files import Found
+from papernotes.catalogue.model import Paper
 from papernotes.catalogue.related import find_related
-from papernotes.identifiers import arxiv_url, doi_url, find_arxiv
-from papernotes.model import Link, Note, Paper, SourcePath
+from papernotes.common.identifiers import arxiv_url, doi_url, find_arxiv
+from papernotes.common.paths import SourcePath
+from papernotes.facts.model import Link
+from papernotes.reading.model import Note
 from papernotes.site.addresses import search_url, url
 from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings

@@ -7,9 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from papernotes.catalogue.citing import bibtex_entry
-from papernotes.model import Body, Link
+from papernotes.facts.model import Link
+from papernotes.markdown.slots import fill
+from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
-from papernotes.slots import fill
 
 _LONGEST_VENUE_IN_PLACE = 80
 _MOST_HEADINGS_IN_TWO_LEVELS = 40

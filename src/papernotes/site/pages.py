@@ -7,8 +7,8 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from papernotes.model import Facts, Link
-from papernotes.slots import Filling
+from papernotes.facts.model import Facts, Link
+from papernotes.markdown.slots import Filling
 
 
 class Site(Struct, frozen=True):

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.model import Address, Link, Note, Problem, SourcePath
+from papernotes.common.paths import Address, SourcePath
+from papernotes.common.problems import Problem
+from papernotes.facts.model import Link
 from papernotes.reading.index.home import HomeProse
 from papernotes.reading.metadata.title_line import name_as_title
+from papernotes.reading.model import Note
 from papernotes.site import data_files
 from papernotes.site.addresses import BIBLIOGRAPHY, HOME, NOT_FOUND, SEARCH, STATIC, Addresses, alias_address, url
 from papernotes.site.fillings import Filler

@@ -12,10 +12,13 @@ import numpy as np
 from markupsafe import Markup
 
 from papernotes.catalogue.citing import bibtex_entry
-from papernotes.model import Body, Facts, Problem
+from papernotes.common.problems import Problem
+from papernotes.common.text import counted, shorten, shorten_to_width
+from papernotes.facts.dates import spelled
+from papernotes.facts.model import Facts
+from papernotes.markdown.math import text_with_math
 from papernotes.reading.inline import is_web_address
-from papernotes.reading.math import text_with_math
-from papernotes.reading.metadata.dates import spelled
+from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.jobs import Job, data_script
@@ -25,7 +28,6 @@ from papernotes.site.search_files import TEXT_IN_A_RECORD, SearchRecord
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
 from papernotes.storage.figures import inert_svg
-from papernotes.text import counted, shorten, shorten_to_width
 
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)

@@ -7,13 +7,16 @@ from urllib.parse import quote
 
 import msgspec
 
-from papernotes.model import Address, Facts, Note, Paper, SourcePath
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import Address, SourcePath
+from papernotes.common.text import title_key
+from papernotes.facts.model import Facts
+from papernotes.reading.model import Note
 from papernotes.search.shards import Document, build_shards, number_documents
 from papernotes.site.addresses import DATA
 from papernotes.site.jobs import Job, encode
 from papernotes.site.pages import Row
 from papernotes.site.views import Views, byline
-from papernotes.text import title_key
 
 TEXT_IN_A_RECORD = 6000
 """Characters. A snippet needs the text, and a query shouldn't have to fetch all of a long note."""

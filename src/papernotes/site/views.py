@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.citing import citation_keys
 from papernotes.catalogue.merge import sources
-from papernotes.identifiers import arxiv_url, find_arxiv
-from papernotes.model import Category, Facts, Link, Note, Paper, SourcePath
+from papernotes.catalogue.model import Category, Paper
+from papernotes.common.identifiers import arxiv_url, find_arxiv
+from papernotes.common.paths import SourcePath
+from papernotes.common.text import shorten, title_key
+from papernotes.facts.model import Facts, Link
 from papernotes.reading.inline import is_web_address
 from papernotes.reading.metadata.fields import covers
+from papernotes.reading.model import Note
 from papernotes.site.addresses import Addresses, url
 from papernotes.site.fillings import Filler
 from papernotes.site.pages import Card, Progress, Row
-from papernotes.text import shorten, title_key
 
 _SUMMARY_LENGTH = 220
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from papernotes.model import Repository
+from papernotes.storage.model import Repository
 
 _GITHUB = re.compile(r"(?:^|[/@.])github\.com(?::\d+(?=/))?[:/]+([\w.-]+/[\w.-]+?)(?:\.git)?/*$", re.IGNORECASE)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 from papernotes.storage.git import ask_git, is_in_repository
 
 if TYPE_CHECKING:

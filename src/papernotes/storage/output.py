@@ -15,8 +15,8 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from papernotes.kinds import THEME_FOLDERS
-from papernotes.model import Address, RefusalError
+from papernotes.common.paths import THEME_FOLDERS, Address
+from papernotes.common.problems import RefusalError
 from papernotes.storage.cache import cache_folder, file_name_for, sealed, unsealed
 from papernotes.storage.locks import locked
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from papernotes.kinds import IMAGE_FILE, NOTE_FILE, THEME_FOLDERS, is_among_drafts
-from papernotes.model import NOT_A_NOTE, Problem, RefusalError, SourcePath, Tree
-from papernotes.settings import FILE_NAME
+from papernotes.common.paths import IMAGE_FILE, NOTE_FILE, THEME_FOLDERS, SourcePath, is_among_drafts
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.project.settings import FILE_NAME
 from papernotes.storage.ignored import Ignored, Rules, compile_patterns
+from papernotes.storage.model import NOT_A_NOTE, Tree
 from papernotes.storage.output import OWN_FILES
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from papernotes.authoring.index.entries import LEAD, EntryWriter, Listing, value
 from papernotes.authoring.index.pieces import NOTE_BUTTON, Piece, pieces_of
 from papernotes.authoring.index.sections import end_of_text
 from papernotes.authoring.spelling import escaped
-from papernotes.model import Entry
+from papernotes.common.text import title_key
 from papernotes.reading.blocks import CELL_EDGE
 from papernotes.reading.index.structure import ITEM
 from papernotes.reading.index.tables import Table, cells
 from papernotes.reading.inline import find_links
-from papernotes.text import title_key
+from papernotes.reading.model import Entry
 
 
 def add_entries(document: Document, section: int, listings: Sequence[Listing]) -> list[Listing]:

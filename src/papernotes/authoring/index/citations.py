@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
-from papernotes.model import Facts
-from papernotes.reading.metadata.authors import family_name
+from papernotes.facts.authors import family_name
+from papernotes.facts.model import Facts
 from papernotes.reading.metadata.fields import tidy_title
 
 Citation = Callable[[Facts], str]

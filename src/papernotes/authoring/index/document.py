@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from papernotes.authoring.saving import save
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.model import Entry, IndexLayout, RefusalError, SourcePath, section_lineage
+from papernotes.catalogue.model import IndexLayout
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import RefusalError
+from papernotes.facts.labels import Labels
+from papernotes.markdown.front_matter import split_front_matter
 from papernotes.reading.comments import remove_comments
-from papernotes.reading.front_matter import split_front_matter
 from papernotes.reading.index.structure import read_index
 from papernotes.reading.index.tables import TABLE_RULE
-from papernotes.reading.metadata.labels import Labels
+from papernotes.reading.model import Entry, section_lineage
 
 _NEIGHBOURS_OF_A_KIND = 40
 

@@ -11,14 +11,15 @@ from papernotes.authoring.index import citations
 from papernotes.authoring.index.document import Neighbour
 from papernotes.authoring.index.pieces import NOTE_BUTTON, PAPER_BUTTON, Piece, joined, note_target, pieces_of, slot
 from papernotes.authoring.spelling import ESCAPES, Escape, names_in_order, short_name, venue_and_year
-from papernotes.model import Entry, Facts
+from papernotes.common.text import title_key
+from papernotes.facts.authors import family_name
+from papernotes.facts.labels import Labels
+from papernotes.facts.model import Facts
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.index.structure import read_index
 from papernotes.reading.index.tables import Table, cells
-from papernotes.reading.metadata.authors import family_name
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import Labels
-from papernotes.text import title_key
+from papernotes.reading.model import Entry
 
 LEAD = re.compile(
     r"[ \t>]*(?:#{1,6} +|: +|<li>)?(?:[-*+•][ \t]+|(?P<number>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*))?"

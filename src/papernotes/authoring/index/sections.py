@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from papernotes.authoring.index.document import Document
 from papernotes.authoring.spelling import escaped, redated
-from papernotes.model import RefusalError, Section
+from papernotes.common.problems import RefusalError
+from papernotes.common.text import slug
 from papernotes.reading.blocks import HEADING
-from papernotes.text import slug
+from papernotes.reading.model import Section
 
 _BOUNDARY = re.compile(r"[ \t>]*</?(?:details|blockquote|div)\b|[ \t]*(?:[-*_][ \t]*){3,}$")
 _COUNT = re.compile(r"(?<=[(（\[])\d{1,3}(?=(?: ?papers?|篇)?[)）\]](?:</\w+>)*\s*$)")

@@ -9,11 +9,12 @@ from papernotes.authoring.note.header import Line, rewritten, with_label
 from papernotes.authoring.note.skeleton import Skeleton
 from papernotes.authoring.spelling import ESCAPES, escaped
 from papernotes.catalogue.merge import merged
-from papernotes.model import Facts, SourcePath
+from papernotes.common.paths import SourcePath
+from papernotes.facts.labels import Labels
+from papernotes.facts.model import Facts
+from papernotes.project.settings import ReadingOptions
 from papernotes.reading.drafts import says_draft
-from papernotes.reading.metadata.labels import Labels
 from papernotes.reading.note import read_note
-from papernotes.settings import ReadingOptions
 
 _CHECKED = ("id", "title", "authors", "venue", "year", "link", "arxiv", "doi")
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+)(?::[^{}]*)? *\}\}")

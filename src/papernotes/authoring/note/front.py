@@ -8,10 +8,11 @@ from typing import Any
 import yaml
 
 from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
-from papernotes.model import Facts, NoteError
-from papernotes.reading.front_matter import split_front_matter
-from papernotes.reading.metadata.authors import labelled_authors
-from papernotes.reading.metadata.labels import Labels, label_key
+from papernotes.common.problems import NoteError
+from papernotes.facts.authors import labelled_authors
+from papernotes.facts.labels import Labels, label_key
+from papernotes.facts.model import Facts
+from papernotes.markdown.front_matter import split_front_matter
 
 Value = str | list[str]
 

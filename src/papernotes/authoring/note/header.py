@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from papernotes.authoring.note.front import value_of
 from papernotes.authoring.spelling import Escape, date_like, escaped, names_in_order, venue_and_year
-from papernotes.identifiers import doi_url
-from papernotes.model import Facts, Note
+from papernotes.common.identifiers import doi_url
+from papernotes.common.text import words
+from papernotes.facts.dates import date_or_nothing, needs_order
+from papernotes.facts.labels import PAPER_WORDS, Labels, is_link_word
+from papernotes.facts.model import Facts
 from papernotes.reading.blocks import HEADING, UNDERLINE
 from papernotes.reading.inline import find_links, plain, without_links
-from papernotes.reading.metadata.dates import date_or_nothing, needs_order
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import PAPER_WORDS, Labels, is_link_word
-from papernotes.text import words
+from papernotes.reading.model import Note
 
 _TLDR = re.compile(r"[ >]*[*_]*tl;?dr[*_]*[:;：][*_]*", re.IGNORECASE)
 _DATE_ALONE = re.compile(r"([_*]*(?:(?:read|reviewed|added)(?: on)? )?)(.{6,20}?)([_*]*)", re.IGNORECASE)

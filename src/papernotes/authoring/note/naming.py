@@ -9,11 +9,12 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from papernotes.authoring.spelling import date_like, short_name, today
-from papernotes.model import Facts, Paper
+from papernotes.catalogue.model import Paper
+from papernotes.common.text import fold
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.model import Facts
 from papernotes.reading.description import INDEX_NAMES
-from papernotes.reading.metadata.dates import date_or_nothing
 from papernotes.storage.scan import is_template
-from papernotes.text import fold
 
 _LONGEST_NAME_BYTES = 120
 _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and", "via", "by", "from", "is", "are"}

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from papernotes.authoring.note.front import front_matter, value_of
 from papernotes.authoring.sources.issues import Comment, Issue
 from papernotes.authoring.spelling import destination, escaped, one_line, tidied
-from papernotes.identifiers import NAMED_ARXIV
-from papernotes.model import Facts, SourcePath
+from papernotes.common.identifiers import NAMED_ARXIV
+from papernotes.common.paths import SourcePath
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.model import Facts
+from papernotes.project.settings import ReadingOptions
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.fences import fenced_lines
-from papernotes.reading.metadata.dates import date_or_nothing
 from papernotes.reading.note import read_note
-from papernotes.settings import ReadingOptions
 
 _DATE_LAST = re.compile(r"(.*\S)\s*[\[(（【]([^\[\]()]{6,20})[\])）】]")
 

@@ -11,14 +11,17 @@ from typing import Any, NamedTuple
 from papernotes.authoring.note.front import ADDRESS_KEYS
 from papernotes.authoring.note.header import Line, is_label_heading, read_lines
 from papernotes.authoring.saving import read_text
-from papernotes.model import NOT_A_NOTE, Note, NoteError, RefusalError, SourcePath, Tree
-from papernotes.project import Project
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import NoteError, RefusalError
+from papernotes.facts.labels import Labels, label_key
+from papernotes.markdown.front_matter import split_front_matter
+from papernotes.project.folder import Project
 from papernotes.reading.blocks import HEADING
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.fences import fenced_lines
-from papernotes.reading.front_matter import split_front_matter
-from papernotes.reading.metadata.labels import Labels, label_key
+from papernotes.reading.model import Note
 from papernotes.reading.note import read_note
+from papernotes.storage.model import NOT_A_NOTE, Tree
 from papernotes.storage.scan import TEMPLATE_FILE, is_template
 
 _SAMPLES = 40

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 
 NAME = "gh-pages"
 _REF = f"refs/heads/{NAME}"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from papernotes.authoring.pages.branch import NAME, Branch
 from papernotes.authoring.saving import sole_writer
-from papernotes.model import RefusalError
-from papernotes.project import Project
-from papernotes.settings import is_base_url
+from papernotes.common.problems import RefusalError
+from papernotes.project.folder import Project
+from papernotes.project.settings import is_base_url
 from papernotes.storage.cache import cache_folder, file_name_for
 from papernotes.storage.git import ask_git, github_name, is_in_repository
 from papernotes.storage.output import site_files

@@ -4,9 +4,10 @@ import os
 from xml.etree import ElementTree
 
 from papernotes.authoring.sources.fetching import fetch, unreadable_answer
-from papernotes.identifiers import arxiv_year, find_arxiv, find_doi
-from papernotes.model import Facts, RefusalError
-from papernotes.reading.metadata.venues import Venue, labelled_venue
+from papernotes.common.identifiers import arxiv_year, find_arxiv, find_doi
+from papernotes.common.problems import RefusalError
+from papernotes.facts.model import Facts
+from papernotes.facts.venues import Venue, labelled_venue
 
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 

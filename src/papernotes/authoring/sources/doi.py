@@ -8,8 +8,9 @@ from urllib.parse import quote
 import msgspec
 
 from papernotes.authoring.sources.fetching import fetch, unreadable_answer
-from papernotes.model import Facts, RefusalError
-from papernotes.reading.metadata.venues import find_year
+from papernotes.common.problems import RefusalError
+from papernotes.facts.model import Facts
+from papernotes.facts.venues import find_year
 
 _SERVICE = "the DOI service"
 _FAILURES = {

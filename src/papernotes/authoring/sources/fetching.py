@@ -5,7 +5,7 @@ from time import sleep
 
 import httpx
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 
 ATTEMPTS = 3
 TIME_OUT_SECONDS = 15.0

@@ -3,19 +3,19 @@
 import re
 from typing import NamedTuple
 
-from papernotes.identifiers import NAMED_ARXIV, find_arxiv, find_doi
-from papernotes.model import Facts, Link
+from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv, find_doi
+from papernotes.common.text import fold, undecorated, words
+from papernotes.facts.authors import Authors, evident_authors
+from papernotes.facts.citation import byline_or_venue, claim_byline, read_citation, with_place
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.labels import NOTE_WORDS, Labels, is_link_word
+from papernotes.facts.model import Facts, Link
+from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.reading.inline import WIKI, InlineLink, find_links, is_web_address, plain, without_links
-from papernotes.reading.metadata.authors import Authors, evident_authors
-from papernotes.reading.metadata.citation import byline_or_venue, claim_byline, read_citation, with_place
 from papernotes.reading.metadata.claims import Claims, is_scholarly
-from papernotes.reading.metadata.dates import date_or_nothing
 from papernotes.reading.metadata.fields import covers, read_field, split_tags, tidy_title
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import NOTE_WORDS, Labels, is_link_word
 from papernotes.reading.metadata.title_line import without_venue_first
-from papernotes.reading.metadata.venues import exact_venue, find_year, known_venue, labelled_venue
-from papernotes.text import fold, undecorated, words
 
 _GAP = "\x1f"
 _BADGE = re.compile(r"<kbd>(.{1,100}?)</kbd>|\**`([^`]{1,60})`\**|(?<![\w\\!\]])\[([^\[\]]{1,300})\](?![(\[]|:)")

@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from papernotes.model import Body, IndexLayout, Note, Ref
+from papernotes.catalogue.model import IndexLayout
+from papernotes.markdown.model import Ref
+from papernotes.project.settings import ReadingOptions
 from papernotes.reading.blocks import HEADING, SUMMARY
 from papernotes.reading.index.lines import DEFINITION
 from papernotes.reading.index.tables import TABLE_RULE
+from papernotes.reading.model import Body, Note
 from papernotes.reading.prose.html_text import anchors_in
 from papernotes.reading.prose.renderer import Renderer
-from papernotes.settings import ReadingOptions
 
 _FOLDING_TAG = re.compile(r"</?(?:details|blockquote)\b[^<>]*>")
 _FOOTNOTE = re.compile(r"^\[\^[^\]]+\]:.*", re.MULTILINE)

@@ -2,16 +2,16 @@
 
 import re
 
-from papernotes import limits
+from papernotes.common import limits
+from papernotes.common.text import words
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.labels import INFO_HEADINGS, SECTION_HEADINGS, Labels, is_link_word, label_key
+from papernotes.facts.venues import exact_venue
 from papernotes.reading.fences import fenced_lines
 from papernotes.reading.index.entry import may_be_note
 from papernotes.reading.inline import find_links, plain, without_links
 from papernotes.reading.metadata.claims import is_scholarly
-from papernotes.reading.metadata.dates import date_or_nothing
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import INFO_HEADINGS, SECTION_HEADINGS, Labels, is_link_word, label_key
-from papernotes.reading.metadata.venues import exact_venue
-from papernotes.text import words
 
 DEFINITION = re.compile(r"^ {0,3}\[([^\]^][^\]]{0,200})\]:[ \t]*<?([^\s>]+).*$", re.MULTILINE)
 

@@ -2,12 +2,12 @@
 
 import re
 
-from papernotes.model import Section
+from papernotes.common.text import undecorated
+from papernotes.facts.dates import date_or_nothing, month_number
+from papernotes.facts.venues import Venue, exact_venue
 from papernotes.reading.inline import plain
-from papernotes.reading.metadata.dates import date_or_nothing, month_number
-from papernotes.reading.metadata.venues import Venue, exact_venue
+from papernotes.reading.model import Section
 from papernotes.reading.prose.headings import EXPLICIT_ANCHOR, Anchors
-from papernotes.text import undecorated
 
 BARE_RANK = 7
 """Headings rank 1 to 6. A bare paragraph ranks below them, and a list item lower still."""

@@ -9,8 +9,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from papernotes import limits
-from papernotes.model import Entry, Section
+from papernotes.common import limits
+from papernotes.common.text import words
+from papernotes.facts.labels import (
+    OTHER_LIST_HEADINGS,
+    PAPER_LIST_HEADINGS,
+    REFERENCE_HEADINGS,
+    Labels,
+    is_link_word,
+    label_key,
+)
 from papernotes.reading.blocks import HEADING, SUMMARY, UNDERLINE, heading_text
 from papernotes.reading.index.entry import EntryReader, may_be_note
 from papernotes.reading.index.lines import (
@@ -26,15 +34,7 @@ from papernotes.reading.index.tables import TABLE_RULE, Table
 from papernotes.reading.inline import find_links, without_links
 from papernotes.reading.metadata.claims import is_scholarly
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import (
-    OTHER_LIST_HEADINGS,
-    PAPER_LIST_HEADINGS,
-    REFERENCE_HEADINGS,
-    Labels,
-    is_link_word,
-    label_key,
-)
-from papernotes.text import words
+from papernotes.reading.model import Entry, Section
 
 ITEM = re.compile(
     r"(?P<indent>[ \t>]*)(?P<marker>[-*+•][ \t]+"

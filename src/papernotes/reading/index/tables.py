@@ -3,10 +3,10 @@
 import re
 from itertools import chain
 
+from papernotes.facts.labels import Labels, is_link_word, label_key
 from papernotes.reading.index.entry import EntryReader, may_be_note
 from papernotes.reading.inline import find_links, plain
 from papernotes.reading.metadata.claims import is_scholarly
-from papernotes.reading.metadata.labels import Labels, is_link_word, label_key
 
 TABLE_RULE = re.compile(r"[ \t>]*(?=.*\|)[|: \t]*-[-|: \t]*")
 

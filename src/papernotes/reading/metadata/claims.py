@@ -3,14 +3,15 @@
 import re
 from typing import Any
 
-from papernotes.identifiers import find_arxiv, find_doi
-from papernotes.model import Facts, Link, Origin
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import fold
+from papernotes.facts import dates
+from papernotes.facts.authors import Authors
+from papernotes.facts.labels import CODE_WORDS, OTHER_LINK_WORDS, PAPER_WORDS
+from papernotes.facts.model import Facts, Link
+from papernotes.facts.venues import Venue
 from papernotes.reading.inline import is_web_address
-from papernotes.reading.metadata import dates
-from papernotes.reading.metadata.authors import Authors
-from papernotes.reading.metadata.labels import CODE_WORDS, OTHER_LINK_WORDS, PAPER_WORDS
-from papernotes.reading.metadata.venues import Venue
-from papernotes.text import fold
+from papernotes.reading.model import Origin
 
 _SCHOLARLY_ADDRESS = re.compile(
     r"arxiv\.org|doi\.org|openreview\.net|aclanthology\.org|aclweb\.org|thecvf\.com|cv-foundation\.org|ecva\.net"

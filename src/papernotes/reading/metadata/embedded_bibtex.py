@@ -2,14 +2,14 @@
 
 import re
 
-from papernotes import bibtex
-from papernotes.identifiers import find_arxiv, find_doi
-from papernotes.model import Origin
-from papernotes.reading.metadata.authors import Authors, in_reading_order, labelled_authors
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import similar_titles
+from papernotes.facts.authors import Authors, in_reading_order, labelled_authors
+from papernotes.facts.venues import Venue, find_year, labelled_venue
+from papernotes.library import bibtex
 from papernotes.reading.metadata.claims import Claims
 from papernotes.reading.metadata.fields import tidy_title
-from papernotes.reading.metadata.venues import Venue, find_year, labelled_venue
-from papernotes.text import similar_titles
+from papernotes.reading.model import Origin
 
 _ENTRY_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{", re.MULTILINE)
 _ENTRY_END = re.compile(r"^[ \t]*(?:```|~~~|#{1,6} |@[A-Za-z]+[ \t]*\{)", re.MULTILINE)

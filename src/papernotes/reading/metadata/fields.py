@@ -6,14 +6,14 @@ Each reader claims what it finds, and says whether the fields now show everythin
 import re
 from collections.abc import Callable
 
-from papernotes.identifiers import NAMED_ARXIV, find_arxiv, find_doi
+from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv, find_doi
+from papernotes.common.text import words
+from papernotes.facts.authors import labelled_authors
+from papernotes.facts.dates import NoSuchDateError
+from papernotes.facts.labels import NOTHING, is_link_word
+from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.reading.inline import find_links, is_web_address, plain, without_links
-from papernotes.reading.metadata.authors import labelled_authors
 from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.dates import NoSuchDateError
-from papernotes.reading.metadata.labels import NOTHING, is_link_word
-from papernotes.reading.metadata.venues import exact_venue, find_year, known_venue, labelled_venue
-from papernotes.text import words
 
 _TAG_SEPARATOR = re.compile(r"[,，;；、|·]|\s/\s|`\s+`|\s(?=#\w)")
 _FULL_STOP = re.compile(r"(?:[^\W\d]{2}|[\d)$%])\.$")

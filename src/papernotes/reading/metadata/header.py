@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from papernotes.model import Origin
+from papernotes.facts.authors import evident_authors
+from papernotes.facts.labels import INFO_HEADINGS, Labels, label_key
+from papernotes.facts.venues import evident_venue, exact_venue, find_year
 from papernotes.reading.inline import plain
-from papernotes.reading.metadata.authors import evident_authors
 from papernotes.reading.metadata.claims import Claims
 from papernotes.reading.metadata.fields import covers, read_field
 from papernotes.reading.metadata.hints import claim_hints
 from papernotes.reading.metadata.labelled import Labelled, find_labelled
-from papernotes.reading.metadata.labels import INFO_HEADINGS, Labels, label_key
 from papernotes.reading.metadata.title_line import read_title_line
 from papernotes.reading.metadata.title_place import find_title
 from papernotes.reading.metadata.top_lines import Heading, TopLines
 from papernotes.reading.metadata.unlabelled import read_unlabelled
-from papernotes.reading.metadata.venues import evident_venue, exact_venue, find_year
+from papernotes.reading.model import Origin
 
 _TLDR = re.compile(r"[*_]*tl;?dr[*_]*[:;：][*_]*\s*(.+)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:\d\.? |[\d一]、)")

@@ -2,9 +2,9 @@
 
 import re
 
-from papernotes.model import Origin
+from papernotes.facts.venues import exact_venue
 from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.venues import exact_venue
+from papernotes.reading.model import Origin
 
 _LINK_TO_THE_PAPER = re.compile(r"\n(?:[-*+] )?\[Link to (?:the )?paper\]\((http[^\s()]+)\)", re.IGNORECASE)
 _PAPER_BADGE = re.compile(r"\[!\[(?:arxiv|paper)\]\([^\s()]{1,300}\)\]\((http[^\s()]{1,300})\)", re.IGNORECASE)

@@ -3,15 +3,15 @@
 import re
 from typing import Any, NamedTuple
 
-from papernotes.model import Origin
-from papernotes.reading.front_matter import FrontMatter
+from papernotes.facts.authors import Authors, labelled_authors
+from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order
+from papernotes.facts.labels import Labels, label_key
+from papernotes.facts.venues import find_year
+from papernotes.markdown.front_matter import FrontMatter
 from papernotes.reading.inline import plain
-from papernotes.reading.metadata.authors import Authors, labelled_authors
 from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.dates import NoSuchDateError, date_or_nothing, needs_order
 from papernotes.reading.metadata.fields import read_field, split_tags, tidy_title
-from papernotes.reading.metadata.labels import Labels, label_key
-from papernotes.reading.metadata.venues import find_year
+from papernotes.reading.model import Origin
 
 _ADDRESS_KEYS = ("post link", "permalink")
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *_ADDRESS_KEYS}

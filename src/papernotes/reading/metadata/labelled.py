@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from papernotes.reading.metadata.labels import Labels
+from papernotes.facts.labels import Labels
 
 _PREFIX = re.compile(r"[ \t>]*(?:[-*+•][ \t]+)?(?:[^\x00-\x7f\w]{1,2}[ \t]*)?")
 _NAME = r"[^\s*_:：|\[\]<>`](?:[^*:：|\[\]<>`]{0,28}[^\s*_:：|\[\]<>`])?"

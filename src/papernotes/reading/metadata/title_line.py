@@ -3,17 +3,17 @@
 import re
 from pathlib import PurePosixPath
 
-from papernotes.identifiers import ARXIV_ID
-from papernotes.model import Facts
+from papernotes.common.identifiers import ARXIV_ID
+from papernotes.common.text import HAS_CJK
+from papernotes.facts.authors import evident_authors
+from papernotes.facts.citation import claim_byline, read_byline
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.labels import is_link_word
+from papernotes.facts.model import Facts
+from papernotes.facts.venues import exact_venue, find_year, trailing_venue
 from papernotes.reading.inline import find_links, plain, without_links
-from papernotes.reading.metadata.authors import evident_authors
-from papernotes.reading.metadata.citation import claim_byline, read_byline
 from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.dates import date_or_nothing
 from papernotes.reading.metadata.fields import covers, tidy_title
-from papernotes.reading.metadata.labels import is_link_word
-from papernotes.reading.metadata.venues import exact_venue, find_year, trailing_venue
-from papernotes.text import HAS_CJK
 
 _ARXIV_FIRST = re.compile(rf"[\[(]?(?:arxiv[ :_-]*)?({ARXIV_ID})(?:v\d+)?[\])]?(?:[ :_–—-]+|$)", re.IGNORECASE)
 _ID_FIRST = re.compile(r"\[([A-Z]\d{1,3})\] +")

@@ -2,12 +2,12 @@
 
 import re
 
+from papernotes.common.text import title_key
+from papernotes.facts.citation import read_byline
+from papernotes.facts.labels import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.reading.inline import plain
-from papernotes.reading.metadata.citation import read_byline
 from papernotes.reading.metadata.labelled import find_labelled
-from papernotes.reading.metadata.labels import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.reading.metadata.top_lines import Heading, TopLines
-from papernotes.text import title_key
 
 _TITLE_WITHOUT_A_MARK = re.compile(r"\[arxiv .*|\**\[[^\]]{15,}\]\(http\S+\)\**", re.IGNORECASE)
 _SAYS_THIS_IS_A_NOTE = re.compile(

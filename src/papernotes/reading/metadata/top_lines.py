@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from papernotes import limits
+from papernotes.common import limits
+from papernotes.facts.labels import Labels
 from papernotes.reading.blocks import HEADING, UNDERLINE, heading_text
 from papernotes.reading.metadata.labelled import Labelled, find_labelled
-from papernotes.reading.metadata.labels import Labels
 
 _HTML_HEADING = re.compile(r"<h([12])\b[^<>]*>(.*)</h\1>")
 _QUOTE_OR_BULLET = re.compile(r"[ \t>]*(?:[-*+•][ \t]+)?")

@@ -2,16 +2,16 @@
 
 import re
 
-from papernotes.identifiers import find_arxiv, find_doi
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import title_key, words
+from papernotes.facts.citation import byline_or_venue, claim_byline, read_citation
+from papernotes.facts.dates import date_or_nothing, needs_order
+from papernotes.facts.labels import is_link_word
+from papernotes.facts.venues import exact_venue
 from papernotes.reading.inline import InlineLink, find_links, plain, without_links
-from papernotes.reading.metadata.citation import byline_or_venue, claim_byline, read_citation
 from papernotes.reading.metadata.claims import Claims, is_scholarly
-from papernotes.reading.metadata.dates import date_or_nothing, needs_order
 from papernotes.reading.metadata.fields import covers, read_field
 from papernotes.reading.metadata.labelled import Labelled
-from papernotes.reading.metadata.labels import is_link_word
-from papernotes.reading.metadata.venues import exact_venue
-from papernotes.text import title_key, words
 
 _READ_ON = re.compile(r"(?:read|reviewed|added)(?: on)? (.+)", re.IGNORECASE)
 _TAGS = re.compile(r"(?:♥|❤️?|&hearts;)\s*(.+)|(#[a-zA-Z][\w/-]*(?: +#\w[\w/-]*)+)")

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
-from papernotes import limits
+from papernotes.common import limits
 
 DIAGRAM = '<pre class="mermaid"'
 

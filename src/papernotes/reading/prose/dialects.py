@@ -7,9 +7,9 @@ from functools import cache
 import comrak
 import msgspec
 
-from papernotes import limits
-from papernotes.model import NoteError, RefusalError
-from papernotes.settings import FILE_NAME, ReadingOptions
+from papernotes.common import limits
+from papernotes.common.problems import NoteError, RefusalError
+from papernotes.project.settings import FILE_NAME, ReadingOptions
 
 Dialect = Callable[[str], str]
 

@@ -3,10 +3,10 @@
 import html
 import re
 
-from papernotes.model import Heading
+from papernotes.common.text import github_anchor
+from papernotes.markdown.model import Heading
+from papernotes.markdown.slots import SLOT
 from papernotes.reading.prose.html_text import attributes, text_with_tex
-from papernotes.slots import SLOT
-from papernotes.text import github_anchor
 
 EXPLICIT_ANCHOR = re.compile(r"\{:? ?#([^\s{}<>\"&]+) ?\}\s*$")
 

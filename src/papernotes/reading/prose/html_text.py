@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
-from papernotes.slots import SLOT
+from papernotes.markdown.slots import SLOT
 
 FORMULA = re.compile(r"<math\b([^>]*)>.*?</math>", re.DOTALL)
 

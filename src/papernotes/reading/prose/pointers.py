@@ -4,11 +4,11 @@ import html
 import re
 from urllib.parse import unquote
 
-from papernotes import slots
-from papernotes.identifiers import find_arxiv, find_doi
-from papernotes.model import Ref
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import shorten
+from papernotes.markdown import slots
+from papernotes.markdown.model import Ref
 from papernotes.reading.prose.html_text import attributes, in_prose, text_with_tex
-from papernotes.text import shorten
 
 _ANCHOR = re.compile(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
 _IMAGE = re.compile(r"<img\b[^>]*>")

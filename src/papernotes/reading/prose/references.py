@@ -4,11 +4,12 @@ import html
 import re
 from functools import lru_cache
 
-from papernotes import limits, slots
-from papernotes.identifiers import find_arxiv, find_doi
-from papernotes.model import Heading, Ref
-from papernotes.reading.metadata.citation import read_citation
-from papernotes.reading.metadata.labels import REFERENCE_HEADINGS, label_key
+from papernotes.common import limits
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.facts.citation import read_citation
+from papernotes.facts.labels import REFERENCE_HEADINGS, label_key
+from papernotes.markdown import slots
+from papernotes.markdown.model import Heading, Ref
 from papernotes.reading.prose.html_text import in_prose, text_with_tex
 from papernotes.reading.prose.pointers import Pointers
 

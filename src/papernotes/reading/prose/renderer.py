@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from html import escape
 from typing import NamedTuple
 
-from papernotes import limits
-from papernotes.model import Heading, NoteError
-from papernotes.reading.math import Lifted, MathLimitError, Typesetter, lift
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
+from papernotes.markdown.math import Lifted, MathLimitError, Typesetter, lift
+from papernotes.markdown.model import Heading
+from papernotes.project.settings import ReadingOptions
 from papernotes.reading.prose.code import DIAGRAM, highlight_code
 from papernotes.reading.prose.dialects import dialect_for, may_give_raw_html
 from papernotes.reading.prose.headings import Anchors, anchor_headings
@@ -17,7 +19,6 @@ from papernotes.reading.prose.other_tools import translate
 from papernotes.reading.prose.pointers import Pointers
 from papernotes.reading.prose.references import link_references
 from papernotes.reading.prose.sanitise import check_depth, sanitise
-from papernotes.settings import ReadingOptions
 
 _TOO_DEEP = re.compile(
     rf"\n(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 
 import nh3
 
-from papernotes import limits
-from papernotes.model import NoteError
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
 
 _VOID = {"img", "br", "hr", "wbr", "col", "input"}
 _END_TAG_OPTIONAL = {"p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "colgroup", "rt", "rp"}

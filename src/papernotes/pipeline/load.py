@@ -11,17 +11,19 @@ import msgspec
 import xxhash
 from msgspec.structs import replace
 
-from papernotes import limits
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.model import Body, Note, Problem, RefusalError, SourcePath
-from papernotes.project import Project
+from papernotes.common import limits
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.pipeline.workers import Workers
+from papernotes.project.folder import Project
+from papernotes.project.settings import ReadingOptions
+from papernotes.reading.model import Body, Note
 from papernotes.reading.note import read_notes
 from papernotes.search.terms import terms_of_text
-from papernotes.settings import ReadingOptions
 from papernotes.storage.cache import Cache, DamagedCacheError, Record, open_cache
 from papernotes.storage.git import find_repository
 from papernotes.storage.scan import scan
-from papernotes.workers import Workers
 
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
@@ -147,7 +149,7 @@ def _record(key: bytes, note: Note, body: Body) -> Record:
 def code_version() -> int:
     """Of our own source, and of the installed libraries that shape the output."""
     digest = xxhash.xxh3_64()
-    for file in sorted(Path(__file__).parent.rglob("*.py")):
+    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(file.read_bytes())
     # Each installed version has its own `NAME-VERSION.dist-info`. Listing those is far quicker than importlib.metadata.
     homes = {Path(spec.origin).parent.parent for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin}

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from papernotes.model import RefusalError
+from papernotes.common.problems import RefusalError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import xxhash
 
-from papernotes.load import Progress, code_version
-from papernotes.model import Problem
+from papernotes.common.problems import Problem
+from papernotes.pipeline.load import Progress, code_version
+from papernotes.pipeline.workers import Workers
 from papernotes.site.jobs import Job
 from papernotes.site.render import Look, TemplateFailedError, renderer_for
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import Output, Stamp, write_file
-from papernotes.workers import Workers
 
 _JOBS_A_BATCH = 60
 # Rough, and only to decide whether workers are worth starting.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from papernotes.settings import LabelField
-from papernotes.text import fold, undecorated
+from papernotes.common.text import fold, undecorated
+from papernotes.project.settings import LabelField
 
 _SYNONYMS = {
     "id": "id, paper id, 编号",

@@ -14,18 +14,20 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from papernotes.load import Loaded, Progress, load, with_cache
-from papernotes.model import Body, IndexLayout, Problem, RefusalError
-from papernotes.project import Project
-from papernotes.publish import publish
+from papernotes.catalogue.model import IndexLayout
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.pipeline.load import Loaded, Progress, load, with_cache
+from papernotes.pipeline.publish import publish
+from papernotes.pipeline.workers import Workers
+from papernotes.project.folder import Project
 from papernotes.reading.index.home import HomeProse, read_home
+from papernotes.reading.model import Body
 from papernotes.site.plan import Plan
 from papernotes.site.render import Look, renderer_for
 from papernotes.site.theme import Theme
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
 from papernotes.storage.scan import theme_files
-from papernotes.workers import Workers
 
 
 class Built(NamedTuple):

@@ -1,6 +1,13 @@
-"""Kinds of file, by name."""
+"""Places in the collection and in the site, and kinds of file by name."""
 
 import re
+from typing import NewType
+
+SourcePath = NewType("SourcePath", str)
+"""A file's place in the collection, with forward slashes on every system."""
+
+Address = NewType("Address", str)
+"""A file's place in the site, not yet percent-encoded."""
 
 NOTE_FILE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
 IMAGE_FILE = re.compile(r"\.(?:png|jpe?g|jfif|gif|webp|avif|svg|bmp|ico|apng)$", re.IGNORECASE)

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from papernotes.identifiers import ARXIV_ID
-from papernotes.reading.metadata.dates import MONTHS
-from papernotes.reading.metadata.labels import NOTHING
+from papernotes.common.identifiers import ARXIV_ID
+from papernotes.facts.dates import MONTHS
+from papernotes.facts.labels import NOTHING
 
 _SHORT_NAMES = """
     3DV AAAI AAMAS ACCV ACL ACML AISTATS AAAIW ASPLOS ASRU BMVC CCS CHI CIKM CIDR COLING COLM COLT CoNLL CoRL CSCW

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from papernotes.model import Problem, RefusalError
+from papernotes.common.problems import Problem, RefusalError
 
 FILE_NAME = "notes.toml"
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
+from papernotes.common.text import shorten
 from papernotes.reading.prose.html_text import text_with_tex
-from papernotes.text import shorten
 
 _TERM = re.compile(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
 _STOP_WORDS = frozenset(

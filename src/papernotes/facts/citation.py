@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from papernotes.identifiers import NAMED_ARXIV
-from papernotes.reading.metadata.authors import Authors, evident_authors, labelled_authors
-from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.fields import covers, tidy_title
-from papernotes.reading.metadata.venues import (
+from papernotes.common.identifiers import NAMED_ARXIV
+from papernotes.common.text import CJK, words
+from papernotes.facts.authors import Authors, evident_authors, labelled_authors
+from papernotes.facts.venues import (
     Venue,
     evident_venue,
     exact_venue,
@@ -19,7 +18,8 @@ from papernotes.reading.metadata.venues import (
     trailing_venue,
     venue_standing_alone,
 )
-from papernotes.text import CJK, words
+from papernotes.reading.metadata.claims import Claims
+from papernotes.reading.metadata.fields import covers, tidy_title
 
 _QUOTED = re.compile(r'(?P<before>[^"“”]*?)["“](?P<title>[^"“”]{4,})["”](?P<after>.*)')
 _YEAR_IN_THE_MIDDLE = re.compile(

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from papernotes import limits
-from papernotes.model import NoteError
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
+from papernotes.markdown.yaml_repair import quote_as_typed
 from papernotes.reading.comments import remove_comments
-from papernotes.reading.yaml_repair import quote_as_typed
 
 _OPENING = re.compile(r"\s*?^[ \t]*(---+|\+\+\+)[ \t]*$", re.MULTILINE)
 _YAML = YAMLHandler(fm_boundary=re.compile(r"^[ \t]?(?:---+|\.\.\.)[ \t]*$", re.MULTILINE))

@@ -4,8 +4,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from papernotes.model import Problem, RefusalError
-from papernotes.settings import FILE_NAME, Settings, load_settings
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.project.settings import FILE_NAME, Settings, load_settings
 
 
 class Project(NamedTuple):

@@ -1,0 +1,42 @@
+"""The papers and categories of a whole collection."""
+
+from msgspec import Struct
+
+from papernotes.common.paths import SourcePath
+from papernotes.facts.model import Facts
+from papernotes.reading.model import Entry, Note
+
+
+class IndexLayout(Struct):
+    """Which parts of an index became rows, categories and dates."""
+
+    entries: list[Entry] = []
+    groups: set[int] = set()
+    """Positions in `Note.sections`."""
+
+
+class Category(Struct, eq=False):
+    name: str
+    code: str = ""
+    parent: "Category | None" = None
+    children: "list[Category]" = []
+    papers: "list[Paper]" = []
+    """Its own, without those of its children."""
+    headings: list[tuple[SourcePath, int]] = []
+    """The index and section of each heading that names it."""
+
+    def lineage(self) -> "list[Category]":
+        return [*self.parent.lineage(), self] if self.parent else [self]
+
+    def all_papers(self) -> "list[Paper]":
+        below = (paper for child in self.children for paper in child.all_papers())
+        return list(dict.fromkeys([*self.papers, *below]))
+
+
+class Paper(Struct, eq=False):
+    """A paper, with or without a note, and everywhere that it is listed."""
+
+    facts: Facts
+    note: Note | None = None
+    listings: list[tuple[SourcePath, Entry]] = []
+    categories: list[Category] = []

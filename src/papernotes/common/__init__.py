@@ -1,0 +1,1 @@
+"""Small rules that every stage must agree on."""

@@ -1,0 +1,32 @@
+"""What can go wrong: a problem to report, a note that can't be built, or a command that must stop."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Problem(Struct, frozen=True, order=True, array_like=True, gc=False):
+    path: str
+    line: int
+    severity: Literal["error", "warning"]
+    kind: str
+    message: str
+    fix: str = ""
+
+    def __str__(self) -> str:
+        advice = f"; {self.fix}" if self.fix else ""
+        text = f"{self.path}:{self.line}: {self.severity}: {self.message}{advice}"
+        # File names and link targets are users' text, and must not steer the terminal.
+        return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+class RefusalError(Exception):
+    """Stops a whole command, with a message that is complete in itself."""
+
+
+class NoteError(Exception):
+    """Stops one note from being built."""
+
+    def __init__(self, line: int, message: str, fix: str = "") -> None:
+        super().__init__(message)
+        self.line, self.message, self.fix = line, message, fix

@@ -1,0 +1,31 @@
+"""What is known of a paper."""
+
+from msgspec import Struct
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    label: str
+    url: str
+
+
+class Facts(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What is known of a paper. Text is plain, apart from `$…$` formulas."""
+
+    id: str = ""
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    et_al: bool = False
+    venue: str = ""
+    year: int = 0
+    arxiv: str = ""
+    doi: str = ""
+    link: str = ""
+    links: tuple[Link, ...] = ()
+    categories: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    date: str = ""
+    """When it was read: `2019`, `2019-07` or `2019-07-25`."""
+    date_as_written: str = ""
+    """A date like `03/04/2019`, whose order the whole collection decides."""
+    summary: str = ""
+    bibtex: str = ""

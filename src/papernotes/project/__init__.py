@@ -1,0 +1,1 @@
+"""The folder that a command was pointed at, and its settings."""

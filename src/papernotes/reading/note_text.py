@@ -1,0 +1,19 @@
+"""A note's bytes as the text that its author saw."""
+
+import re
+
+from papernotes.common import limits
+from papernotes.common.decoding import decode
+from papernotes.common.problems import NoteError
+
+# Colour codes come with text pasted from a terminal.
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff](?:(?<=\x1b)\\[[0-9;]*m)?")
+
+
+def note_text(data: bytes) -> str:
+    if len(data) > limits.NOTE_BYTES:
+        fix = "split it, or move pasted images to files"
+        raise NoteError(1, f"the file is over the limit of {limits.NOTE_BYTES:,} bytes", fix)
+    text = decode(data, "save it as UTF-8; it is withheld, since it may be a draft")
+    # A no-break space after `#`, `-` or `key:` looks like a space, and is meant as one.
+    return _UNSEEN.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
