@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from papernotes.catalogue.checks import duplicate_ids, housekeeping
+from papernotes.catalogue.citing import citation_keys
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.join import Join
@@ -31,6 +32,7 @@ class Catalogue:
         self.join = Join(self.notes, self.files)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
+        self.citation_keys = citation_keys(self.papers)
         self.identities = Identities(self.papers)
         self.linker = Linker(self.files, self.notes, self.identities)
         self.problems = [problem for note in notes.values() for problem in note.problems]

@@ -23,7 +23,7 @@ from papernotes.project.folder import Project
 from papernotes.reading.index.home import HomeProse, read_home
 from papernotes.reading.model import Body
 from papernotes.site.plan import Plan
-from papernotes.site.render import Look, renderer_for
+from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
@@ -32,7 +32,7 @@ from papernotes.storage.scan import theme_files
 
 class Built(NamedTuple):
     plan: Plan
-    look: Look
+    context: RenderContext
     problems: list[Problem]
     """In order, with paths from the project's folder."""
     written: int
@@ -50,11 +50,11 @@ def build(
 
     def run(cache: Cache, workers: Workers) -> Built:
         loaded = load(project, cache, workers, drafts=drafts, progress=progress)
-        plan, look = plan_site(project, loaded, cache, base_url)
+        plan, context = plan_site(project, loaded, cache, base_url)
         jobs = plan.jobs(loaded.keys, loaded.terms)
         with open_output(out, cache.folder) as output:
-            written, failures = publish(jobs, look, plan.theme.digest, output, cache, workers, progress)
-        return Built(plan, look, in_project(project, [*loaded.problems, *plan.problems], failures), written)
+            written, failures = publish(jobs, context, plan.theme.digest, output, cache, workers, progress)
+        return Built(plan, context, in_project(project, [*loaded.problems, *plan.problems], failures), written)
 
     return with_cache(project, run, drafts=drafts)
 
@@ -64,17 +64,17 @@ def check(project: Project) -> list[Problem]:
 
     def run(cache: Cache, workers: Workers) -> list[Problem]:
         loaded = load(project, cache, workers, thorough=True)
-        plan, look = plan_site(project, loaded, cache, "")
+        plan, context = plan_site(project, loaded, cache, "")
         return in_project(
             project,
             [*loaded.problems, *plan.problems, *loaded.catalogue.housekeeping()],
-            renderer_for(look).syntax_errors(),
+            renderer_for(context).syntax_errors(),
         )
 
     return with_cache(project, run)
 
 
-def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> tuple[Plan, Look]:
+def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> tuple[Plan, RenderContext]:
     settings, catalogue = project.settings, loaded.catalogue
     prose = HomeProse()
     if readme := catalogue.home:
@@ -85,7 +85,7 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
     base_url = base_url or settings.base_url
     plan = Plan(catalogue, prose, theme, project.collection, settings.title, base_url and base_url.rstrip("/") + "/")
     templates = tuple((name, _read_template(name, file)) for name, file in theme.own_templates.items())
-    return plan, Look(plan.site, templates, tuple(settings.macros.items()))
+    return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))
 
 
 def in_project(project: Project, of_collection: list[Problem], others: list[Problem]) -> list[Problem]:

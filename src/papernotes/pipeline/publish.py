@@ -10,7 +10,7 @@ from papernotes.common.problems import Problem
 from papernotes.pipeline.load import Progress, code_version
 from papernotes.pipeline.workers import Workers
 from papernotes.site.jobs import Job
-from papernotes.site.render import Look, TemplateFailedError, renderer_for
+from papernotes.site.render import RenderContext, TemplateFailedError, renderer_for
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import Output, Stamp, write_file
 
@@ -21,7 +21,7 @@ _SECONDS_A_JOB = 0.0003
 
 def publish(
     jobs: Sequence[Job],
-    look: Look,
+    context: RenderContext,
     theme_digest: bytes,
     output: Output,
     cache: Cache,
@@ -29,13 +29,13 @@ def publish(
     progress: Progress | None,
 ) -> tuple[int, list[Problem]]:
     """How many files were written, and what went wrong in the user's templates."""
-    salt = xxhash.xxh3_64_intdigest(repr(look.macros).encode(), seed=code_version())
-    page_salt = xxhash.xxh3_64_intdigest(repr(look.site).encode() + theme_digest, seed=salt)
+    salt = xxhash.xxh3_64_intdigest(repr(context.macros).encode(), seed=code_version())
+    page_salt = xxhash.xxh3_64_intdigest(repr(context.site).encode() + theme_digest, seed=salt)
     digests = {job.address: job.digest(page_salt if job.kind == "page" else salt) for job in jobs}
     stale = [job for job in jobs if not output.is_current(job.address, digests[job.address])]
     output.prepare(digests.keys())
     failures = []
-    work = partial(_write_all, look, str(output.folder))
+    work = partial(_write_all, context, str(output.folder))
     results = (
         result for batch in workers.run(work, _batches(stale, cache), len(stale) * _SECONDS_A_JOB) for result in batch
     )
@@ -62,8 +62,8 @@ def _batches(jobs: list[Job], cache: Cache) -> Iterator[list[tuple[Job, bytes]]]
         ]
 
 
-def _write_all(look: Look, folder: str, batch: list[tuple[Job, bytes]]) -> list[Stamp | Problem]:
-    renderer = renderer_for(look)
+def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes]]) -> list[Stamp | Problem]:
+    renderer = renderer_for(context)
     rendered: list[bytes | Path | Problem] = []
     for job, part in batch:
         try:

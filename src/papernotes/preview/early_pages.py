@@ -40,13 +40,13 @@ def render_early(file: Path, project: Project, built: Built, out: Path, drafts: 
     if not all((out / plan.filler.address(found)).exists() for found in targets if found.kind == "file"):
         return None
     job = page_job(plan.addresses.pages[path], plan.note_pages.page(note, targets))
-    html = renderer_for(built.look).render(job, record.body)
+    html = renderer_for(built.context).render(job, record.body)
     assert isinstance(html, bytes)
     others = [problem for problem in built.problems if problem.path != project.prefix + path]
     return EarlyPage(job.address, html, in_project(project, [*note.problems, *problems], others))
 
 
-class Pages:
+class ServedPages:
     """The pages in the output folder, with early ones in front of them. Any thread may call this."""
 
     def __init__(self, out: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.pipeline.build import Built, build
-from papernotes.preview.early_pages import Pages, render_early
+from papernotes.preview.early_pages import ServedPages, render_early
 from papernotes.project.folder import Project, open_project
 from papernotes.site.addresses import SEARCH, url
 
@@ -28,7 +28,7 @@ class LiveSite:
     ) -> None:
         self.out = out
         self._source, self._base_url, self._drafts, self._report = source, base_url, drafts, report
-        self._pages = Pages(out)
+        self._pages = ServedPages(out)
         self._last: tuple[Project, Built] | None = None
         self._touched: queue.SimpleQueue[Path] = queue.SimpleQueue()
         self._needs_build = threading.Event()

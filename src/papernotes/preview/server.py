@@ -39,7 +39,7 @@ class PreviewServer(ThreadingHTTPServer):
     def __init__(self, host: str, port: int) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         self.host = host
-        super().__init__((host, port), _Handler)
+        super().__init__((host, port), _RequestHandler)
 
     def server_bind(self) -> None:
         """Without the look-up of our own name, which can take seconds."""
@@ -73,7 +73,7 @@ def open_server(host: str, port: int | None) -> PreviewServer:
     raise RefusalError(f"error: port {port or DEFAULT_PORT} is in use; choose another with --port")
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _RequestHandler(BaseHTTPRequestHandler):
     server: PreviewServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True

@@ -24,7 +24,7 @@ _EDITORS_OWN_FILE = re.compile(r"~$|\.(?:sw[a-p]|swx|tmp|bak|crswap)$|^\.#|^#.*#
 _NEVER_NOTES = {*OTHER_FOLDERS, ".git", ".obsidian", ".venv", ".idea", ".vscode"}
 
 
-class _Handler(events.FileSystemEventHandler):
+class _ChangeHandler(events.FileSystemEventHandler):
     def __init__(self, folder: Path, on_change: Callable[[Path], None]) -> None:
         self._folder, self._on_change, self._cache = folder, on_change, cache_folder()
 
@@ -51,7 +51,7 @@ def watching(folder: Path, on_change: Callable[[Path], None], *, poll: bool) -> 
     """Gives whether it polls, which it also does when the system has no watches left."""
 
     def started(observer: BaseObserver) -> BaseObserver:
-        observer.schedule(_Handler(folder, on_change), str(folder), recursive=True)
+        observer.schedule(_ChangeHandler(folder, on_change), str(folder), recursive=True)
         observer.start()
         return observer
 

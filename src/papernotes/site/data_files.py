@@ -44,7 +44,7 @@ def catalogue_file(views: Views) -> Job:
             "source": paper.note and paper.note.path,
             "url": views.rows[paper].url or None,
             "date": facts.date or None,
-            "key": views.keys[paper],
+            "key": views.catalogue.citation_keys[paper],
         }
         for paper in catalogue.papers
     ]
@@ -79,9 +79,11 @@ def table_data(views: Views) -> Job:
 
 def citation_files(views: Views) -> list[Job]:
     """A power of two of them. static/js/cite.js finds a key's file by the same sum."""
-    files: list[list[object]] = [[] for _ in range(1 << (len(views.keys) // _CITATIONS_A_FILE).bit_length())]
+    files: list[list[object]] = [
+        [] for _ in range(1 << (len(views.catalogue.citation_keys) // _CITATIONS_A_FILE).bit_length())
+    ]
     for paper in views.catalogue.papers:
-        key = views.keys[paper]
+        key = views.catalogue.citation_keys[paper]
         files[sum(key.encode()) % len(files)].append((key, paper.facts))
     return [Job(Address(f"{DATA}cite/{number}.js"), "citations", encode(listed)) for number, listed in enumerate(files)]
 

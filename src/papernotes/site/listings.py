@@ -130,7 +130,11 @@ class Listings:
             yield page_job(self._numbered(address, number), page)
 
     def bibliography(self, address: Address, papers: Iterable[Paper]) -> Job:
-        return Job(address, "bibliography", encode([(self._views.keys[paper], paper.facts) for paper in papers]))
+        return Job(
+            address,
+            "bibliography",
+            encode([(self._views.catalogue.citation_keys[paper], paper.facts) for paper in papers]),
+        )
 
     def _collect(self, facet: Facet, papers: Sequence[Paper]) -> dict[str, Term]:
         listed: dict[str, dict[Paper, str]] = defaultdict(dict)

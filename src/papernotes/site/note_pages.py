@@ -45,7 +45,7 @@ class NotePages:
             description=summary(note),
             is_paper=paper is not None,
             facts=paper.facts if paper else note.facts,
-            key=views.keys[paper] if paper else "",
+            key=views.catalogue.citation_keys[paper] if paper else "",
             lang=note.lang,
             layout=note.layout,
             edit_url=views.filler.source_url(note.path, "edit"),

@@ -35,7 +35,7 @@ _CITATIONS = msgspec.msgpack.Decoder(list[tuple[str, Facts]])
 _RECORD = msgspec.msgpack.Decoder(SearchRecord)
 
 
-class Look(NamedTuple):
+class RenderContext(NamedTuple):
     """What every page of one build shares."""
 
     site: Site
@@ -51,13 +51,13 @@ class TemplateFailedError(Exception):
 
 
 @lru_cache(maxsize=2)
-def renderer_for(look: Look) -> "Renderer":
-    return Renderer(look)
+def renderer_for(context: RenderContext) -> "JobRenderer":
+    return JobRenderer(context)
 
 
-class Renderer:
-    def __init__(self, look: Look) -> None:
-        self._site, self._own, self._macros = look.site, dict(look.own_templates), dict(look.macros)
+class JobRenderer:
+    def __init__(self, context: RenderContext) -> None:
+        self._site, self._own, self._macros = context.site, dict(context.own_templates), dict(context.macros)
         theme = jinja2.FileSystemLoader(THEME_FOLDER / "templates")
         own = jinja2.FunctionLoader(
             lambda name: (self._own[name], f"templates/{name}", None) if name in self._own else None

@@ -46,7 +46,7 @@ def search_files(
 ) -> SearchFiles:
     catalogue = views.catalogue
     pages = [note for note in catalogue.notes.values() if note.kind != "paper" and note.text_length]
-    names = [paper.note.path if paper.note else views.keys[paper] for paper in catalogue.papers]
+    names = [paper.note.path if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
     numbers = iter(number_documents([*names, *(page.path for page in pages)]))
     documents, jobs = [], []
     for paper, number in zip(catalogue.papers, numbers, strict=False):

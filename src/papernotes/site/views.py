@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.catalogue.citing import citation_keys
 from papernotes.catalogue.merge import sources
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.identifiers import arxiv_url, find_arxiv
@@ -24,7 +23,6 @@ class Views:
     def __init__(self, catalogue: Catalogue, addresses: Addresses, filler: Filler, site_title: str) -> None:
         self._site_title = site_title
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
-        self.keys = citation_keys(catalogue.papers)
         self._home = catalogue.home.path if catalogue.home else ""
         self.rows = {paper: self._row(paper) for paper in catalogue.papers}
         self._cards: dict[str, Card] = {}
@@ -78,35 +76,42 @@ class Views:
         facts, note = paper.facts, paper.note
         # The readme's entries are shown nowhere else, so all their words must be here. Other lists have pages.
         entries = [entry for path, entry in paper.listings if path == self._home or not note]
-        names = [
-            entry.facts.title
-            for entry in entries
-            if entry.facts.title != facts.title and not covers(facts.title, entry.facts.title)
-        ]
-        names += [
-            f"listed as {listed.venue} {listed.year or ''}".strip()
-            for listed in (entry.facts for entry in entries)
-            if listed.venue != "arXiv" and title_key(listed.venue) not in ("", title_key(facts.venue))
-        ]
-        own_label = [link for entry in entries for link in entry.facts.links if link.url == facts.link][:1]
-        if not own_label and not note and facts.arxiv:
-            own_label = [Link("arXiv", arxiv_url(facts.arxiv))]
+        listed = [entry.facts for entry in entries]
         return Row(
             facts.title,
             self.url(note) if note else "",
-            self.keys[paper],
+            self.catalogue.citation_keys[paper],
             facts.id,
-            " · ".join(dict.fromkeys(names)),
+            _listed_as(facts, listed),
             facts.authors,
             facts.et_al,
             facts.venue,
             facts.year,
             facts.link,
-            (*own_label, *self.links(paper)) if entries else (),
-            tuple(dict.fromkeys(tag for entry in entries for tag in entry.facts.tags)),
+            (*_own_link(paper, listed), *self.links(paper)) if entries else (),
+            tuple(dict.fromkeys(tag for each in listed for tag in each.tags)),
             " · ".join(dict.fromkeys(entry.remark for entry in entries if entry.remark)),
             summary(note) if note else "",
         )
+
+
+def _listed_as(facts: Facts, listed: list[Facts]) -> str:
+    """The titles and venues in a paper's entries that its own facts don't give."""
+    titles = [each.title for each in listed if each.title != facts.title and not covers(facts.title, each.title)]
+    venues = [
+        f"listed as {each.venue} {each.year or ''}".strip()
+        for each in listed
+        if each.venue != "arXiv" and title_key(each.venue) not in ("", title_key(facts.venue))
+    ]
+    return " · ".join(dict.fromkeys(titles + venues))
+
+
+def _own_link(paper: Paper, listed: list[Facts]) -> list[Link]:
+    """The link to the paper itself, under the label that an entry gave it."""
+    labelled = [link for each in listed for link in each.links if link.url == paper.facts.link]
+    if not labelled and not paper.note and paper.facts.arxiv:
+        return [Link("arXiv", arxiv_url(paper.facts.arxiv))]
+    return labelled[:1]
 
 
 def summary(note: Note) -> str:
