@@ -138,12 +138,41 @@ def test_site_macros_and_a_note_s_own_stay_apart() -> None:
         (r"\textcolor{#08f}{u}\large v", "uv"),
         ("95% + u", "95%+u"),
         ("u % a remark\n+v", "u+v"),
+        ("%% a remark\nu %% v\n+ n %% size", "u%%v+n%%size"),
+        (r"\text{95\% of runs}", "95% of runs"),
         ("u &lt; v^⊤", "u<v⊤"),
         ("2\theta", "2θ"),
+        (r"5\AA + \O \text{ in \AA}", "5Å+Ø in Å"),
+        (r"\verb!\frac a_{1} & <b> 5% --!", r"\frac a_{1} & <b> 5% --"),
+        (r"\textcircled{\small 1} \text{\textcircled a} \textcircled{ab}", "①ⓐ(ab)"),
+        ("u \\\n+ v \\\n", "u +v "),
+        (r"\colorbox{aqua}{if $u$}", "if u"),
+        (r'\char"263a \char65', "☺A"),
+        (r"\global\def\u{v} \htmlId{w}{\u}", "v"),
     ],
 )
 def test_tex_that_the_converter_alone_refuses_or_misreads(tex: str, shown: str) -> None:
     assert texts(page(f"$${tex}$$"), "math")[0].replace("\xa0", " ") == shown
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("navy", "000080"), ("DarkSlateGray", "2F4F4F"), ("Blue3", "0000CD"), ("navy!40", "000080"), ("#08f", "0088FF")],
+)
+def test_colours_by_css_and_xcolor_names(name: str, code: str) -> None:
+    coloured = page(rf"$\color{{{name}}} u$ $\textcolor{{{name}}}{{v}} \AA$").css(f'[style*="#{code}"]')
+    assert [node.text() for node in coloured] == ["u", "v"]
+
+
+def test_rules_and_spaces_have_their_sizes() -> None:
+    body = page(r"$$u \mskip{9mu} v \hspace*{18mu} \rule[5pt]{2em}{1pt}$$")
+    assert [float(space.attributes["width"].removesuffix("em")) for space in body.css("mspace[width]")] == [0.5, 1, 2]
+    assert body.css('mpadded[voffset="0.500em"] > mspace.solid[height="0.100em"]')
+
+
+def test_a_long_derivation_is_set() -> None:
+    row = r"f(x_i) &= \left(\frac{a}{b}\right) + \dotsb + \argmax_y g(y) \\" + "\n"
+    assert len(rows(page(rf"$$\begin{{aligned}}{row * 700} &= 0\end{{aligned}}$$"))) == 701
 
 
 def test_only_brackets_around_something_tall_grow() -> None:
@@ -185,9 +214,9 @@ def test_an_operator_named_by_one_special_character_is_escaped(character: str, e
 @pytest.mark.parametrize(
     ("tex", "reason"),
     [
-        ("u+" * 5001, "longer than 10,000"),
+        ("u+" * 25_001, "longer than 50,000"),
         (r"\sqrt{" * 1400 + "u" + "}" * 1400, "nested more than 100"),
-        ("{" * 9999, "expected closing"),
+        ("{" * 49_999, "expected closing"),
         (r"\sin(" * 60, "10 brackets"),
         (r"(u^)" * 60, "10 brackets"),
         ("{(}" * 60, "10 brackets"),

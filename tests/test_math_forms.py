@@ -178,3 +178,42 @@ def test_unreadable_tex_is_marked_and_reported_and_the_rest_converts(site_of):
     assert texts(body, "code.math-error") == [r"$\nope{v<w}$"]
     assert 'note.md:10: warning: unreadable TeX: unknown command "\\nope"' in site.stderr
     assert formulas(body) == ["u", "z"]
+
+
+@pytest.mark.parametrize(
+    ("written", "public", "warned_line"),
+    [
+        ("$$\nx = y\n% zebra\n$$", "x = y", None),
+        ("$$x = y % zebra$$", "x = y", None),
+        ("$$\nx = y %% zebra %%\n$$", "x = y", None),
+        ("$$\n%%\nzebra\n%%\nx = y\n$$", "x = y", None),
+        ("$$\np = 95% % zebra\n+ q\n$$", "p = 95% \n+ q", None),
+        ("$$\nx = \\\\% zebra\ny\n$$", "x = \\\\\ny", None),
+        ("$$\nx =\ny^2% zebra\n$$", "x =\ny^2", 8),
+        ("$$\nx %% zebra to check\n$$", "x", 7),
+        ("So $x % zebra$ holds.", "x", 6),
+    ],
+)
+def test_a_comment_in_a_formula_leaves_no_trace(site_of, written, public, warned_line):
+    site = site_of({"note.md": note(written)})
+    assert formulas(site.prose("note.html")) == [public]
+    assert not [file for file in site.folder.rglob("*") if file.is_file() and b"zebra" in file.read_bytes()]
+    warnings = [line for line in site.stderr.splitlines() if "may start a comment" in line]
+    assert [line.split(":")[1] for line in warnings] == ([str(warned_line)] if warned_line else [])
+
+
+def test_unreadable_tex_is_shown_without_its_comment(site_of):
+    assert texts(site_of({"note.md": note("$$\n\\nope\n% zebra\n$$")}).prose("note.html"), ".math-error") == [r"\nope"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("$$95% of runs$$", "95%ofruns"),
+        (r"$$\text{top k% tokens}$$", "top\xa0k%\xa0tokens"),
+        ("Top $k%$", "k%"),
+        ("Row $i % n$", "i%n"),
+    ],
+)
+def test_a_percent_sign_in_a_formula_stays(page, written, shown):
+    assert texts(page(written), "math") == [shown]

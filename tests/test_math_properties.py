@@ -9,7 +9,7 @@ import pytest
 
 from papernotes.markdown.math import MathLimitError, Typesetter, lift
 from papernotes.markdown.math.formula import PLACEHOLDER
-from papernotes.markdown.math.repairs import without_comments
+from papernotes.markdown.math.percent import without_comments
 
 MARKDOWN = [
     *"$$$$`\\\n\n |*_{}<>5x字",
@@ -22,6 +22,7 @@ COMMANDS = r"""
     \middle| \tag{ \label{ \eqref{ \notag \color{red} \overline \underbrace \not \sin \xrightarrow
     \begin{align} \end{align} \begin{cases} \end{cases} \begin{array}{c} \end{array} \limits
     \operatorname \big \over \mathscr \substack \hspace{ NUMBERSLOT0X <script>
+    \verb \rule {1em} \char 60 \textcircled \color \colorbox \AA \kern
 """
 TEX = [*"{{{}}}^_&#%$()[]<>|'\"~ \nux1字é→‖", *COMMANDS.split()]
 
@@ -59,8 +60,7 @@ def test_any_tex_becomes_well_formed_math_or_a_reported_error(seed: int) -> None
         except MathLimitError:
             continue
         [element] = ElementTree.fromstring(f"<p>{html}</p>")
-        if re.search("%.*\n", tex):
-            tex = without_comments(tex.strip())
+        tex, _ = without_comments(tex.strip(), display=lifted.formulas[0].display)
         if element.tag == "math":
             assert unescape(re.findall('data-tex="([^"]*)"', html)[0]) == tex.strip()
             assert all(node.tag[0] == "m" or node.tag in ("a", "span") for node in element.iter()), tex

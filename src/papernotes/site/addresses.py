@@ -24,10 +24,15 @@ STATIC = "static/"
 DATA = "static/data/"
 """What the scripts load. Nothing else is put below it."""
 
-_UNRESERVED = re.compile(r"[A-Za-z0-9_./~-]*")
 _PLAIN_WORDS = re.compile(r"[\w .-]*")
 _NOT_IN_AN_ALIAS = re.compile(r"[\x00-\x1f\\:*?\"<>|]|(?:^|/)\.|//|[. ]/|(?:^|/)(?i:con|prn|aux|nul)(?:[./]|$)")
-_DEVICE_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_DEVICE_ON_WINDOWS = {
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)),
+}
 _LONGEST_SLUG_BYTES = 90
 _LONGEST_NAME_BYTES = 240
 
@@ -35,7 +40,7 @@ _LONGEST_NAME_BYTES = 240
 @lru_cache(maxsize=1 << 16)
 def url(address: str) -> str:
     """From the site's root."""
-    return address if _UNRESERVED.fullmatch(address) else quote(address)
+    return quote(address)
 
 
 def search_url(words: str) -> str:
@@ -150,7 +155,7 @@ def alias_address(written: str) -> str:
 def _file_name(name: str) -> str:
     whole = slug(name)
     kept = _cut(re.sub(r"[^\w-]", "", whole), _LONGEST_SLUG_BYTES)
-    is_exact = kept == whole and kept and not _DEVICE_ON_WINDOWS.fullmatch(kept)
+    is_exact = kept == whole and kept and kept not in _DEVICE_ON_WINDOWS
     return kept if is_exact else f"{kept}-{xxhash.xxh32_hexdigest(whole.encode())[:6]}".lstrip("-")
 
 

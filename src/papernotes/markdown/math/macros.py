@@ -6,6 +6,7 @@ of steps, and so that numbering and repairs see what a macro stands for.
 
 import re
 from collections.abc import Mapping
+from string import digits
 from typing import NamedTuple
 
 from . import limits
@@ -16,7 +17,6 @@ _DEFINER = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperato
 _PARAMETER = re.compile(r"\\.|##|#([1-9])", re.DOTALL)
 _DEF_PARAMETERS = re.compile(r"\s*+((?>(?:#[1-9]\s*+)*))(?=\{)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
-_LET_SIGN = re.compile(r"\s*=?")
 
 
 class _Macro(NamedTuple):
@@ -75,9 +75,10 @@ class Macros:
         if not COMMAND.fullmatch(name):
             raise TexError(f"{definer} needs the name of a command")
         if definer == r"\let":
-            sign = _LET_SIGN.match(tex, position)
-            target, position = read_argument(tex, sign.end() if sign else position)
-            macro = self._known.get(target, _Macro(target, final=True))
+            target, position = read_argument(tex, position)
+            if target == "=":
+                target, position = read_argument(tex, position)
+            macro = self._known.get(target, _Macro(target, final=not _DEFINER.fullmatch(target)))
         elif definer == r"\DeclareMathOperator":
             body, position = read_argument(tex, position)
             macro = _Macro(rf"\operatorname{'*' * starred}{{{body}}}")
@@ -91,7 +92,7 @@ class Macros:
             arity, position = read_option(tex, position)
             default, position = read_option(tex, position)
             body, position = read_argument(tex, position)
-            if not re.fullmatch("[0-9]", arity := (arity or "0").strip()):
+            if (arity := (arity or "0").strip()) not in set(digits):
                 raise TexError(f"{definer} takes from 0 to 9 arguments")
             macro = _Macro(body, int(arity), default)
         if definer != r"\providecommand" or name not in self._known:

@@ -3,25 +3,24 @@
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache, lru_cache
 from html import escape
 
 from math_core import LatexError, LatexToMathML
 
 from .brackets import check_brackets
-from .limits import MAX_NESTING, TexError
+from .limits import MAX_EXPANSIONS_IN_FORMULA, MAX_FORMULA_LENGTH, MAX_NESTING, TexError
 from .polish import polish
 from .repairs import repaired
 from .vocabulary import COMMANDS
 
 # The converter recurses without a limit, and overflowing the native stack kills the process. One
 # character opens at most one level, and 400 levels fit in 1 MB, so we size the stack by the length.
+# Windows refuses a stack of 256 MB, which bounds MAX_FORMULA_LENGTH.
 _SAFE_ON_ANY_STACK = 250
-_CHARACTERS_PER_MEGABYTE = 150
+_CHARACTERS_PER_MEGABYTE = 200
 _STACK_SIZE_LOCK = threading.Lock()
 _MOST_ARGUMENTS = 2
-_ERROR_OFFSET = re.compile(r"^\d+: ")
 # Its escaping has gaps, such as `\operatorname{<}`, so only the markup it means to write is let through.
 _MARKUP = r"""</?(?:m[a-z]++|span|code|em|[abisu])(?>(?: (?!on)[a-z]++="[^"<>]*+")*)/?>|&[A-Za-z]++;"""
 _ONLY_MARKUP = re.compile(rf"(?>(?:[^<>&]++|{_MARKUP})*)")
@@ -36,9 +35,9 @@ def to_mathml(tex: str, display: bool) -> tuple[str, str]:
         mathml = _convert(tex, display)
     except LatexError:
         try:
-            mathml = _convert(repaired(tex), display)
+            mathml = _convert(repaired(tex, _is_readable), display)
         except LatexError as error:
-            reason = _ERROR_OFFSET.sub("", str(error)).removesuffix(".")
+            reason = str(error).lstrip("0123456789").removeprefix(": ").removesuffix(".")
             raise TexError(reason[:1].lower() + reason[1:]) from None
     content = mathml[mathml.index(">") + 1 : -len("</math>")]
     if not _ONLY_MARKUP.fullmatch(content):
@@ -50,17 +49,23 @@ def to_mathml(tex: str, display: bool) -> tuple[str, str]:
 
 @cache
 def _converter() -> LatexToMathML:
-    return LatexToMathML(macros=COMMANDS, fancy_error=False, allow_unreliable_rendering=True)
+    return LatexToMathML(
+        macros=COMMANDS, fancy_error=False, allow_unreliable_rendering=True, max_expansions=MAX_EXPANSIONS_IN_FORMULA
+    )
 
 
 @lru_cache(maxsize=1024)
+def _is_readable(tex: str) -> bool:
+    try:
+        _convert(tex, False)
+    except LatexError:
+        return False
+    return True
+
+
 def _arity(command: str) -> int:
     """How many arguments the converter wants, or more if it accepts no plain ones."""
-    for count in range(_MOST_ARGUMENTS):
-        with suppress(LatexError):
-            _converter().convert_with_local_state(command + "{a}" * count, displaystyle=False)
-            return count
-    return _MOST_ARGUMENTS
+    return next((count for count in range(_MOST_ARGUMENTS) if _is_readable(command + "{a}" * count)), _MOST_ARGUMENTS)
 
 
 def _convert(tex: str, display: bool) -> str:
@@ -70,7 +75,7 @@ def _convert(tex: str, display: bool) -> str:
         return convert(tex, displaystyle=display)
     with ThreadPoolExecutor(1) as executor:
         with _STACK_SIZE_LOCK:
-            previous = threading.stack_size((1 + len(tex) // _CHARACTERS_PER_MEGABYTE) << 20)
+            previous = threading.stack_size((1 + min(len(tex), MAX_FORMULA_LENGTH) // _CHARACTERS_PER_MEGABYTE) << 20)
             try:
                 result = executor.submit(convert, tex, displaystyle=display)
             finally:

@@ -31,7 +31,6 @@ _REFERENCE = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
 # The converter takes only plain ASCII as a tag, so numbers and links pass through it as slots.
 _SLOT = re.compile(r"NUMBERSLOT([0-9]{1,9})X")
 _LONGEST_TAG = 60
-_WRAPPER = re.compile(r"\\(?:begin|end)\{displaymath\}")
 
 
 class Numbering:
@@ -45,33 +44,19 @@ class Numbering:
         """TeX whose line breaks, alignment and numbers the converter will honour."""
         if "&" not in tex and not _NEEDS_LAYOUT.search(tex):
             return tex
-        tex = _WRAPPER.sub("", _ROW_END.sub(r"\\\\ ", tex)).strip()
-        name, numbered, body = _outer_environment(tex)
+        tex = _ROW_END.sub(r"\\\\ ", tex).replace(r"\begin{displaymath}", "").replace(r"\end{displaymath}", "")
+        name, numbered, body = _outer_environment(tex.strip())
         numbered = numbered and display
-        rows = split_outside_groups(body, "\\\\")
-        while len(rows) > 1 and not rows[-1].strip():
-            rows.pop()
-        if name == "eqnarray":
-            rows = [_EQNARRAY_RELATION.sub(r"&\1 ", row, count=1) for row in rows]
-        layout = _NUMBERED.get(name) or _INNER.get(name, "gather")
-        if any(len(split_outside_groups(row, "&")) > 1 for row in rows):
-            layout = "align"
-
-        if name in _NUMBERED_ONCE and body.count(r"\tag") < 2:
-            content, tag = self._number(r"\\ ".join(rows), numbered=numbered)
-            contents, tags = [content], [tag]
-            if tag and len(rows) > 1 and layout != "multline":
-                contents, layout = [_environment(f"{layout}ed", contents)], "gather"
-        else:
-            marked = [self._number(row, numbered=numbered) for row in rows]
-            contents, tags = [content for content, _ in marked], [tag for _, tag in marked]
-
-        if display and (any(tags) or layout == "multline"):
-            return _environment(f"{layout}*", [f"{row} {tag}" for row, tag in zip(contents, tags, strict=True)])
-        if len(rows) == 1 and layout == "gather":
-            return contents[0] + _inline_tag(tags[0])
-        inner = "aligned" if layout == "align" else "gathered"
-        return _environment(inner, [row + _inline_tag(tag) for row, tag in zip(contents, tags, strict=True)])
+        rows = _rows(name, body)
+        layout = _layout(name, rows)
+        if name not in _NUMBERED_ONCE or body.count(r"\tag") > 1:
+            return _assemble(layout, [self._number(row, numbered=numbered) for row in rows], display=display)
+        content, tag = self._number(r"\\ ".join(rows), numbered=numbered)
+        if tag and len(rows) > 1 and layout != "multline":
+            content, layout = _environment(f"{layout}ed", [content]), "gather"
+        elif len(rows) > 1 and layout == "gather":
+            return _environment("gathered", [content])
+        return _assemble(layout, [(content, tag)], display=display)
 
     def _number(self, row: str, *, numbered: bool) -> tuple[str, str]:
         r"""A row without its markers, and the `\tag` and `\label` that the converter should get."""
@@ -152,6 +137,29 @@ def _outer_environment(tex: str) -> tuple[str, bool, str]:
         if end and not rest and (name in _NUMBERED or (name in _INNER and body.count(r"\tag") > 1)):
             return name, name in _NUMBERED and not star, body
     return "", False, tex
+
+
+def _rows(environment: str, body: str) -> list[str]:
+    rows = split_outside_groups(body, "\\\\")
+    while len(rows) > 1 and not rows[-1].strip():
+        rows.pop()
+    return [_EQNARRAY_RELATION.sub(r"&\1 ", row, count=1) for row in rows] if environment == "eqnarray" else rows
+
+
+def _layout(environment: str, rows: list[str]) -> str:
+    if any(len(split_outside_groups(row, "&")) > 1 for row in rows):
+        return "align"
+    return _NUMBERED.get(environment) or _INNER.get(environment, "gather")
+
+
+def _assemble(layout: str, rows: list[tuple[str, str]], *, display: bool) -> str:
+    """One formula from rows, each with its tag."""
+    if display and (layout == "multline" or any(tag for _, tag in rows)):
+        return _environment(f"{layout}*", [f"{row} {tag}" for row, tag in rows])
+    lines = [row + _inline_tag(tag) for row, tag in rows]
+    if len(lines) == 1 and layout == "gather":
+        return lines[0]
+    return _environment("aligned" if layout == "align" else "gathered", lines)
 
 
 def _environment(name: str, rows: list[str]) -> str:

@@ -1,10 +1,16 @@
 """Mends the converter's MathML where a browser would draw it badly. `math.css` does the rest."""
 
 import re
+from html import escape
+from unicodedata import east_asian_width
+
+from .vocabulary import RULE, STAND_INS
 
 _DRAWN = '<mrow class="drawn">{}<mspace class="{}"/></mrow>'
+_SOLID = r'<mpadded voffset="\1"><mspace class="solid" width="\2" height="\3"/></mpadded>'
 _ARROW_UNDER_LABEL = r"(?:(?<=<mover>)|(?<=<munderover>))<mo[^<>]*>{}</mo>(?=<m(?:over|under)><mrow><mspace)"
 _REPLACEMENTS = {
+    **{stand_in: escape(character.replace(" ", "\xa0")) for character, stand_in in STAND_INS.items()},
     # Chromium stretches none of these across their argument, so the stylesheet draws them.
     '<mo stretchy="true">\u0332</mo>': '<mspace class="rule"/>',
     '<mo stretchy="true">~</mo>': '<mo stretchy="true" class="tilde">~</mo>',
@@ -38,19 +44,18 @@ _REWRITES = tuple(
         # The font's norm bars jump from one line's height to nearly two; its parallel sign grows evenly.
         ("maxsize", r'(maxsize="[^"<>]*">)‖', r"\1∥"),
         ("3.5em", r'<mspace width="3.5em"/>', '<mspace width="2em"/>'),
+        (RULE, rf"<mtext>{RULE}([-.\d]+em),([-.\d]+em),([-.\d]+em)</mtext>", _SOLID),
         *((prime, f"<mo(?=[^<>]*>{prime}</mo>)", '<mo class="prime"') for prime in "′″‴"),
     )
 )
 
 _FENCE = r"<mo(?: [lr]space=\"[^\"]*\")*>([()\[\]{}|‖⟨⟩⌊⌋⌈⌉\u2063])</mo>"
-_OPENING_FENCE = re.compile(f"<mrow>{_FENCE}")
 _ROW_EDGE = re.compile(f"<mrow>{_FENCE}|<mrow[ >]|(?:{_FENCE})?</mrow>")
 _GROWING_NORM = '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">∥</mo>'
 _TALL = re.compile(r"<m(?:frac|table|under|over>|sqrt|root|sup|subsup)|minsize|fenced|[∑∏∫⋃⋂]")
 
 _TAG = re.compile(r"<[^>]*+>")
 _TAG_OR_BREAK = re.compile(r"(<mo(?: [^>]*+)?>(?:[=+−×⋅,;≈≤≥≠∈∼→←⇒⊂⊆∝≡]|&[lg]t;)</mo>)|<(/?)[^>]*+(?<!/)>")
-_DOUBLE_WIDTH = re.compile("[\u3000-\ud7af\uff00-\uffef]")
 _ANY_WIDTH = re.compile(r'<mtable|<mspace width="[1-9]')
 # About what fits across a nested list item on a phone.
 _LONGEST_UNBROKEN = 16
@@ -62,7 +67,7 @@ def polish(content: str, *, display: bool) -> tuple[str, str]:
     for sign, pattern, replacement in _REWRITES:
         if sign in content:
             content = pattern.sub(replacement, content)
-    if _OPENING_FENCE.search(content):
+    if "<mrow><mo" in content:
         content = _fit_fences(content)
     if display:
         return ' display="block"', content
@@ -106,7 +111,8 @@ def _growing(fence: str) -> str:
 
 def _is_long(mathml: str) -> bool:
     text = _TAG.sub("", mathml)
-    return len(text) + len(_DOUBLE_WIDTH.findall(text)) > _LONGEST_UNBROKEN or bool(_ANY_WIDTH.search(mathml))
+    wide = 0 if text.isascii() else sum(east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide > _LONGEST_UNBROKEN or bool(_ANY_WIDTH.search(mathml))
 
 
 def _split_after_operators(content: str) -> list[str]:

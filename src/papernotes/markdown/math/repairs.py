@@ -7,16 +7,15 @@ every formula. `repaired` is tried only on a formula that failed.
 import re
 from collections.abc import Callable
 
-from .tex import read_argument
-from .vocabulary import CHARACTERS, CONTROL_CHARACTERS, ENVIRONMENTS
+from .commands import rewrite_commands
+from .tex import VERB, read_argument
+from .vocabulary import CHARACTERS, ENVIRONMENTS, MANGLED, STAND_INS
 
-_SUSPECT = re.compile(r"[%&\a\b\f\t\v]|\\\\")
-# After a digit or on the last line, a percent sign is meant far more often than a comment.
-_PERCENT = re.compile(r"(\\.)|(?<![0-9])(%[^\n]*+\n)|(%[^\n]*+)", re.DOTALL)
-_UNESCAPED_PERCENT = re.compile(r"\\%|%")
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": "~"}
-_ENTITY = re.compile("|".join(_ENTITIES))
-_LOST_BACKSLASH = re.compile("|".join(f"{char}(?={rest})" for char, (_, rest) in CONTROL_CHARACTERS.items()))
+_SUSPECT = re.compile(r"[%&\a\b\f\t\v]|\\(?:\\|verb)")
+_VERB = re.compile(VERB)
+_PERCENT = re.compile(r"\\.|%%?", re.DOTALL)
+# Without the braces, the converter drops a space after the sign in text.
+_PERCENT_SIGNS = {"%": r"{\%}", r"\%": r"{\%}", "%%": r"\mathbin{\%\%}"}
 _DOUBLED_COMMAND = re.compile(r"\\\\(?:[a-z]{4}|[{}])")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 _DOUBLED_BRACES = re.compile(r"(?<!\\)\\\\\}")
@@ -27,29 +26,18 @@ _MATH_IN_TEXT = re.compile(r"\$([^$]*)\$|\\\((.{0,200}?)\\\)|(\\(?!text)[A-Za-z]
 
 
 def as_meant(tex: str) -> str:
+    """`tex` has no comments, so each `%` in it is a sign."""
     if not _SUSPECT.search(tex):
         return tex
-    tex = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], tex)
-    tex = _LOST_BACKSLASH.sub(lambda char: "\\" + CONTROL_CHARACTERS[char[0]][0], tex)
-    tex = tex.replace("\\\t", "\\ ")
+    tex = _VERB.sub(lambda verb: rf"\texttt{{{verb['verbatim'].translate(str.maketrans(STAND_INS))}}}", tex)
+    for mangled, meant in MANGLED.items():
+        tex = tex.replace(mangled, meant)
     # Backslashes are doubled to get them past a Markdown parser that knows no math.
     if _DOUBLED_COMMAND.search(tex) and not _SINGLE_COMMAND.search(tex) and re.search(r"\\\\\w+\{|\\\\\}", tex):
         tex = tex.replace("\\\\", "\\")
     elif _DOUBLED_BRACES.search(tex) and tex.count(r"\\{") == tex.count(r"\\}"):
         tex = tex.replace(r"\\{", r"\{").replace(r"\\}", r"\}")
-    if "%" in tex:
-        tex = _PERCENT.sub(_read_percent, tex)
-    return tex
-
-
-def without_comments(tex: str) -> str:
-    """As written, for a reader to see or copy. A comment is private."""
-    return _PERCENT.sub(lambda match: "\n" if match[2] else match[0], tex) if "%" in tex else tex
-
-
-def _read_percent(match: re.Match[str]) -> str:
-    escaped, _comment, literal = match.groups()
-    return escaped or _UNESCAPED_PERCENT.sub(r"\\%", literal or "")
+    return _PERCENT.sub(lambda token: _PERCENT_SIGNS.get(token[0], token[0]), tex) if "%" in tex else tex
 
 
 def _rewrite_text(tex: str) -> str:
@@ -69,11 +57,6 @@ def _rewrite_text(tex: str) -> str:
     return result + tex[position:]
 
 
-def _hex_colour(match: re.Match[str]) -> str:
-    digits = match[2] if len(match[2]) == 6 else "".join(digit * 2 for digit in match[2])
-    return rf"\{match[1]}[HTML]{{{digits}}}"
-
-
 def _environment(match: re.Match[str]) -> str:
     return rf"\{match[1]}{{{ENVIRONMENTS.get(match[2], match[2])}}}"
 
@@ -84,21 +67,13 @@ _SIZED = r"\\(?:left|right|middle|[bB]igg?[lrm]?)\s*+"
 _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        # Delimiters inside delimiters, and Markdown's escapes.
-        (r"\A\\[(\[](.*)\\[)\]]\Z", r"\1"),
-        (r"(?<!\\)\\([*()\[\]])", r"\1"),
-        (r"\\(color|textcolor)\s*\{#?([0-9A-Fa-f]{6}|[0-9A-Fa-f]{3})\}", _hex_colour),
-        (r"\\textcolor(\[\w+\]\{[^{}]*\})\s*(" + _GROUP + ")", r"{\\color\1\2}"),
+        (rf"\\textcolor(\[\w+\]\{{[^{{}}]*\}})\s*({_GROUP})", r"{\\color\1\2}"),
         (r"(?<!\\)([#$])", r"\\\1"),
         (rf"({_SIZED})(?:<|\\lt\b)", r"\1\\langle "),
         (rf"({_SIZED})(?:>|\\gt\b)", r"\1\\rangle "),
         (r"(?<=\\begin\{alignedat\})\{\d+\}|(?<=\\begin\{alignat\})\{\d+\}", ""),
         (rf"\\(begin|end)\{{({_RENAMED})\*?\}}(?:(?<=\*\}})\[[lcr]\])?", _environment),
         (r"@\{[^{}]*\}(?=[lcr|}])", ""),
-        (r"\\(?:tiny|scriptsize|footnotesize|small|normalsize|large|Large|LARGE|huge|Huge)(?![A-Za-z])", " "),
-        (r"\\smash\[[tb]\]", r"\\smash"),
-        (r"\\(?:vspace\*?|require)\{[^{}]*\}", ""),
-        (r"\\hspace\*", r"\\hspace"),
         (
             rf"\\(?:mathop|operatorname\*?)\s*({_GROUP})\s*\\limits\s*_\s*({_GROUP}|\\[A-Za-z]+|\w)",
             r"\\mathop{\\underset{\2}\1}",
@@ -106,13 +81,18 @@ _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], .
         (r"\\(?:no)?limits(?![A-Za-z])(?<!\\sum\\limits)(?<!\\prod\\limits)", " "),
         # A second script on the same base, as in `H^{(i)}^{-1}`.
         (rf"([_^])({_GROUP})\s*+(?=\1)", r"\1\2{}"),
-        (f"[{''.join(CHARACTERS)}]", lambda match: CHARACTERS[match[0]]),
     )
 )
 
 
-def repaired(tex: str) -> str:
-    tex = _rewrite_text(tex)
+def repaired(tex: str, is_readable: Callable[[str], bool]) -> str:
+    # Delimiters inside delimiters.
+    if tex.startswith((r"\(", r"\[")) and tex.endswith((r"\)", r"\]")):
+        tex = tex[2:-2]
+    tex = rewrite_commands(_rewrite_text(tex), is_readable)
+    # Once more, for the text that a command's argument has become.
+    tex = _rewrite_text(tex) if "boxed" in tex else tex
+    tex = tex.translate(str.maketrans(CHARACTERS))
     for pattern, replacement in _REWRITES:
         tex = pattern.sub(replacement, tex)
     return tex

@@ -5,6 +5,7 @@ import re
 from .limits import TexError
 
 COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+VERB = r"\\verb\*?(?P<edge>[^A-Za-z\s*])(?P<verbatim>[^\n]{0,200}?)(?P=edge)"
 _TOKEN = re.compile(r"\s*+(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTION = re.compile(r"\s*+\[([^\[\]]*+)\]")

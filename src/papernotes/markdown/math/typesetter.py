@@ -9,10 +9,15 @@ from .limits import MAX_FORMULA_LENGTH, MathLimitError, TexError
 from .macros import Macros
 from .mathml import to_mathml
 from .numbering import Numbering
-from .repairs import as_meant, without_comments
+from .percent import without_comments
+from .repairs import as_meant
 from .scanner import lift
 
 _VERBATIM_EDGE = re.compile(r"<(/?)(?:code|pre)[ >]")
+_DOUBTFUL_PERCENT = (
+    'a "%" may start a comment, so the rest of its line is left out; '
+    r"write \% for the sign, or give the comment a line of its own"
+)
 
 
 class Typesetter:
@@ -22,6 +27,7 @@ class Typesetter:
         self.problems: list[tuple[int, str]] = []
         self._macros = Macros(macros)
         self._numbering = Numbering()
+        self._public_tex: dict[Formula, str] = {}
         self._rendered: dict[Formula, str] = {}
 
     def restore(self, html: str, lifted: Lifted) -> str:
@@ -54,7 +60,11 @@ class Typesetter:
                 self._fail(formula, str(error))
 
     def _prepare(self, formula: Formula) -> str:
-        tex = formula.tex
+        tex, doubtful_lines = without_comments(formula.tex, display=formula.display)
+        self._public_tex[formula] = tex
+        if doubtful_lines:
+            opening = formula.source.partition(formula.tex.partition("\n")[0])[0]
+            self.problems += [(formula.line + opening.count("\n") + line, _DOUBTFUL_PERCENT) for line in doubtful_lines]
         if len(tex) > MAX_FORMULA_LENGTH:
             raise TexError(f"it is longer than {MAX_FORMULA_LENGTH:,} characters")
         tex = self._macros.expand(as_meant(tex), formula.line)
@@ -68,11 +78,11 @@ class Typesetter:
         content = self._numbering.fill_slots(content)
         # Under its own role, a screen reader would not find a link inside a formula.
         attributes += ' role="group"' if "<a " in content else ""
-        return f'<math{attributes} data-tex="{escape(without_comments(formula.tex))}">{content}</math>'
+        return f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
 
     def _fail(self, formula: Formula, reason: str) -> None:
         self.problems.append((formula.line, reason))
-        tex = without_comments(formula.tex)
+        tex = self._public_tex[formula]
         # The source would show the comments, or for a formula picture only an address.
         shown = tex if tex != formula.tex or formula.source.startswith(("<", "!")) else formula.source
         self._rendered[formula] = f'<code class="math-error" title="{escape(reason)}">{escape(shown)}</code>'

@@ -1,0 +1,66 @@
+"""Tells TeX's comments from percent signs that were typed without their backslash. In doubt, it is a comment."""
+
+import re
+from typing import Literal
+
+from .tex import VERB
+
+_TOKEN = re.compile(
+    rf"{VERB}|\\(?:text[a-z]{{0,6}}|mbox|mathrm|url|href)\{{[^{{}}\n]*+\}}|\\."
+    # Obsidian's comment: no operator ends a line.
+    r"|(?P<closed>%%(?!%)(?>(?:[^%]++|%(?!%))*)%%(?=[ \t]*+(?:\n|\Z)))|(?P<signs>%++)",
+    re.DOTALL,
+)
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}|[^\W\0-\u03ff]")
+_PHRASE = re.compile(r"\s*+(?:[^\W\d_]{2,}+[:,]? +[^\W\d_]|[^\W\0-\u03ff])")
+# How far we look to either side of a sign, which keeps a line full of them linear.
+_SIGHT = 200
+
+
+def without_comments(tex: str, *, display: bool) -> tuple[str, list[int]]:
+    """The TeX as written, and the lines, counted from 0, where what was removed may not have been a comment."""
+    if "%" not in tex:
+        return tex, []
+    kept, doubtful_lines, copied, position, line = [], [], 0, 0, 0
+    while token := _TOKEN.search(tex, position):
+        start, position = token.span()
+        if token["signs"]:
+            before = tex[max(0, start - _SIGHT) : start].rpartition("\n")[2]
+            after, line_end, _ = tex[position : position + _SIGHT].partition("\n")
+            meaning = _meaning(before, token[0], after, is_last_line=not line_end, display=display)
+            if meaning == "sign":
+                continue
+            position = end if (end := tex.find("\n", position)) >= 0 else len(tex)
+            if meaning == "doubtful":
+                doubtful_lines.append(line + tex.count("\n", copied, start))
+        elif not token["closed"]:
+            continue
+        kept.append(tex[copied:start])
+        line += tex.count("\n", copied, position)
+        copied = position
+    return "".join([*kept, tex[copied:]]).strip(), doubtful_lines
+
+
+def _meaning(
+    before: str, signs: str, after: str, *, is_last_line: bool, display: bool
+) -> Literal["sign", "comment", "doubtful"]:
+    """Of a run of percent signs, given the rest of its line."""
+    says_nothing = not any(map(str.isalnum, after))
+    if not before.strip():
+        return "sign" if says_nothing and is_last_line and not display else "comment"
+    if signs == "%%" and not says_nothing:
+        return "doubtful" if _PHRASE.match(after) else "sign"
+    if signs != "%":
+        return "comment"
+    if before[-1].isdigit():
+        # The 2 of `y^2` or `x_2` is no percentage.
+        is_script = before.rstrip("0123456789").endswith(("^", "_"))
+        return "doubtful" if is_script and not says_nothing else "sign"
+    return _on_last_line(before, after, display=display) if is_last_line else "comment"
+
+
+def _on_last_line(before: str, after: str, *, display: bool) -> Literal["sign", "comment", "doubtful"]:
+    """Here `k%` and `i % n` are about as common as a remark."""
+    if _WORD.search(after):
+        return "comment" if display and before[-1].isspace() else "doubtful"
+    return "doubtful" if display and any(map(str.isalnum, after)) else "sign"
