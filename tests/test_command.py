@@ -106,7 +106,7 @@ def test_explain_says_where_each_field_came_from(collection):
 
 def test_explain_says_why_a_file_is_not_published(collection):
     collection.write({"k.md": "---\ndraft: true\n---\n"})
-    assert run("explain", collection.folder / "k.md").stdout == "k.md is not published: it is a draft\n"
+    assert run("explain", collection.folder / "k.md").stdout == "k.md is not published: it says 'draft: true'\n"
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def test_from_an_empty_folder_to_a_page_in_the_browser(collection, remote, tmp_p
     with (collection.folder / "papers/A2.md").open("a") as note:
         note.write("\nLift grows as $v^2$.\n")
     assert run("build", collection.folder, "--strict").exit_code == 0
+    git(collection.folder, "add", ".")
     deploy(collection)
     git(tmp_path, "clone", "-b", "gh-pages", remote, "served")
     failed = []
@@ -87,6 +88,7 @@ def test_the_branch_is_the_site_byte_for_byte(notes, remote):
         {".gitattributes": "* text eol=crlf\n*.png text\n", ".gitignore": "*.html\n", '-a "b" 风.md': "# Odd\n"}
     )
     notes.write({"secret.md": "---\ndraft: true\n---\n# Plans\n", "_site/stray.txt": "Mine"})
+    git(notes.folder, "add", "*.md")
     deploy(notes)
     site = {name: content for name, content in snapshot(notes.build().folder).items() if not name.startswith(".")}
     assert deployed(remote) - {""} == {*site, ".nojekyll"}
@@ -98,6 +100,7 @@ def test_history_and_a_domain_are_kept_and_a_draft_is_withdrawn(notes, remote):
     assert "is up to date" in deploy(notes)
     with_domain = commit_by_hand(remote, {"CNAME": "notes.example.org\n"})
     notes.write({"kites.md": "---\ndraft: true\n---\n# Fast Kites\n", "air.md": "# Calm Air\n"})
+    git(notes.folder, "add", ".")
     assert "Address: https://notes.example.org/" in deploy(notes)
     assert git(remote, "rev-parse", "gh-pages^") == with_domain
     assert git(remote, "show", "gh-pages:CNAME") == "notes.example.org"
@@ -135,6 +138,7 @@ def test_a_push_made_meanwhile_is_not_overwritten(notes, remote, monkeypatch):
 def test_neither_a_dry_run_nor_a_failed_build_pushes(notes, remote):
     assert "Would push" in deploy(notes, "--dry-run")
     notes.write({"bad.md": "---\ntitle: never closed\n"})
+    git(notes.folder, "add", ".")
     assert "the build failed" in deploy(notes, status=1)
     assert git(remote, "branch") == ""
 
@@ -158,6 +162,7 @@ def test_the_address_comes_from_the_remote(notes, remote, url, address):
 
 def test_a_collection_below_the_root_of_its_repository(notes, remote):
     notes.write({"docs/air.md": "# Calm Air\n"})
+    git(notes.folder, "add", ".")
     assert run("deploy", notes.folder / "docs").exit_code == 0
     assert deployed(remote) & {"air.html", "kites.html"} == {"air.html"}
 

@@ -11,11 +11,11 @@ from papernotes.authoring.desk import Desk, open_desk
 from papernotes.authoring.index.entries import Listing
 from papernotes.authoring.note.of_issue import issue_facts, issue_note
 from papernotes.authoring.placing import Choice, Place
-from papernotes.authoring.saving import read_text
 from papernotes.authoring.sources.issues import Issue, read_issues
 from papernotes.authoring.spelling import tidied
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.model import Paper
+from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 from papernotes.facts.model import Facts
 from papernotes.library import bibtex

@@ -50,7 +50,7 @@ def init(source: Path, install_from: str) -> Iterator[str]:
 
 def _start_collection(project: Project) -> Iterator[str]:
     starter = {name: files(__package__).joinpath(f"starter/{name}").read_bytes() for name in _STARTER}
-    tree, _ = scan(project.collection, project.folder, ())
+    tree, _ = scan(project.collection, project.folder, drafts=True)
     # Half a starter is what a kill leaves.
     if all((project.collection / path).read_bytes() == starter[_STARTER[0]] for path in tree.notes):
         for name, content in starter.items():

@@ -40,12 +40,3 @@ def save(file: Path, content: bytes, *, within: Path, replacing: bytes | None = 
         unfinished.replace(file)
     finally:
         unfinished.unlink(missing_ok=True)
-
-
-def read_text(file: Path) -> str:
-    """With plain line ends, whatever the file has."""
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RefusalError(f"{file}:{line}: error: not UTF-8 text; save it as UTF-8") from None

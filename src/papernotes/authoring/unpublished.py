@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.merge import merged
 from papernotes.catalogue.model import Paper
-from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.paths import SourcePath
 from papernotes.facts.model import Facts
+from papernotes.privacy.reasons import BY_CHOICE, Reason
 from papernotes.project.folder import Project
 from papernotes.reading.metadata.title_line import read_file_name
 from papernotes.reading.note import read_note
@@ -17,9 +18,9 @@ _ID_KEY = re.compile(rb"(?im)^id[ \t]*[:=][ \t\"']*([\w-]+)")
 
 
 def unpublished_papers(project: Project, catalogue: Catalogue) -> Iterator[Paper]:
-    withheld = [path for path in catalogue.tree.notes if path not in catalogue.notes]
-    ignored = [path for path, why in catalogue.tree.private.items() if why.startswith(("is ignored", "is excluded"))]
-    for path in [*withheld, *filter(NOTE_FILE.search, ignored)]:
+    for path, withheld in catalogue.gate.notes_left_out.items():
+        if withheld.reason not in BY_CHOICE and withheld.reason is not Reason.BROKEN:
+            continue
         file = project.collection / path
         data = file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else b""
         note, _ = read_note(SourcePath(path), data, project.settings.reading, drafts=True)

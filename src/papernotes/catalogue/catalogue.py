@@ -13,6 +13,8 @@ from papernotes.catalogue.join import Join
 from papernotes.catalogue.links import Linker
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
+from papernotes.privacy.gate import Gate
+from papernotes.privacy.reasons import Reason
 from papernotes.reading.model import Note
 from papernotes.storage.model import Repository, Tree
 
@@ -21,30 +23,38 @@ _ADVISED_OF_A_KIND = 30
 
 class Catalogue:
     def __init__(
-        self, tree: Tree, notes: dict[SourcePath, Note], repository: Repository | None, *, thorough: bool
+        self, tree: Tree, gate: Gate, notes: dict[SourcePath, Note], repository: Repository | None, *, thorough: bool
     ) -> None:
         """Unless `thorough`, only the first broken links of each kind get a suggestion: a build prints no more."""
         self._thorough = thorough
         self._advised: Counter[str] = Counter()
-        self.tree, self.repository = tree, repository
-        self.files = Files(tree, notes, repository)
-        self.notes = {path: note for path, note in notes.items() if note.kind != "withheld"}
+        self.tree, self.gate, self.repository = tree, gate, repository
+        self.files = Files(gate, notes, tree.files, repository)
+        self.notes = {path: note for path, note in notes.items() if gate.admits(path)}
         self.join = Join(self.notes, self.files)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
         self.citation_keys = citation_keys(self.papers)
         self.identities = Identities(self.papers)
         self.linker = Linker(self.files, self.notes, self.identities)
-        self.problems = [problem for note in notes.values() for problem in note.problems]
+        heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
+        self.problems = [problem for note in heard for problem in note.problems]
         self.problems += duplicate_ids(self.papers)
         self.targets: dict[SourcePath, list[Found]] = {}
         """Where each ref of each note leads."""
+        resolved = {path: [self.linker.resolve(note, ref) for ref in note.refs] for path, note in self.notes.items()}
+        self.linker.public_files = {
+            found.path for each in resolved.values() for found, _ in each if found.kind == "file"
+        }
         for path, note in self.notes.items():
-            self.targets[path], problems = self.resolve(note)
+            has_guess = any(found.namesake for found, _ in resolved[path])
+            self.targets[path], problems = self.resolve(note) if has_guess else self._reported(note, resolved[path])
             self.problems += problems
 
     def resolve(self, note: Note) -> tuple[list[Found], list[Problem]]:
-        resolved = [self.linker.resolve(note, ref) for ref in note.refs]
+        return self._reported(note, [self.linker.resolve(note, ref) for ref in note.refs])
+
+    def _reported(self, note: Note, resolved: list[tuple[Found, Problem | None]]) -> tuple[list[Found], list[Problem]]:
         layout = self.join.layouts.get(note.path)
         entry_lines = {entry.line for entry in layout.entries if entry.targets} if layout else ()
         problems = []
@@ -87,6 +97,10 @@ class Catalogue:
             for target, sentence in targets.items():
                 backlinks[target][source] = sentence
         return dict(backlinks)
+
+
+def _is_broken(path: SourcePath, tree: Tree, gate: Gate) -> bool:
+    return gate.why_not(path).reason is Reason.BROKEN and path not in tree.untracked
 
 
 def _of_entry(problem: Problem) -> Problem:

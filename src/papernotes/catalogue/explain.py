@@ -27,7 +27,7 @@ def explain(catalogue: Catalogue, path: SourcePath) -> tuple[str, list[Field]]:
     note = catalogue.notes.get(path)
     if not note:
         errors = [f"line {each.line}: {each.message}" for each in catalogue.problems if each.path == path]
-        why = catalogue.files.find("/" + path.replace("%", "%25"), "").remark or "is not a Markdown file"
+        why = "is not a Markdown file" if catalogue.gate.admits(path) else catalogue.gate.why_not(path)
         return f"is not published: it {why}{''.join(f' ({error})' for error in errors)}", []
     paper = catalogue.paper_of.get(path) or Paper(Facts(title=note.facts.title or note.file_facts.title), note)
     return _KINDS[note.kind], list(_fields(catalogue, paper, note))

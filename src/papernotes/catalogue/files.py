@@ -3,18 +3,21 @@
 import difflib
 import posixpath
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
 from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.paths import NOTE_FILE, SourcePath, composed
 from papernotes.common.text import title_key
+from papernotes.privacy.gate import Gate
+from papernotes.privacy.names import names_no_paper
+from papernotes.privacy.reasons import Reason, Withheld
 from papernotes.reading.model import Note
-from papernotes.storage.model import Repository, Tree
+from papernotes.storage.model import Repository
 
 _GITHUB_FILE = re.compile(
     r"https?://(?:(?:www\.)?github\.com/([^/]+/[^/]+)/(?:blob|tree|raw)|raw\.githubusercontent\.com/([^/]+/[^/]+))"
@@ -23,23 +26,44 @@ _GITHUB_FILE = re.compile(
 )
 _ON_THE_AUTHORS_MACHINE = re.compile(r"file:|[A-Za-z]:[/\\]|~[/\\]|/(?:Users|home|tmp|var|mnt|etc|root)/|\\\\")
 _PLAIN_PATH_TO_A_NOTE = re.compile(r"\w[\w.-]*+(?:/\w[\w.-]*+)*(?<=\w\.md)")
-_HIDDEN = re.compile(r"/\.+[^./]")
+_WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z+.-]+:|//")
 _NEIGHBOURS = 8
+
+
+class Flaw(Enum):
+    """What is wrong with a link. Each value continues the sentence "The file …"."""
+
+    CASE = "differs in case"
+    ELSEWHERE = "is in another folder"
+    ABSENT = "doesn't exist"
+    OUTSIDE = "is outside the collection"
 
 
 class Found(NamedTuple):
     kind: Literal["note", "file", "folder", "web", "private", "missing"]
     path: str = ""
     fragment: str = ""
-    remark: str = ""
-    """Why it is private or missing; otherwise, what was wrong with the link that still led here."""
+    flaw: Flaw | None = None
+    withheld: Withheld | None = None
+    """Why it is private."""
+    namesake: str = ""
+    """The only file with the name of a missing one. A guess must not be what publishes it."""
+
+    @property
+    def is_guess(self) -> bool:
+        return self.flaw is Flaw.ELSEWHERE
 
 
 class Files:
-    def __init__(self, tree: Tree, notes: dict[SourcePath, Note], repository: Repository | None) -> None:
-        self._tree, self._notes, self._repository = tree, notes, repository
+    def __init__(
+        self, gate: Gate, notes: dict[SourcePath, Note], files: Iterable[SourcePath], repository: Repository | None
+    ) -> None:
+        """Only the gate's word makes any of `notes` and `files` the end of a link."""
+        self._gate, self._repository = gate, repository
+        self._notes = {path: note for path, note in notes.items() if gate.admits(path)}
+        self._files = set(filter(gate.admits, files))
         self.folder_indexes: dict[str, SourcePath] = {}
-        published = [note for note in notes.values() if note.kind != "withheld"]
+        published = self._notes.values()
         for note in sorted(published, key=_index_rank, reverse=True):
             if note.kind == "index" or posixpath.basename(note.path).lower() in ("readme.md", "index.md"):
                 self.folder_indexes[posixpath.dirname(note.path)] = note.path
@@ -78,24 +102,24 @@ class Files:
         if _PLAIN_PATH_TO_A_NOTE.fullmatch(target):
             # Nearly every link is one of these, and an index can have ten thousand.
             path = f"{folder}/{target}" if folder else target
-            return (
-                self._exactly(path)
-                or self._loosely(path)
-                or self._privately(path)
-                or self._guessed(path, "", is_outside=False)
-            )
+            return self._exactly(path) or self._privately(path) or self._loosely(path) or self._guessed(path, "")
         if link := _GITHUB_FILE.fullmatch(target):
-            is_ours = (link[1] or link[2]).lower() in self._own_names
-            prefix = self._repository.folder if self._repository else ""
-            if not is_ours or not link[3].startswith(prefix.rstrip("/")):
-                return Found("web")
-            inside = self._find("/" + link[3][len(prefix) :], "")
-            # Source code reads better on GitHub, and a copy may lack it.
-            return Found("web") if inside.kind == "missing" and not NOTE_FILE.search(inside.path) else inside
-        if re.match(r"[a-zA-Z][a-zA-Z+.-]+:|//", target) and not target.startswith("file:"):
+            return self._find_on_github(link[1] or link[2], link[3])
+        if _WEB_ADDRESS.match(target) and not target.startswith("file:"):
             return Found("web")
+        return self._find_path(target, folder)
+
+    def _find_on_github(self, repository: str, path: str) -> Found:
+        prefix = self._repository.folder if self._repository else ""
+        if repository.lower() not in self._own_names or not path.startswith(prefix.rstrip("/")):
+            return Found("web")
+        inside = self._find("/" + path[len(prefix) :], "")
+        # Source code reads better on GitHub, and a copy may lack it.
+        return Found("web") if inside.kind == "missing" and not NOTE_FILE.search(inside.path) else inside
+
+    def _find_path(self, target: str, folder: str) -> Found:
         readings = [(self._normalised(path, folder), fragment) for path, fragment in _readings(target)]
-        for lookup in (self._exactly, self._loosely, self._privately):
+        for lookup in (self._exactly, self._loosely, self._left_out, self._privately):
             for path, fragment in readings:
                 for candidate in _spellings(path):
                     if found := lookup(candidate):
@@ -106,35 +130,48 @@ class Files:
         is_outside = bool(path.startswith("../") or path == ".." or _ON_THE_AUTHORS_MACHINE.match(unquote(target)))
         return self._guessed(path, fragment, is_outside=is_outside)
 
-    def _guessed(self, path: str, fragment: str, *, is_outside: bool) -> Found:
-        if (named := self._only_one_named(path)) and (named.kind == "note" or not is_outside):
-            return named._replace(fragment=fragment, remark="is in another folder")
-        return Found("missing", path, remark="is outside the collection" if is_outside else "doesn't exist")
+    def _guessed(self, path: str, fragment: str, *, is_outside: bool = False) -> Found:
+        name = _loose(path.rpartition("/")[2])
+        named = self._by_name.get(name) or self._by_name.get(name + ".md", [])
+        only = named[0] if len(named) == 1 else ""
+        if only in self._notes:
+            return Found("note", only, fragment, Flaw.ELSEWHERE)
+        if is_outside:
+            return Found("missing", path, flaw=Flaw.OUTSIDE)
+        return Found("missing", path, fragment, Flaw.ABSENT, namesake=only)
 
     def _find_wiki(self, target: str, folder: str) -> Found:
         name, _, fragment = target.partition("#")
         if not name:
             return Found("note", "", fragment)
-        for written, anchor in ((name.strip(), fragment), (target, "")):
-            for base in (folder, ""):
-                for candidate in _spellings(self._normalised(written, base)):
-                    if (found := self._exactly(candidate) or self._loosely(candidate)) and found.kind != "folder":
-                        return found._replace(fragment=anchor, remark=found.remark if found.kind == "private" else "")
+        places = [
+            (candidate, anchor)
+            for written, anchor in ((name.strip(), fragment), (target, ""))
+            for base in (folder, "")
+            for candidate in _spellings(self._normalised(written, base))
+        ]
+        for candidate, anchor in places:
+            if (found := self._exactly(candidate) or self._loosely(candidate)) and found.kind != "folder":
+                return found._replace(fragment=anchor, flaw=None)
+        if found := self._named(name, self._by_name, self._exactly) or self._titled(name):
+            return found._replace(fragment=fragment)
+        private = self._named(name, self._left_out_by_name, self._privately)
+        private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
+        return private or Found("missing", f"{name}.md", flaw=Flaw.ABSENT)
+
+    @staticmethod
+    def _named(name: str, by_name: dict[str, list[str]], lookup: Callable[[str], Found | None]) -> Found | None:
+        """A wikilink gives the end of a path."""
         for spelling in (f"{name}.md", name):
             ending = _loose("/" + spelling.strip())
-            named = [
-                path
-                for path in self._by_name.get(_loose(posixpath.basename(ending)), [])
-                if _loose("/" + path).endswith(ending)
-            ]
-            if len(named) == 1 and (found := self._exactly(named[0])):
-                return found._replace(fragment=fragment)
+            namesakes = by_name.get(posixpath.basename(ending), [])
+            if len(named := [path for path in namesakes if _loose("/" + path).endswith(ending)]) == 1:
+                return lookup(named[0])
+        return None
+
+    def _titled(self, name: str) -> Found | None:
         titled = self._by_title.get(title_key(name), [])
-        return (
-            Found("note", titled[0], fragment)
-            if len(titled) == 1
-            else Found("missing", f"{name}.md", remark="doesn't exist")
-        )
+        return Found("note", titled[0]) if len(titled) == 1 else None
 
     @staticmethod
     def _normalised(path: str, folder: str) -> str:
@@ -142,10 +179,9 @@ class Files:
         return "" if joined == "." else joined
 
     def _exactly(self, path: str) -> Found | None:
-        if note := self._notes.get(SourcePath(path)):
-            why = "could not be built" if note.problems else "is a draft"
-            return Found("private", path, remark=why) if note.kind == "withheld" else Found("note", path)
-        if path in self._tree.files or path in self._tree.hidden_images:
+        if path in self._notes:
+            return Found("note", path)
+        if path in self._files:
             return Found("file", path)
         if path in self.folder_indexes:
             return Found("note", self.folder_indexes[path])
@@ -153,24 +189,17 @@ class Files:
 
     def _loosely(self, path: str) -> Found | None:
         real = self._by_loose_path.get(_loose(path))
-        found = self._exactly(real) if real is not None and path not in self._tree.private else None
-        if found and found.kind != "private" and _composed(real or "") != _composed(path):
-            return found._replace(remark="differs in case")
-        return found
+        if real is None or self._privately(path) or not (found := self._exactly(real)):
+            return None
+        return found._replace(flaw=Flaw.CASE) if composed(real) != composed(path) else found
+
+    def _left_out(self, path: str) -> Found | None:
+        """So that `drafts/kites`, without its ending, is known for a note."""
+        return self._privately(path) if path in self._gate.notes_left_out else None
 
     def _privately(self, path: str) -> Found | None:
-        place = path
-        while place and self._tree.private:
-            if reason := self._tree.private.get(place):
-                return Found("private", path, remark=reason)
-            place = place.rpartition("/")[0]
-        return Found("private", path, remark="is hidden") if _HIDDEN.search(f"/{path}") else None
-
-    def _only_one_named(self, path: str) -> Found | None:
-        name = _loose(path.rpartition("/")[2])
-        named = self._by_name.get(name) or self._by_name.get(name + ".md", [])
-        found = self._exactly(named[0]) if len(named) == 1 else None
-        return found if found and found.kind == "note" else None
+        withheld = self._gate.why_not(path)
+        return None if withheld.reason is Reason.UNKNOWN else Found("private", path, withheld=withheld)
 
     @cached_property
     def _own_names(self) -> set[str]:
@@ -184,15 +213,9 @@ class Files:
                     linked[(link[1] or link[2]).lower()].add(next(_readings(link[3]))[0])
         names = set()
         for name, paths in linked.items():
-            telling = [
-                path
-                for path in paths
-                if not re.fullmatch(r"(?:docs/)?(?:readme|index|license|contributing)\b.*|", path.lower())
-            ]
+            telling = [path for path in paths if not names_no_paper(path)]
             votes = Counter(
-                _loose(path) in self._by_loose_path
-                for path in telling
-                if NOTE_FILE.search(path) or path in self._tree.files
+                _loose(path) in self._by_loose_path for path in telling if NOTE_FILE.search(path) or path in self._files
             )
             if votes[True] and votes[True] >= votes[False]:
                 names.add(name)
@@ -204,10 +227,11 @@ class Files:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        named = defaultdict(list)
-        for path in sorted(self._all_paths()):
-            named[_loose(path.rpartition("/")[2])].append(path)
-        return dict(named)
+        return _by_name(self._all_paths())
+
+    @cached_property
+    def _left_out_by_name(self) -> dict[str, list[str]]:
+        return _by_name(self._gate.notes_left_out)
 
     @cached_property
     def _by_title(self) -> dict[str, list[str]]:
@@ -223,7 +247,7 @@ class Files:
         return {step: sorted(name[::step] for name in self._by_name) for step in (1, -1)}
 
     def _all_paths(self) -> Iterable[str]:
-        return [*self._notes, *self._tree.files, *self._tree.hidden_images]
+        return [*self._notes, *self._files]
 
 
 def _index_rank(note: Note) -> tuple[int, str]:
@@ -252,9 +276,12 @@ def _spellings(path: str) -> list[str]:
     return [path, f"{path}.md", f"{path}.markdown"]
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    named = defaultdict(list)
+    for path in sorted(paths):
+        named[_loose(path.rpartition("/")[2])].append(path)
+    return dict(named)
 
 
 def _loose(path: str) -> str:
-    return _composed(path).lower()
+    return composed(path).lower()

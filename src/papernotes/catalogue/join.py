@@ -16,13 +16,12 @@ from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
 from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
 from papernotes.facts.model import Facts
+from papernotes.privacy.names import names_no_paper
 from papernotes.reading.inline import WIKI
 from papernotes.reading.metadata.fields import split_tags
 from papernotes.reading.model import Entry, Note, section_lineage
 
 Verdict = Paper | Literal["paper", "page", "unsure"]
-
-_NEVER_A_NOTE = re.compile("readme|index|template|licen|contrib", re.IGNORECASE)
 
 # mdBook and GitBook keep their index in a file that nothing links to.
 _BOOK_INDEX = SourcePath("SUMMARY.md")
@@ -229,7 +228,7 @@ def _usual_categories(papers: Iterable[Paper]) -> dict[str, Category]:
 
 def _is_absent_note(found: Found) -> bool:
     is_absent = found.kind in ("missing", "private") and found.path.lower().endswith((".md", ".markdown"))
-    return is_absent and not _NEVER_A_NOTE.search(found.path)
+    return is_absent and not names_no_paper(found.path)
 
 
 def _is_blog_post(entry: Entry) -> bool:

@@ -6,14 +6,15 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.files import Files, Found
+from papernotes.catalogue.files import Files, Flaw, Found
 from papernotes.catalogue.identity import Identities
-from papernotes.common.paths import IMAGE_FILE, SourcePath
+from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.common.text import github_anchor, shorten
 from papernotes.markdown.model import Ref
+from papernotes.privacy.gate import is_hidden
+from papernotes.privacy.reasons import BY_CHOICE, NOT_NOTES, Reason, Withheld
 from papernotes.reading.model import Note
-from papernotes.storage.model import NOT_A_NOTE
 
 _NOWHERE = Found("missing")
 _MOST_ANCHORS_TO_COMPARE = 300
@@ -23,50 +24,44 @@ class Linker:
     def __init__(self, files: Files, notes: dict[SourcePath, Note], identities: Identities) -> None:
         self._files, self._notes, self._identities = files, notes, identities
         self._anchors: dict[str, dict[str, str]] = {}
+        self.public_files: set[str] = set()
+        """Those that some page refers to exactly. Only these may be the end of a guess."""
 
     def resolve(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
         if ref.kind in ("mention", "citation"):
             cited = self._identities.cited(ref)
             return Found("note", cited.path) if cited and cited.path != note.path else _NOWHERE, None
-        is_figure = ref.kind in ("figure", "embed")
-        found = (
-            self._files.find(ref.target, note.path, wiki=ref.kind in ("wikilink", "embed")) if ref.target else _NOWHERE
-        )
-        if found.kind == "note" and not found.path:
-            found = found._replace(path=note.path)
-        if found.kind == "file" and "/." in f"/{found.path}" and not (is_figure and IMAGE_FILE.search(found.path)):
-            found = Found("private", found.path, remark="is hidden")
-        if ref.kind == "figure" and found.kind == "folder":
-            found = _NOWHERE
-        problem = self._problem(note, ref, found, is_figure) if found.remark or found is _NOWHERE else None
+        found = self._target(note, ref)
+        problem = _problem(note, ref, found) if found.flaw or found.kind in ("missing", "private") else None
         if found.kind == "note" and found.fragment:
-            target = note if found.path == note.path else self._notes[SourcePath(found.path)]
-            anchor = self._anchor(target, found.fragment)
-            if not anchor and found.fragment not in ("top", "readme") and not found.fragment.startswith("^"):
-                problem = self._missing_anchor(note, ref, target, found.fragment)
-                found = _NOWHERE if target is note else found
-            found = found._replace(fragment=anchor)
+            found, of_anchor = self._at_anchor(note, ref, found)
+            return found, of_anchor or problem
         return found, problem
+
+    def _target(self, note: Note, ref: Ref) -> Found:
+        if not ref.target:
+            return _NOWHERE
+        found = self._files.find(ref.target, note.path, wiki=ref.kind in ("wikilink", "embed"))
+        if found.namesake in self.public_files:
+            found = Found("file", found.namesake, found.fragment, Flaw.ELSEWHERE)
+        if found.kind == "note" and not found.path:
+            return found._replace(path=note.path)
+        if found.kind == "file" and is_hidden(found.path) and not _is_figure(ref):
+            return Found("private", found.path, withheld=Withheld(Reason.HIDDEN))
+        return _NOWHERE if ref.kind == "figure" and found.kind == "folder" else found
+
+    def _at_anchor(self, note: Note, ref: Ref, found: Found) -> tuple[Found, Problem | None]:
+        target = note if found.path == note.path else self._notes[SourcePath(found.path)]
+        anchor = self._anchor(target, found.fragment)
+        if anchor or found.fragment in ("top", "readme") or found.fragment.startswith("^"):
+            return found._replace(fragment=anchor), None
+        problem = self._missing_anchor(note, ref, target, found.fragment)
+        return _NOWHERE if target is note else found._replace(fragment=""), problem
 
     def advised(self, problem: Problem, missing: str) -> Problem:
         """With the file that was probably meant, which takes a while to find."""
         likely = self._files.likely(missing)
         return replace(problem, fix=f"did you mean '{_relative(likely, problem.path)}'?") if likely else problem
-
-    def _problem(self, note: Note, ref: Ref, found: Found, is_figure: bool) -> Problem | None:
-        if found.remark == NOT_A_NOTE:
-            return None
-        what = f"{'figure' if is_figure else 'link to'} '{shorten(unquote(ref.target), 200)}'"
-        if found.kind == "private":
-            return Problem(note.path, ref.line, "warning", "private-link", f"{what} is left out: it {found.remark}")
-        if found.kind == "missing":
-            fix = "copy it into the collection" if "outside" in found.remark else ""
-            kind = "missing-figure" if is_figure else "broken-link"
-            return Problem(note.path, ref.line, "warning", kind, f"{what} {found.remark or 'names no file'}", fix)
-        fix = f"write '{_relative(found.path, note.path)}'"
-        return Problem(
-            note.path, ref.line, "warning", "inexact-link", f"{what} works here only: the file {found.remark}", fix
-        )
 
     def _anchor(self, note: Note, fragment: str) -> str:
         """Wikilinks give a heading's words, and other tools spell its anchor a little differently."""
@@ -85,6 +80,26 @@ class Linker:
         return Problem(
             note.path, ref.line, "warning", "broken-anchor", f"{target.path} has no heading '#{fragment}'", fix
         )
+
+
+def _is_figure(ref: Ref) -> bool:
+    return ref.kind in ("figure", "embed")
+
+
+def _problem(note: Note, ref: Ref, found: Found) -> Problem | None:
+    what = f"{'figure' if _is_figure(ref) else 'link to'} '{shorten(unquote(ref.target), 200)}'"
+    if withheld := found.withheld:
+        # A note that its author holds back is no fault, and neither is a link that waits for it.
+        if withheld.reason in NOT_NOTES or (withheld.reason in BY_CHOICE and NOTE_FILE.search(found.path)):
+            return None
+        return Problem(note.path, ref.line, "warning", "private-link", f"{what} is left out: it {withheld}")
+    flaw = found.flaw.value if found.flaw else "names no file"
+    if found.kind == "missing":
+        fix = "copy it into the collection" if found.flaw is Flaw.OUTSIDE else ""
+        kind = "missing-figure" if _is_figure(ref) else "broken-link"
+        return Problem(note.path, ref.line, "warning", kind, f"{what} {flaw}", fix)
+    fix = f"write '{_relative(found.path, note.path)}'"
+    return Problem(note.path, ref.line, "warning", "inexact-link", f"{what} works here only: the file {flaw}", fix)
 
 
 def _loose(anchor: str) -> str:

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from papernotes.cli.options import source_argument
-from papernotes.cli.report import print_problems, tally
+from papernotes.cli.report import left_out, print_left_out, print_opt_in, print_problems, tally
 from papernotes.common.problems import Problem
 from papernotes.project.folder import open_project
 
@@ -24,7 +24,7 @@ _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
     help="`github` annotates a workflow run.",
 )
 def command(source: Path, form: str) -> None:
-    """Report every problem, and write nothing in SOURCE.
+    """Report every problem and every note left out, and write nothing in SOURCE.
 
     \b
     Example:
@@ -32,15 +32,18 @@ def command(source: Path, form: str) -> None:
     """
     from papernotes.pipeline.build import check
 
-    problems = check(open_project(source))
+    project = open_project(source)
+    problems, gate = check(project)
     if form == "json":
         click.echo(json.dumps([msgspec.structs.asdict(problem) for problem in problems], indent=1))
     elif form == "github":
         for problem in problems:
             click.echo(_annotation(problem, source))
     else:
+        print_left_out(gate, project.prefix)
+        print_opt_in(gate)
         print_problems(problems, capped=False)
-        click.echo(f"{tally(problems) or 'No problems'}.")
+        click.echo(", ".join(filter(None, [tally(problems) or "No problems", left_out(gate)])) + ".")
     if problems:
         raise SystemExit(1)
 

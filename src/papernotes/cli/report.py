@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from papernotes.common.problems import Problem
+from papernotes.common.problems import Problem, printable
 from papernotes.common.text import counted
+from papernotes.privacy.reasons import Reason
 
 if TYPE_CHECKING:
     from papernotes.pipeline.build import Built
     from papernotes.pipeline.load import Progress
+    from papernotes.privacy.gate import Gate
 
 _WARNINGS_OF_A_KIND = 5
 _SECONDS_BEFORE_A_BAR = 0.7
@@ -52,9 +54,28 @@ def summary(built: "Built") -> str:
         counted(len(list(walk(catalogue.categories))), "category", "categories"),
         counted(figures, "figure"),
         counted(sum(note.formulas for note in catalogue.notes.values()), "formula"),
+        left_out(catalogue.gate),
         tally(built.problems),
     ]
     return ", ".join(filter(None, parts))
+
+
+def left_out(gate: "Gate") -> str:
+    return f"{counted(len(gate.notes_left_out), 'note')} left out" if gate.notes_left_out else ""
+
+
+def print_opt_in(gate: "Gate") -> None:
+    """One mark turns this on for the whole collection, which must surprise nobody."""
+    if unmarked := sum(each.reason is Reason.NOT_OPTED_IN for each in gate.notes_left_out.values()):
+        click.echo(
+            f"Only notes that say 'publish: true' are published, which leaves out {unmarked:,}. "
+            'To publish those too, write publish = "all" in notes.toml.'
+        )
+
+
+def print_left_out(gate: "Gate", prefix: str) -> None:
+    for path, withheld in gate.notes_left_out.items():
+        click.echo(printable(f"{prefix}{path}:{withheld.line}: left out: it {withheld}"))
 
 
 @contextmanager

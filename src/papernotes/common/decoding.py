@@ -1,8 +1,10 @@
 """A file's bytes as text, the same however it was saved."""
 
+from pathlib import Path
+
 import webencodings
 
-from papernotes.common.problems import NoteError
+from papernotes.common.problems import NoteError, RefusalError
 
 
 def decode(data: bytes, fix: str = "save it as UTF-8") -> str:
@@ -15,3 +17,17 @@ def decode(data: bytes, fix: str = "save it as UTF-8") -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise NoteError(line, "the file is not UTF-8 text: it holds NUL bytes", fix)
     return text
+
+
+def decode_leniently(data: bytes) -> str:
+    """For a file that is only searched, where a stray byte in a comment does no harm."""
+    text: str = webencodings.decode(data, "utf-8", errors="replace")[0]
+    return text
+
+
+def read_text(file: Path, shown: str = "") -> str:
+    """With plain line ends. A file that is not text stops the command, which calls it `shown`."""
+    try:
+        return decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    except NoteError as error:
+        raise RefusalError(f"{shown or file}:{error.line}: error: not UTF-8 text; {error.fix}") from None

@@ -1,6 +1,7 @@
 """Places in the collection and in the site, and kinds of file by name."""
 
 import re
+import unicodedata
 from typing import NewType
 
 SourcePath = NewType("SourcePath", str)
@@ -10,13 +11,18 @@ Address = NewType("Address", str)
 """A file's place in the site, not yet percent-encoded."""
 
 NOTE_FILE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
+MDX_FILE = re.compile(r"\.mdx$", re.IGNORECASE)
 IMAGE_FILE = re.compile(r"\.(?:png|jpe?g|jfif|gif|webp|avif|svg|bmp|ico|apng)$", re.IGNORECASE)
 VIDEO_FILE = re.compile(r"\.(?:mp4|webm|mov|m4v)$", re.IGNORECASE)
 ACTIVE_FILE = re.compile(r"\.(?:[sx]?html?|xht|xml|xslt?|svgz|mht(?:ml)?|rss|atom|rdf|mml|xsd)$", re.IGNORECASE)
 """A browser would run the scripts in these, as part of the site."""
 
+DEVICE_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+"""No file or folder there can have such a name, whatever its ending."""
+
 THEME_FOLDERS = ("templates", "static")
 
 
-def is_among_drafts(path: str) -> bool:
-    return "_drafts" in path.lower().split("/")
+def composed(name: str) -> str:
+    """macOS may store `é` as two characters, where a keyboard types one."""
+    return unicodedata.normalize("NFC", name)

@@ -15,9 +15,12 @@ class Problem(Struct, frozen=True, order=True, array_like=True, gc=False):
 
     def __str__(self) -> str:
         advice = f"; {self.fix}" if self.fix else ""
-        text = f"{self.path}:{self.line}: {self.severity}: {self.message}{advice}"
-        # File names and link targets are users' text, and must not steer the terminal.
-        return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+        return printable(f"{self.path}:{self.line}: {self.severity}: {self.message}{advice}")
+
+
+def printable(text: str) -> str:
+    """File names and link targets are users' text, and must not steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 class RefusalError(Exception):

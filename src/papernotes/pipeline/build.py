@@ -1,13 +1,14 @@
 """The pipeline.
 
-    scan -> read each note -> join into a catalogue -> plan the pages -> render -> write
-    '-------------------- load.py -------------------'  site/plan.py     '-- publish.py --'
+    scan -> read each note -> gate -> join into a catalogue -> plan the pages -> render -> write
+    '------------------------ load.py -----------------------'  site/plan.py     '-- publish.py --'
 
 Reading is cached by content, and a file is rendered only when the digest of its job changes.
 Everything between is derived afresh, so a warm build can't differ from a clean one.
 """
 
 import os
+import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,12 @@ import msgspec
 from msgspec.structs import replace
 
 from papernotes.catalogue.model import IndexLayout
-from papernotes.common.problems import Problem, RefusalError
+from papernotes.common.decoding import read_text
+from papernotes.common.problems import Problem
 from papernotes.pipeline.load import Loaded, Progress, load, with_cache
 from papernotes.pipeline.publish import publish
 from papernotes.pipeline.workers import Workers
+from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
 from papernotes.reading.index.home import HomeProse, read_home
 from papernotes.reading.model import Body
@@ -27,7 +30,6 @@ from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
-from papernotes.storage.scan import theme_files
 
 
 class Built(NamedTuple):
@@ -38,18 +40,28 @@ class Built(NamedTuple):
     written: int
 
     @property
+    def gate(self) -> Gate:
+        return self.plan.views.catalogue.gate
+
+    @property
     def has_errors(self) -> bool:
         return any(problem.severity == "error" for problem in self.problems)
 
 
 def build(
-    project: Project, out: Path, *, base_url: str = "", drafts: bool = False, progress: Progress | None = None
+    project: Project,
+    out: Path,
+    *,
+    base_url: str = "",
+    drafts: bool = False,
+    tracked_only: bool = False,
+    progress: Progress | None = None,
 ) -> Built:
     out = Path(os.path.realpath(out))
     check_output(out, project.collection, project.folder)
 
     def run(cache: Cache, workers: Workers) -> Built:
-        loaded = load(project, cache, workers, drafts=drafts, progress=progress)
+        loaded = load(project, cache, workers, drafts=drafts, tracked_only=tracked_only, progress=progress)
         plan, context = plan_site(project, loaded, cache, base_url)
         jobs = plan.jobs(loaded.keys, loaded.terms)
         with open_output(out, cache.folder) as output:
@@ -59,17 +71,18 @@ def build(
     return with_cache(project, run, drafts=drafts)
 
 
-def check(project: Project) -> list[Problem]:
+def check(project: Project) -> tuple[list[Problem], Gate]:
     """All that a build would report before it renders, and the housekeeping that it wouldn't."""
 
-    def run(cache: Cache, workers: Workers) -> list[Problem]:
+    def run(cache: Cache, workers: Workers) -> tuple[list[Problem], Gate]:
         loaded = load(project, cache, workers, thorough=True)
         plan, context = plan_site(project, loaded, cache, "")
-        return in_project(
+        problems = in_project(
             project,
             [*loaded.problems, *plan.problems, *loaded.catalogue.housekeeping()],
             renderer_for(context).syntax_errors(),
         )
+        return problems, loaded.catalogue.gate
 
     return with_cache(project, run)
 
@@ -81,21 +94,18 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
         body = msgspec.msgpack.decode(cache.part("body", loaded.keys[readme.path]), type=Body)
         layout = catalogue.join.layouts.get(readme.path, IndexLayout())
         prose = read_home(readme, body, layout, settings.reading, has_listing=bool(catalogue.papers or layout.groups))
-    theme = Theme(project.folder, theme_files(project.folder, settings.exclude))
+    theme = Theme(project.folder, catalogue.tree.theme)
     base_url = base_url or settings.base_url
     plan = Plan(catalogue, prose, theme, project.collection, settings.title, base_url and base_url.rstrip("/") + "/")
-    templates = tuple((name, _read_template(name, file)) for name, file in theme.own_templates.items())
+    templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))
 
 
 def in_project(project: Project, of_collection: list[Problem], others: list[Problem]) -> list[Problem]:
     prefix = project.prefix
-    moved = [replace(problem, path=prefix + problem.path) for problem in of_collection] if prefix else of_collection
+    moved = (
+        [replace(problem, path=posixpath.normpath(prefix + problem.path)) for problem in of_collection]
+        if prefix
+        else of_collection
+    )
     return sorted(dict.fromkeys([*project.problems, *moved, *others]))
-
-
-def _read_template(name: str, file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise RefusalError(f"templates/{name}:1: error: not UTF-8 text; save it as UTF-8") from None

@@ -12,10 +12,13 @@ import xxhash
 from msgspec.structs import replace
 
 from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.listed import listed_as_papers
 from papernotes.common import limits
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.pipeline.workers import Workers
+from papernotes.privacy.gate import Gate
+from papernotes.privacy.reasons import Reason
 from papernotes.project.folder import Project
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note
@@ -80,33 +83,54 @@ def load(
     *,
     drafts: bool = False,
     thorough: bool = False,
+    tracked_only: bool = False,
     progress: Progress | None = None,
 ) -> Loaded:
     settings = project.settings
-    tree, problems = scan(project.collection, project.folder, settings.exclude, drafts=drafts)
-    reader = Reader(project.collection, settings.reading, drafts)
-    stored = {key: (note, terms) for key, note, terms in cached.summaries()}
-    keys: dict[SourcePath, bytes] = {}
-    unread: dict[SourcePath, int] = {}
-    for path in tree.notes:
-        keys[path], data = reader.fetch(path)
-        if keys[path] not in stored:
-            unread[path] = len(data) if isinstance(data, bytes) else 0
-    done = 0
-    for records in workers.run(reader.read, _batches(unread), sum(unread.values()) / _BYTES_READ_A_SECOND):
-        for path, record in records.items():
-            cached.add(record)
-            keys[path], stored[record.key] = record.key, (record.note, record.terms)
-        done += len(records)
-        if progress:
-            progress("Reading", done, len(unread))
-    cached.forget(stored.keys() - keys.values())
-    notes = {path: _NOTE.decode(stored[key][0]) for path, key in keys.items()}
+    tree, problems = scan(project.collection, project.folder, drafts=drafts, tracked_only=tracked_only)
     repository = find_repository(project.collection, project.folder, settings.repository, settings.branch)
-    catalogue = Catalogue(tree, notes, repository, thorough=thorough)
-    return Loaded(
-        catalogue, keys, {path: stored[key][1] for path, key in keys.items()}, [*problems, *catalogue.problems]
-    )
+    read = _ReadNotes(Reader(project.collection, settings.reading, drafts), cached, workers, progress)
+
+    def gate_for(paths: list[SourcePath]) -> Gate:
+        read.add(paths)
+        return Gate(read.notes, tree.files, tree.refused, tree.untracked, "all" if drafts else settings.publish)
+
+    gate = gate_for(tree.notes)
+    if doubtful := [SourcePath(path) for path, reason in tree.refused.items() if reason is Reason.UNLISTED]:
+        published = {path: note for path, note in read.notes.items() if gate.admits(path)}
+        if listed := listed_as_papers(doubtful, published, repository):
+            gate = gate_for(sorted(listed))
+    cached.forget(read.stored.keys() - read.keys.values())
+    catalogue = Catalogue(tree, gate, dict(sorted(read.notes.items())), repository, thorough=thorough)
+    keys = {path: read.keys[path] for path in catalogue.notes}
+    terms = {path: read.stored[key][1] for path, key in keys.items()}
+    return Loaded(catalogue, keys, terms, [*problems, *catalogue.problems])
+
+
+class _ReadNotes:
+    """The notes read so far, each from the cache if it is there."""
+
+    def __init__(self, reader: "Reader", cached: Cache, workers: Workers, progress: Progress | None) -> None:
+        self._reader, self._cached, self._workers, self._progress = reader, cached, workers, progress
+        self.stored = {key: (note, terms) for key, note, terms in cached.summaries()}
+        self.keys: dict[SourcePath, bytes] = {}
+        self.notes: dict[SourcePath, Note] = {}
+
+    def add(self, paths: list[SourcePath]) -> None:
+        unread: dict[SourcePath, int] = {}
+        for path in paths:
+            self.keys[path], data = self._reader.fetch(path)
+            if self.keys[path] not in self.stored:
+                unread[path] = len(data) if isinstance(data, bytes) else 0
+        done, seconds = 0, sum(unread.values()) / _BYTES_READ_A_SECOND
+        for records in self._workers.run(self._reader.read, _batches(unread), seconds):
+            for path, record in records.items():
+                self._cached.add(record)
+                self.keys[path], self.stored[record.key] = record.key, (record.note, record.terms)
+            done += len(records)
+            if self._progress:
+                self._progress("Reading", done, len(unread))
+        self.notes |= {path: _NOTE.decode(self.stored[self.keys[path]][0]) for path in paths}
 
 
 class Reader:

@@ -11,9 +11,9 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
+from papernotes.privacy.names import FOREIGN_FOLDERS
 from papernotes.storage.cache import cache_folder
 from papernotes.storage.output import OWN_FILES
-from papernotes.storage.scan import OTHER_FOLDERS
 
 # Reading a file raises events too, and a build that answered those would never rest.
 _CHANGES = (
@@ -21,7 +21,7 @@ _CHANGES = (
     events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent,
 )  # fmt: skip
 _EDITORS_OWN_FILE = re.compile(r"~$|\.(?:sw[a-p]|swx|tmp|bak|crswap)$|^\.#|^#.*#$|^\d{4}$|___jb_\w+___$")
-_NEVER_NOTES = {*OTHER_FOLDERS, ".git", ".obsidian", ".venv", ".idea", ".vscode"}
+_NEVER_NOTES = {*FOREIGN_FOLDERS, ".git", ".obsidian", ".venv", ".idea", ".vscode"}
 
 
 class _ChangeHandler(events.FileSystemEventHandler):

@@ -1,5 +1,6 @@
 """A folder that a command was pointed at: its settings, and where its collection is."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,8 @@ def open_project(source: Path) -> Project:
     folder = source.resolve()
     if not folder.is_dir():
         raise RefusalError(f"error: {source} is not a folder")
-    if not (folder / FILE_NAME).is_file() and (outer := _project_above(folder)):
+    if not (folder / FILE_NAME).is_file() and (above := next(settings_folders_above(folder), None)):
+        outer = _project_in(above)
         if outer.collection == folder:
             return outer
         if outer.settings.exclude and folder.is_relative_to(outer.collection):
@@ -34,14 +36,13 @@ def open_project(source: Path) -> Project:
     return _project_in(folder)
 
 
-def _project_above(folder: Path) -> Project | None:
-    """Its settings say what is private here too."""
+def settings_folders_above(folder: Path) -> Iterator[Path]:
+    """Nearest first, within the repository. Their settings say what is private here too."""
     for inner, parent in pairwise([folder, *folder.parents]):
         if (inner / ".git").exists():
             break
         if (parent / FILE_NAME).is_file():
-            return _project_in(parent)
-    return None
+            yield parent
 
 
 def _project_in(folder: Path) -> Project:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from papernotes.common.decoding import read_text
 from papernotes.common.problems import Problem, RefusalError
 
 FILE_NAME = "notes.toml"
@@ -38,6 +39,7 @@ class Settings(ReadingOptions, frozen=True):
     repository: str = ""
     branch: str = ""
     exclude: tuple[str, ...] = ()
+    publish: Literal["auto", "all", "marked"] = "auto"
 
     @property
     def reading(self) -> ReadingOptions:
@@ -48,12 +50,10 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
     file = project / FILE_NAME
     if not file.is_file():
         return Settings(), []
+    text = read_text(file, FILE_NAME)
     try:
-        text = file.read_text(encoding="utf-8-sig")
         # Settings copied from a web page come with no-break spaces around `=`.
         table = tomllib.loads(_BEFORE_A_QUOTE.sub(lambda start: start[0].replace("\u00a0", " "), text))
-    except UnicodeDecodeError as error:
-        raise _refusal(error.object.count(b"\n", 0, error.start) + 1, "not UTF-8 text", "save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         fix = "write text in straight quotes, and TeX in single ones: R = '\\mathbb{R}'"
@@ -102,6 +102,7 @@ _EXAMPLES = {
     "markdown": 'write markdown = "github" or "python-markdown"',
     "extensions": 'write a list, as in extensions = ["extra", "admonition"]',
     "exclude": 'write a list, as in exclude = ["private/"]',
+    "publish": 'write publish = "all" or "marked"',
     "macros": "write a table, as in [macros] R = '\\mathbb{R}'",
     "labels": 'write a table of lists, as in [labels] authors = ["Autoren"]',
     "extension_options": "write a table for each extension, as in [extension_options.toc]",
@@ -119,6 +120,13 @@ def _unknown_key(key: str, text: str) -> Problem:
     close = difflib.get_close_matches(key.lower(), Settings.__struct_fields__, n=1)
     fix = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(sorted(Settings.__struct_fields__))}"
     return Problem(FILE_NAME, _line_of(key, text), "warning", "unknown-setting", f"unknown key '{key}'", fix)
+
+
+def line_of_text(project: Path, value: str) -> int:
+    """Where the settings have this string, or else `exclude`."""
+    text = read_text(project / FILE_NAME, FILE_NAME)
+    match = re.search(rf"[\"']{re.escape(value)}[\"']", text)
+    return text.count("\n", 0, match.start()) + 1 if match else _line_of("exclude", text)
 
 
 def _line_of(key: str, text: str) -> int:

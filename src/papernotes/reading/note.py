@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from papernotes.common.identifiers import mentions
-from papernotes.common.paths import SourcePath, is_among_drafts
+from papernotes.common.paths import SourcePath
 from papernotes.common.problems import NoteError, Problem, RefusalError
 from papernotes.facts.labels import Labels
 from papernotes.facts.model import Facts
@@ -67,8 +67,6 @@ def read_notes(
         return results
 
     def describe_file(path: SourcePath, data: bytes) -> Description:
-        if is_among_drafts(path) and not drafts:
-            raise DraftError
         return describe(path, note_text(data), labels, drafts=drafts)
 
     described = each(describe_file, files)

@@ -10,7 +10,7 @@ import xxhash
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.model import Category
-from papernotes.common.paths import NOTE_FILE, Address
+from papernotes.common.paths import DEVICE_ON_WINDOWS, NOTE_FILE, Address
 from papernotes.common.text import slug
 
 HOME = Address("index.html")
@@ -25,14 +25,9 @@ DATA = "static/data/"
 """What the scripts load. Nothing else is put below it."""
 
 _PLAIN_WORDS = re.compile(r"[\w .-]*")
-_NOT_IN_AN_ALIAS = re.compile(r"[\x00-\x1f\\:*?\"<>|]|(?:^|/)\.|//|[. ]/|(?:^|/)(?i:con|prn|aux|nul)(?:[./]|$)")
-_DEVICE_ON_WINDOWS = {
-    "con",
-    "prn",
-    "aux",
-    "nul",
-    *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)),
-}
+_NOT_IN_AN_ALIAS = re.compile(
+    rf"[\x00-\x1f\\:*?\"<>|]|(?:^|/)\.|//|[. ]/|(?:^|/)(?i:{DEVICE_ON_WINDOWS.pattern})(?:[./]|$)"
+)
 _LONGEST_SLUG_BYTES = 90
 _LONGEST_NAME_BYTES = 240
 
@@ -155,7 +150,7 @@ def alias_address(written: str) -> str:
 def _file_name(name: str) -> str:
     whole = slug(name)
     kept = _cut(re.sub(r"[^\w-]", "", whole), _LONGEST_SLUG_BYTES)
-    is_exact = kept == whole and kept and kept not in _DEVICE_ON_WINDOWS
+    is_exact = kept == whole and kept and not DEVICE_ON_WINDOWS.fullmatch(kept)
     return kept if is_exact else f"{kept}-{xxhash.xxh32_hexdigest(whole.encode())[:6]}".lstrip("-")
 
 

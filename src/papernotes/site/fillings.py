@@ -11,11 +11,11 @@ from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling
+from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.reading.inline import WIKI
 from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, url
 from papernotes.storage.figures import image_size, looks_like_markup
-from papernotes.storage.model import NOT_A_NOTE
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
@@ -73,7 +73,7 @@ class Filler:
         title = f' title="{escape(ref.attributes["title"])}"' if ref.attributes else ""
         if found.kind == "web":
             return f'<a href="{escape(ref.target)}"{title}>', "</a>"
-        if found.remark == NOT_A_NOTE:
+        if found.withheld and found.withheld.reason in NOT_NOTES:
             source = self.source_url(SourcePath(found.path), "blob")
             return (f'<a href="{escape(source)}">', "</a>") if source else _NOTHING
         if found.kind in ("missing", "private"):

@@ -6,6 +6,8 @@ from urllib.parse import unquote_to_bytes
 
 import xxhash
 
+from papernotes.common.decoding import decode_leniently
+
 _PACKAGE = Path(__file__).parent.parent
 # In a wheel the theme is inside the package; in a checkout it is at the top.
 THEME_FOLDER = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
@@ -29,7 +31,7 @@ class Theme:
             *self.own_templates.values(),
             *(file for name, file in own_static.items() if name.endswith((".css", ".js"))),
         ]
-        own_code = unquote_to_bytes(b"\n".join(file.read_bytes() for file in code))
+        own_code = unquote_to_bytes("\n".join(decode_leniently(file.read_bytes()) for file in code))
         # A folder called `static` may predate us and hold anything, so a picture needs something to refer to it.
         self.static |= {
             name: file

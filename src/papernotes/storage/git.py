@@ -5,9 +5,11 @@ import re
 import subprocess
 from pathlib import Path
 
+from papernotes.common.paths import composed
 from papernotes.storage.model import Repository
 
 _GITHUB = re.compile(r"(?:^|[/@.])github\.com(?::\d+(?=/))?[:/]+([\w.-]+/[\w.-]+?)(?:\.git)?/*$", re.IGNORECASE)
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 def ask_git(folder: Path, *arguments: str) -> str | None:
@@ -29,6 +31,11 @@ def is_in_repository(folder: Path) -> bool:
     return prefix == "" or (prefix is not None and ask_git(folder, "check-ignore", ".") is None)
 
 
+def tracked_files(folder: Path) -> set[str]:
+    """Committed or staged, from this folder. None are, if git won't say."""
+    return set(composed(ask_git(folder, "ls-files", "-z", "--recurse-submodules") or "").split("\0"))
+
+
 def github_name(remote: str) -> str:
     """`owner/name` from an HTTPS or SSH address, and never the credential that it may hold."""
     match = _GITHUB.search(remote.strip())
@@ -48,10 +55,15 @@ def find_repository(collection: Path, project: Path, name: str, branch: str) -> 
     if not inside:
         below = collection.relative_to(project).parts
         return Repository(name, branch or "main", "".join(f"{part}/" for part in below))
-    branch = (
-        branch
-        or (ask_git(collection, "symbolic-ref", "--short", "refs/remotes/origin/HEAD") or "").removeprefix("origin/")
-        or ask_git(collection, "branch", "--show-current")
-        or "main"
-    )
-    return Repository(name, branch, ask_git(collection, "rev-parse", "--show-prefix") or "")
+    prefix = ask_git(collection, "rev-parse", "--show-prefix") or ""
+    return Repository(name, branch or _default_branch(collection), prefix)
+
+
+def _default_branch(folder: Path) -> str:
+    """Never just the branch that is checked out: its name may be private, and it may never be pushed."""
+    if stated := ask_git(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
+        return stated.removeprefix("origin/")
+    refs = (ask_git(folder, "for-each-ref", "--format=%(refname)", "refs/remotes/origin", "refs/heads") or "").split()
+    refs.append(ask_git(folder, "symbolic-ref", "HEAD") or "")
+    places = ("refs/remotes/origin/", "refs/heads/")
+    return next((name for place in places for name in _USUAL_DEFAULTS if place + name in refs), "main")

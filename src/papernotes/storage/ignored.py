@@ -1,11 +1,14 @@
 """Which files git ignores: also in a copy without `.git`, and also when git won't answer."""
 
+import os
 import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from papernotes.common.decoding import decode_leniently
+from papernotes.common.paths import composed
 from papernotes.common.problems import RefusalError
 from papernotes.storage.git import ask_git, is_in_repository
 
@@ -50,15 +53,19 @@ class Ignored:
         self._inside = is_in_repository(collection)
         self._tracked: set[str] | None = None
         asked = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        self._by_git = set((ask_git(collection, *asked) or "").split("\0")) if self._inside else set()
+        answer = ask_git(collection, *asked) if self._inside else None
+        self._by_git = set((answer or "").split("\0"))
         # Without a repository, the notes may still be a folder of one that was downloaded.
         top = next((each for each in (project, *project.parents) if (each / ".git").exists()), project.parent)
         self.above: Rules = ()
+        if answer is None and (top / ".git").exists():
+            put_on = "".join(f"{part}/" for part in collection.relative_to(top).parts)
+            self.above += _read_rules(_files_that_git_would_read(top), "", put_on)
         for folder in reversed(collection.parents):
             if folder.is_relative_to(top):
-                self.above += _read_rules(folder, "", collection.relative_to(folder).as_posix() + "/")
+                self.above += _read_rules(_files_in(folder), "", collection.relative_to(folder).as_posix() + "/")
         # A repository that ignores the whole collection has nothing to say of its parts.
-        if any(rule.patterns.match_file(rule.put_on) for rule in self.above) and not self._inside:
+        if any(rule.put_on and rule.patterns.match_file(rule.put_on) for rule in self.above) and not self._inside:
             self.above = tuple(
                 rule
                 for rule in self.above
@@ -66,14 +73,14 @@ class Ignored:
             )
 
     def rules_in(self, prefix: str) -> Rules:
-        return _read_rules(self._collection / prefix, prefix, "")
+        return _read_rules(_files_in(self._collection / prefix), prefix, "")
 
     def covers(self, path: str, rules: Rules) -> bool:
         """A folder's path ends in a slash."""
         if path in self._by_git:
             return True
         for patterns, take_off, put_on in reversed(rules):
-            verdict = patterns.check_file(put_on + path[len(take_off) :]).include
+            verdict = patterns.check_file(composed(put_on + path[len(take_off) :])).include
             if verdict is not None:
                 return verdict and not self._is_tracked(path)
         return False
@@ -85,10 +92,28 @@ class Ignored:
         return path in self._tracked
 
 
-def _read_rules(folder: Path, take_off: str, put_on: str) -> Rules:
+def _files_in(folder: Path) -> list[Path]:
+    return [folder / ".git/info/exclude", folder / ".gitignore"]
+
+
+def _files_that_git_would_read(top: Path) -> list[Path]:
+    """Git still tells its settings in a repository that it refuses to work in, such as another user's."""
+    own = top / ".git"
+    if own.is_file():
+        # A submodule or a linked worktree.
+        own = top / os.fsdecode(own.read_bytes()).removeprefix("gitdir:").strip()
+        if (own / "commondir").is_file():
+            own /= os.fsdecode((own / "commondir").read_bytes()).strip()
+    setting = ("--path", "--get", "core.excludesFile")
+    named = ask_git(top, "config", "--file", str(own / "config"), *setting) or ask_git(top, "config", *setting)
+    usual = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore")  # noqa: PTH111 - Path's raises without a home
+    return [top / named if named else usual, own / "info/exclude"]
+
+
+def _read_rules(files: list[Path], take_off: str, put_on: str) -> Rules:
     lines = []
-    for file in (folder / ".git/info/exclude", folder / ".gitignore"):
-        text = file.read_text(encoding="utf-8-sig", errors="surrogateescape") if file.is_file() else ""
+    for file in files:
+        text = composed(decode_leniently(file.read_bytes())) if file.is_file() else ""
         if "\0" in text:
             raise RefusalError(f"{file}:1: error: not UTF-8 text, so we can't tell what is private; save it as UTF-8")
         lines += [line for line in text.splitlines() if line.strip() and not line.startswith("#")]

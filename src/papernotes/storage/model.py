@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
+from papernotes.privacy.reasons import Reason
 
 
 class Tree(Struct):
@@ -10,12 +11,16 @@ class Tree(Struct):
 
     name: str
     notes: list[SourcePath] = []
+    """Those whose place is no reason to withhold them."""
     files: set[SourcePath] = set()
-    """Those that may be published if a page refers to them."""
-    hidden_images: set[SourcePath] = set()
-    """In a folder like `.gitbook/assets/`: published only as figures."""
-    private: dict[str, str] = {}
-    """Files and folders that are never published, each with the reason."""
+    """Likewise. They are published only if a page refers to them."""
+    refused: dict[str, Reason] = {}
+    """Files and folders that their place keeps out, and the notes inside such folders."""
+    theme: list[str] = []
+    """The user's templates and static files that have passed, from the project's folder."""
+    untracked: set[str] = set()
+    """Empty, like `untracked_theme`, unless only what git tracks is to be published."""
+    untracked_theme: list[str] = []
 
 
 class Repository(Struct, frozen=True):
@@ -26,6 +31,3 @@ class Repository(Struct, frozen=True):
     branch: str
     folder: str = ""
     """From the repository's root to the collection, ending in a slash."""
-
-
-NOT_A_NOTE = "is not a note"

@@ -10,20 +10,16 @@ from pathlib import PurePosixPath
 
 from papernotes.authoring.spelling import date_like, short_name, today
 from papernotes.catalogue.model import Paper
+from papernotes.common.paths import DEVICE_ON_WINDOWS
 from papernotes.common.text import fold
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Facts
+from papernotes.privacy.names import is_private_folder, names_no_paper
 from papernotes.reading.description import INDEX_NAMES
-from papernotes.storage.scan import is_template
 
 _LONGEST_NAME_BYTES = 120
 _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and", "via", "by", "from", "is", "are"}
 _DATE_FIRST = re.compile(r"\d{4}-\d\d-\d\d(?=[ _-])")
-_NOT_PUBLISHED_OR_NOT_PORTABLE = re.compile(
-    r"(?:con|prn|aux|nul|com\d|lpt\d|licen[cs]e.*|copying|contribut(?:ing|ors)|code.of.conduct|agents?|claude|skill"
-    r"|gemini|qwen|security|support|changelog|notice|conventions|(?:pull_request|issue)_template|copilot-instructions)",
-    re.IGNORECASE,
-)
 
 
 def usual_folder(paths: Sequence[str]) -> str:
@@ -63,7 +59,9 @@ class Namer:
         values["date"] = facts.date if len(facts.date) == len("2019-07-25") else today()
         is_complete = self._pattern and all(values[name] for name in re.findall(r"\{(\w+)\}", self._pattern))
         stem = (self._pattern if is_complete else "{name}").format(**values)
-        if INDEX_NAMES.fullmatch(stem) or is_template(f"{stem}.md") or _NOT_PUBLISHED_OR_NOT_PORTABLE.fullmatch(stem):
+        # In capitals too, since a disk may not tell `claude.md` from `CLAUDE.md`.
+        is_withheld = names_no_paper(f"{stem.upper()}.md") or (self._in_own_folder and is_private_folder(stem))
+        if is_withheld or INDEX_NAMES.fullmatch(stem) or DEVICE_ON_WINDOWS.fullmatch(stem):
             stem = f"on{self._separator}{stem}"
         stems = (stem if number == 1 else f"{stem}{self._separator}{number}" for number in count(1))
         files = (f"{each}/{self._inner_name or each}" if self._in_own_folder else each for each in stems)

@@ -10,19 +10,20 @@ from typing import Any, NamedTuple
 
 from papernotes.authoring.note.front import ADDRESS_KEYS
 from papernotes.authoring.note.header import Line, is_label_heading, read_lines
-from papernotes.authoring.saving import read_text
+from papernotes.common.decoding import read_text
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import NoteError, RefusalError
 from papernotes.facts.labels import Labels, label_key
 from papernotes.markdown.front_matter import split_front_matter
+from papernotes.privacy.names import TEMPLATE_FILE, is_template
+from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.project.folder import Project
 from papernotes.reading.blocks import HEADING
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.fences import fenced_lines
 from papernotes.reading.model import Note
 from papernotes.reading.note import read_note
-from papernotes.storage.model import NOT_A_NOTE, Tree
-from papernotes.storage.scan import TEMPLATE_FILE, is_template
+from papernotes.storage.model import Tree
 
 _SAMPLES = 40
 _PLAIN_KEYS = ("title", "authors", "venue", "link", "date")
@@ -37,7 +38,7 @@ class Skeleton(NamedTuple):
 
 def find_template(project: Project, tree: Tree, folder: str) -> Path | None:
     """The one nearest to the new note. In a folder of many, one named for papers or notes."""
-    paths = [path for path, reason in tree.private.items() if reason == NOT_A_NOTE and is_template(path)]
+    paths = [path for path, reason in tree.refused.items() if reason in NOT_NOTES and is_template(path)]
     paths = [path for path in paths if not re.search(r"(?i)(?:issue|request)_template|readme", path)]
     files = [project.collection / path for path in paths]
     files += [

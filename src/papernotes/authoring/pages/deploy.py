@@ -8,6 +8,8 @@ from pathlib import Path
 from papernotes.authoring.pages.branch import NAME, Branch
 from papernotes.authoring.saving import sole_writer
 from papernotes.common.problems import RefusalError
+from papernotes.pipeline.build import Built
+from papernotes.privacy.reasons import Reason
 from papernotes.project.folder import Project
 from papernotes.project.settings import is_base_url
 from papernotes.storage.cache import cache_folder, file_name_for
@@ -63,6 +65,25 @@ def open_deployment(project: Project, remote: str, base_url: str) -> Iterator[De
             yield Deployment(project, remote, base_url, scratch)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def untracked_files(built: Built, project: Project) -> list[str]:
+    """Those that `notes build` would have published."""
+    catalogue = built.plan.views.catalogue
+    referred = {found.path: found.withheld for targets in catalogue.targets.values() for found in targets}
+    paths = [
+        project.prefix + path
+        for path, withheld in (referred | built.gate.notes_left_out).items()
+        if withheld and withheld.reason is Reason.UNTRACKED
+    ]
+    return sorted({*paths, *catalogue.tree.untracked_theme})
+
+
+def sources_of(addresses: set[str], built: Built, project: Project) -> list[str]:
+    """The notes, and then the files that they refer to."""
+    notes = [project.prefix + path for path, address in built.plan.addresses.pages.items() if address in addresses]
+    files = [file for address, file in built.plan.filler.files.items() if address in addresses]
+    return [*sorted(notes), *sorted(file.relative_to(project.folder).as_posix() for file in files)]
 
 
 def _pages_address(repository: str, cname: bytes) -> str:

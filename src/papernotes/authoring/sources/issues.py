@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from papernotes.authoring.saving import read_text
+from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 
 EXPORT = "gh issue list --state all --limit 5000 --json number,title,body,labels,comments,createdAt,url"

@@ -1,0 +1,60 @@
+"""Finds the files that are named like housekeeping or templates, but that an index lists as papers."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from papernotes.catalogue.files import Files
+from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.privacy.gate import Gate
+from papernotes.reading.inline import WIKI
+from papernotes.reading.model import Entry, Note
+from papernotes.storage.model import Repository
+
+
+def listed_as_papers(
+    doubtful: Sequence[SourcePath], notes: dict[SourcePath, Note], repository: Repository | None
+) -> set[SourcePath]:
+    """`notes` are the published ones."""
+    stems = {PurePosixPath(path).stem.lower() for path in doubtful}
+    suspects = [
+        (index, entry)
+        for index in notes.values()
+        for entry in index.entries
+        if index.kind != "paper" and not stems.isdisjoint(map(_stem, entry.targets))
+    ]
+    if not suspects:
+        return set()
+    everything = notes | {path: Note(path, "page") for path in doubtful}
+    files = Files(Gate(everything, (), {}, set(), "all"), everything, (), repository)
+
+    def paths_of(entry: Entry, index: Note) -> Iterator[SourcePath]:
+        for target in entry.targets:
+            found = files.find(target.removeprefix(WIKI), index.path, wiki=target.startswith(WIKI))
+            if found.kind == "note" and found.path and not found.is_guess:
+                yield SourcePath(found.path)
+
+    def is_among_papers(entry: Entry, index: Note) -> bool:
+        run = (each for each in index.entries if each.run == entry.run)
+        return any(
+            each.scholarly or any(everything[path].kind == "paper" for path in paths_of(each, index)) for each in run
+        )
+
+    return {
+        path
+        for index, entry in suspects
+        for path in paths_of(entry, index)
+        # A readme also lists the repository's own files: by their names, or apart from the papers.
+        if path in doubtful
+        and not NOTE_FILE.search(entry.facts.title)
+        and (not _is_in_its_usual_place(path) or is_among_papers(entry, index))
+    }
+
+
+def _stem(target: str) -> str:
+    return NOTE_FILE.sub("", unquote(target.removeprefix(WIKI).partition("#")[0]).rpartition("/")[2]).strip().lower()
+
+
+def _is_in_its_usual_place(path: str) -> bool:
+    top, slash, _ = path.lower().partition("/")
+    return not slash or top.strip("_") in ("template", "templates", "模板", "skills")

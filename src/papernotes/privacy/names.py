@@ -1,0 +1,88 @@
+"""What a name alone says of a file or a folder."""
+
+import re
+
+from papernotes.common.paths import NOTE_FILE, composed
+
+FOREIGN_FOLDERS = {"node_modules", "_site", "__pycache__", "site-packages", "_layouts", "_includes", "archetypes"}
+FIGURE_FOLDER = re.compile(
+    r"\.?(?:gitbook|assets?|images?|imgs?|figures?|figs|pics|pictures|media|attachments|public)", re.IGNORECASE
+)
+TEMPLATE_FILE = re.compile(
+    r"_*(?:(?:papers?|notes?|review|summary|reading|post|论文|笔记)[ _-]?)*(?:template|模板)_*\.(?:md|markdown)",
+    re.IGNORECASE,
+)
+_TEMPLATE_FOLDERS = {"templates", "_templates", "模板"}
+_HOUSEKEEPING = re.compile(
+    r"(?:licen[cs]e(?:[-_](?:mit|apache|cc|gpl|bsd|code|docs|content)[\w.-]*)?|copying|contributing|contributors"
+    r"|code[-_]of[-_]conduct|(?:pull_request|issue)_template|copilot-instructions|claude\.local)"
+    r"(?:\.(?:md|markdown|txt|rst))?",
+    re.IGNORECASE,
+)
+# Papers have these names too, and in any other case that is what they are.
+_USUALLY_HOUSEKEEPING = {"AGENT.md", "AGENTS.md", "CLAUDE.md", "SKILL.md"}
+_USUALLY_HOUSEKEEPING_AT_THE_TOP = {
+    *("GEMINI.md", "QWEN.md", "SECURITY.md", "SUPPORT.md", "CHANGELOG.md", "NOTICE.md", "CONVENTIONS.md"),
+    *("_sidebar.md", "_navbar.md", "_coverpage.md"),
+}
+
+_PRIVATE_WORDS = {
+    *"draft drafts private unpublished confidential secrets donotpublish nopublish".split(),
+    *"privé privée privés privat privado privados privato entwurf entwürfe brouillon brouillons borradores".split(),
+    *"rascunhos bozze черновики 草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split(),
+}
+_WORDS_OF_NO_TOPIC = re.compile(r"^my|(?:notes?|files?|docs?|posts?|stuff|笔记)$")
+_NOT_A_LETTER = re.compile(r"[\W\d_]+")
+_SECRET = re.compile(
+    r".*\.(?:env(?:\.\w+)?|envrc|pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|ppk|kdbx?|ovpn|tfvars|tfstate|secrets?)"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.txt)?|[\w-]+_(?:rsa|ed25519)|_?netrc|htpasswd|kubeconfig|kaggle\.json"
+    r"|env\.(?:local|dev|development|prod|production)|(?:client_secret|service[-_]?account)[\w.-]*\.json"
+    r"|(?:[\w.-]*[._-])?(?:secrets?|credentials?|passwords?|(?:api|access|auth|deploy|private|secret|ssh)[_-]?(?:keys?|token))"
+    r"(?:\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|properties|asc|gpg))?|token\.(?:json|txt|pickle)",
+    re.IGNORECASE | re.DOTALL,
+)
+_BACKUP = re.compile(
+    r"(?:\.(?:bak|bkp?|backup|old|orig|rej|save|sw[op]|te?mp|crswap|autosave)(?:[._-]?\d[\d._-]*)?|~|^#.*#"
+    r"|\.(?:md|markdown)[._-](?:[\d._-]+|txt|copy|prev|bak|backup|old)|\.(?:bak|backup|orig)\.\w+)$"
+    r"|\.sync-conflict-\d|conflicted copy \d",
+    re.IGNORECASE,
+)
+
+
+def is_private_folder(name: str) -> bool:
+    """`_drafts`, `99 Private` and `my-private-notes` are. `private-inference` is a topic."""
+    return _WORDS_OF_NO_TOPIC.sub("", _NOT_A_LETTER.sub("", composed(name).lower())) in _PRIVATE_WORDS
+
+
+def is_secret(name: str) -> bool:
+    return not NOTE_FILE.search(name) and bool(_SECRET.fullmatch(name))
+
+
+def is_backup(name: str) -> bool:
+    return bool(_BACKUP.search(name))
+
+
+def is_template(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    is_among_templates = not _TEMPLATE_FOLDERS.isdisjoint(folders) or folders[:1] == ["template"]
+    return bool(NOTE_FILE.search(name) and (is_among_templates or TEMPLATE_FILE.fullmatch(name)))
+
+
+def is_never_a_note(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return bool(_HOUSEKEEPING.fullmatch(name) or TEMPLATE_FILE.fullmatch(name))
+
+
+def is_seldom_a_note(path: str) -> bool:
+    """It is one only if an index lists it."""
+    return (
+        path.rpartition("/")[2] in _USUALLY_HOUSEKEEPING
+        or path in _USUALLY_HOUSEKEEPING_AT_THE_TOP
+        or (("template" in path.lower() or "模板" in path) and is_template(path))
+    )
+
+
+def names_no_paper(path: str) -> bool:
+    """Any repository might have a file of this name."""
+    stem = path.rpartition("/")[2].partition(".")[0].lower()
+    return stem.startswith("readme") or stem in ("", "index") or is_never_a_note(path) or is_seldom_a_note(path)
