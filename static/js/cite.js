@@ -11,31 +11,46 @@ Notes.cite = (() => {
   }
 
   function withEntries(keys, use) {
-    Promise.all(keys.map(entry)).then((entries) => use(entries.filter(Boolean).join("\n\n")), () => Notes.say("The BibTeX could not be loaded"));
+    Promise.all(keys.map(entry)).then(
+      (entries) => use(entries.filter(Boolean).join("\n\n")),
+      () => Notes.say("The BibTeX could not be loaded"),
+    );
   }
 
   function download(keys) {
-    withEntries(keys, (bibtex) => Notes.download("selection.bib", "application/x-bibtex", bibtex + "\n"));
+    withEntries(keys, (bibtex) => Notes.download("selection.bib", "application/x-bibtex", `${bibtex}\n`));
   }
 
   function show(bibtex) {
     const text = element("pre", { tabindex: 0 }, bibtex);
-    const button = (label, click, more) => element("button", { class: "button", type: "button", click, ...more }, label);
-    const copy = button("Copy", async () => {
-      getSelection().selectAllChildren(text);
-      try {
-        await navigator.clipboard.writeText(bibtex);
-        copy.textContent = "Copied";
-      } catch {
-        copy.textContent = "Selected: now press Ctrl-C";
-      }
-    }, { autofocus: "" });
+    const button = (label, click, more) =>
+      element("button", { class: "button", type: "button", click, ...more }, label);
+    const copy = button(
+      "Copy",
+      async () => {
+        getSelection().selectAllChildren(text);
+        try {
+          await navigator.clipboard.writeText(bibtex);
+          copy.textContent = "Copied";
+        } catch {
+          copy.textContent = "Selected: now press Ctrl-C";
+        }
+      },
+      { autofocus: "" },
+    );
     const name = bibtex.match(/\{([^,]*)/)[1].replace(/[^\w-]/g, "_");
-    const dialog = Notes.showDialog({ "aria-label": "Cite" }, element("h2", {}, "Cite this paper"), text, element("div", { class: "buttons" },
-      copy,
-      button("Download", () => Notes.download(`${name}.bib`, "application/x-bibtex", bibtex + "\n")),
-      button("Close", () => dialog.close()),
-    ));
+    const dialog = Notes.showDialog(
+      { "aria-label": "Cite" },
+      element("h2", {}, "Cite this paper"),
+      text,
+      element(
+        "div",
+        { class: "buttons" },
+        copy,
+        button("Download", () => Notes.download(`${name}.bib`, "application/x-bibtex", `${bibtex}\n`)),
+        button("Close", () => dialog.close()),
+      ),
+    );
   }
 
   document.addEventListener("click", (event) => {

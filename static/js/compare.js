@@ -19,7 +19,13 @@
     Year: (paper) => String(paper.year || ""),
     Categories: (paper) => paper.categories.join(", "),
     Tags: (paper) => paper.tags.join(", "),
-    Paper: (paper) => paper.link && element("a", { href: paper.link }, paper.link.replace(/^https?:\/\/(www\.)?/, "").replace(/^(.{26}).{4,}/, "$1…")),
+    Paper: (paper) =>
+      paper.link &&
+      element(
+        "a",
+        { href: paper.link },
+        paper.link.replace(/^https?:\/\/(www\.)?/, "").replace(/^(.{26}).{4,}/, "$1…"),
+      ),
     Note: (paper) => (paper.url ? "" : "Not yet read"),
   };
 
@@ -40,24 +46,39 @@
   async function pageOf(paper) {
     if (!paper.url) return null;
     const address = new URL(root + paper.url, location.href);
-    if (!pages.has(paper)) pages.set(paper, location.protocol === "file:" ? askFrame(address) : fetch(address).then((response) => response.text()));
+    if (!pages.has(paper))
+      pages.set(
+        paper,
+        location.protocol === "file:" ? askFrame(address) : fetch(address).then((response) => response.text()),
+      );
     const page = new DOMParser().parseFromString(await pages.get(paper).catch(() => ""), "text/html");
     for (const node of page.querySelectorAll("article [id]")) node.removeAttribute("id");
     for (const name of ["href", "src"]) {
-      for (const node of page.querySelectorAll(`article [${name}]`)) node.setAttribute(name, URL.parse(node.getAttribute(name), address) ?? "");
+      for (const node of page.querySelectorAll(`article [${name}]`))
+        node.setAttribute(name, URL.parse(node.getAttribute(name), address) ?? "");
     }
     return page;
   }
 
   function row(name, cells) {
-    const cell = (nodes) => element("td", {}, nodes.length ? element("div", { class: "prose" }, ...nodes) : element("span", { class: "absent" }, "—"));
+    const cell = (nodes) =>
+      element(
+        "td",
+        {},
+        nodes.length ? element("div", { class: "prose" }, ...nodes) : element("span", { class: "absent" }, "—"),
+      );
     return element("tr", {}, element("th", { scope: "row" }, name), ...cells.map(cell));
   }
 
   function heading(paper) {
     const click = () => choose(chosen.filter((each) => each !== paper));
-    return element("th", { scope: "col" }, paper.id && element("span", { class: "id" }, `${paper.id} `), Notes.papers.title(paper),
-      element("button", { class: "remove", type: "button", "aria-label": `Remove ${paper.title}`, click }, "Remove"));
+    return element(
+      "th",
+      { scope: "col" },
+      paper.id && element("span", { class: "id" }, `${paper.id} `),
+      Notes.papers.title(paper),
+      element("button", { class: "remove", type: "button", "aria-label": `Remove ${paper.title}`, click }, "Remove"),
+    );
   }
 
   async function draw() {
@@ -66,16 +87,25 @@
     const loaded = await Promise.all(shown.map(pageOf));
     if (mine !== chosen) return;
     const proses = loaded.map((page) => page?.querySelector("article .prose") ?? null);
-    const summaries = loaded.map((page) => [...(page?.querySelector("article .lede")?.cloneNode(true).childNodes ?? [])]);
+    const summaries = loaded.map((page) => [
+      ...(page?.querySelector("article .lede")?.cloneNode(true).childNodes ?? []),
+    ]);
     const rows = [
-      ...Object.entries(FIELDS).map(([name, of]) => ({ name, cells: shown.map((paper) => [of(paper)].filter(Boolean)) })),
+      ...Object.entries(FIELDS).map(([name, of]) => ({
+        name,
+        cells: shown.map((paper) => [of(paper)].filter(Boolean)),
+      })),
       { name: "Summary", cells: summaries },
       ...Notes.sections.shared(proses),
     ].filter(({ cells }) => cells.some((nodes) => nodes.length));
-    holder.replaceChildren(element("table", { style: `--columns: ${shown.length}` },
-      element("thead", {}, element("tr", {}, element("th", { scope: "row" }, "Title"), ...shown.map(heading))),
-      element("tbody", {}, ...rows.map(({ name, cells }) => row(name, cells))),
-    ));
+    holder.replaceChildren(
+      element(
+        "table",
+        { style: `--columns: ${shown.length}` },
+        element("thead", {}, element("tr", {}, element("th", { scope: "row" }, "Title"), ...shown.map(heading))),
+        element("tbody", {}, ...rows.map(({ name, cells }) => row(name, cells))),
+      ),
+    );
     Notes.makeReadable(holder);
     drawDiagrams();
     for (const each of [holder, ...document.querySelectorAll(".export-csv, .export-bib")]) each.hidden = !shown.length;
@@ -85,7 +115,9 @@
       mine.length > shown.length && `the first of ${mine.length} picked`,
       unknown.length && `not found: ${unknown.join(", ")}`,
       shown.some((paper, at) => paper.url && !proses[at]) && "a note could not be loaded",
-    ].filter(Boolean).join("; ");
+    ]
+      .filter(Boolean)
+      .join("; ");
   }
 
   function drawDiagrams() {
@@ -107,7 +139,8 @@
     const isJustAnAddress = cell.parentElement.cells[0].textContent === "Paper";
     for (const node of copy.querySelectorAll(".remove, .absent, .id, .anchor")) node.remove();
     for (const formula of copy.querySelectorAll("math[data-tex]")) formula.replaceWith(`$${formula.dataset.tex}$`);
-    for (const figure of copy.querySelectorAll("img, svg")) figure.replaceWith(`[Figure${figure.alt ? `: ${figure.alt}` : ""}]`);
+    for (const figure of copy.querySelectorAll("img, svg"))
+      figure.replaceWith(`[Figure${figure.alt ? `: ${figure.alt}` : ""}]`);
     for (const block of copy.querySelectorAll("p, li, figure, tr, h2, h3, h4, h5, h6")) block.append("\n");
     return (isJustAnAddress && copy.querySelector("a")?.href) || copy.textContent.replace(/\s*\n\s*/g, "\n").trim();
   }
@@ -118,14 +151,22 @@
   }
 
   document.querySelector(".export-csv").addEventListener("click", () => {
-    const lines = [...holder.firstChild.rows].map((each) => [...each.cells].map((cell) => csvCell(textOf(cell))).join(","));
+    const lines = [...holder.firstChild.rows].map((each) =>
+      [...each.cells].map((cell) => csvCell(textOf(cell))).join(","),
+    );
     Notes.download("comparison.csv", "text/csv", `\ufeff${lines.join("\r\n")}\r\n`);
   });
-  document.querySelector(".export-bib").addEventListener("click", () => Notes.cite.download(chosen.map((paper) => paper.key)));
+  document
+    .querySelector(".export-bib")
+    .addEventListener("click", () => Notes.cite.download(chosen.map((paper) => paper.key)));
 
   function suggestions() {
     const typed = fold(input.value.trim());
-    return papers.filter((paper) => !chosen.includes(paper) && (paper.words ??= fold(`${paper.id} ${paper.title}`)).includes(typed)).slice(0, 30);
+    const fits = (paper) => {
+      paper.words ??= fold(`${paper.id} ${paper.title}`);
+      return !chosen.includes(paper) && paper.words.includes(typed);
+    };
+    return papers.filter(fits).slice(0, 30);
   }
 
   function add(paper) {

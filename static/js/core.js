@@ -29,15 +29,18 @@ window.Notes = (() => {
   // Each file in static/data/ is a script that calls `receive`.
   function load(name) {
     if (!loading.has(name)) {
-      loading.set(name, new Promise((resolve, reject) => {
-        waiting.set(name, resolve);
-        const script = element("script", { src: `${root}static/data/${name}.js`, load: () => script.remove() });
-        script.addEventListener("error", () => {
-          loading.delete(name);
-          reject(new Error(`${name} could not be loaded`));
-        });
-        document.head.append(script);
-      }));
+      loading.set(
+        name,
+        new Promise((resolve, reject) => {
+          waiting.set(name, resolve);
+          const script = element("script", { src: `${root}static/data/${name}.js`, load: () => script.remove() });
+          script.addEventListener("error", () => {
+            loading.delete(name);
+            reject(new Error(`${name} could not be loaded`));
+          });
+          document.head.append(script);
+        }),
+      );
     }
     return loading.get(name);
   }
@@ -48,7 +51,11 @@ window.Notes = (() => {
 
   // As papernotes.text.fold does.
   function fold(text) {
-    return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase();
+    return text
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize("NFC")
+      .toLowerCase();
   }
 
   function counted(number, noun) {
@@ -59,7 +66,11 @@ window.Notes = (() => {
     const dialog = element("dialog", { lang: "en", ...attributes, close: () => dialog.remove() }, ...children);
     dialog.addEventListener("click", (event) => {
       const box = dialog.getBoundingClientRect();
-      const isInside = event.clientX >= box.left && event.clientX <= box.right && event.clientY >= box.top && event.clientY <= box.bottom;
+      const isInside =
+        event.clientX >= box.left &&
+        event.clientX <= box.right &&
+        event.clientY >= box.top &&
+        event.clientY <= box.bottom;
       if (event.target === dialog && !isInside) dialog.close();
     });
     document.body.append(dialog);
@@ -83,7 +94,8 @@ window.Notes = (() => {
 
   html.classList.add("scripted");
   html.dataset.theme = stored("localStorage", "notes-theme") ?? "";
-  const isDark = () => (html.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
+  const isDark = () =>
+    (html.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
   document.addEventListener("click", (event) => {
     if (!event.target.closest(".switch-theme")) return;
     html.dataset.theme = isDark() ? "light" : "dark";

@@ -18,7 +18,17 @@
       suppressErrorRendering: true,
       // Labels stay text, and a diagram's own directives can't turn that off or restyle the page.
       htmlLabels: false,
-      secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "maxEdges", "suppressErrorRendering", "htmlLabels", "themeCSS", "dompurifyConfig"],
+      secure: [
+        "secure",
+        "securityLevel",
+        "startOnLoad",
+        "maxTextSize",
+        "maxEdges",
+        "suppressErrorRendering",
+        "htmlLabels",
+        "themeCSS",
+        "dompurifyConfig",
+      ],
       theme: "base",
       themeVariables: {
         darkMode: Notes.isDark(),
@@ -36,7 +46,10 @@
       try {
         fence.innerHTML = (await mermaid.render(`notes-diagram-${drawn++}`, sources.get(fence))).svg;
         fence.classList.add("drawn");
-        fence.querySelector("svg").ariaLabel ??= `Diagram: ${[...fence.querySelectorAll("text")].map((label) => label.textContent).filter(Boolean).join(", ")}`;
+        fence.querySelector("svg").ariaLabel ??= `Diagram: ${[...fence.querySelectorAll("text")]
+          .map((label) => label.textContent)
+          .filter(Boolean)
+          .join(", ")}`;
       } catch (error) {
         fence.title = `This diagram can't be drawn: ${error.message}`;
       }

@@ -1,11 +1,16 @@
 // Every paper, for the table and for comparing. The columns are those of papernotes/site/data_files.py.
 Notes.papers = (() => {
-  const all = Notes.load("papers").then((rows) => rows.map(([key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml]) => {
-    return { key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml };
-  }), () => {
-    document.querySelector(".status").textContent = "The papers could not be loaded. Check the connection, and reload.";
-    return null;
-  });
+  const all = Notes.load("papers").then(
+    (rows) =>
+      rows.map(([key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml]) => {
+        return { key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml };
+      }),
+    () => {
+      document.querySelector(".status").textContent =
+        "The papers could not be loaded. Check the connection, and reload.";
+      return null;
+    },
+  );
 
   function title(paper) {
     const href = paper.url ? Notes.root + paper.url : paper.link;

@@ -5,9 +5,28 @@ Notes.pick = (() => {
   const picked = new Set(JSON.parse(Notes.stored("sessionStorage", store) ?? "[]"));
   const count = element("span", { role: "status" });
   const compare = element("a", { class: "button" }, "Compare");
-  const tray = element("aside", { class: "tray", lang: "en", "aria-label": "Picked papers" }, count, compare,
-    element("button", { class: "button", type: "button", click: () => Notes.cite.download([...picked]) }, "Download BibTeX"),
-    element("button", { class: "button", type: "button", click: () => { picked.clear(); update(); } }, "Clear"),
+  const tray = element(
+    "aside",
+    { class: "tray", lang: "en", "aria-label": "Picked papers" },
+    count,
+    compare,
+    element(
+      "button",
+      { class: "button", type: "button", click: () => Notes.cite.download([...picked]) },
+      "Download BibTeX",
+    ),
+    element(
+      "button",
+      {
+        class: "button",
+        type: "button",
+        click: () => {
+          picked.clear();
+          update();
+        },
+      },
+      "Clear",
+    ),
   );
 
   function update() {
@@ -15,7 +34,8 @@ Notes.pick = (() => {
     tray.hidden = !picked.size;
     count.textContent = `${Notes.counted(picked.size, "paper")} picked`;
     compare.href = `${root}${document.body.dataset.compare}?p=${[...picked].map(encodeURIComponent).join(",")}`;
-    for (const box of document.querySelectorAll(".pick")) box.checked = picked.has(box.closest("[data-key]").dataset.key);
+    for (const box of document.querySelectorAll(".pick"))
+      box.checked = picked.has(box.closest("[data-key]").dataset.key);
   }
 
   function controls(key, title) {
@@ -25,12 +45,21 @@ Notes.pick = (() => {
     };
     return [
       element("button", { class: "cite", type: "button", lang: "en", "aria-label": `Cite ${title}` }, "Cite"),
-      element("input", { class: "pick", type: "checkbox", "aria-label": `Pick ${title}`, title: "Pick, to compare or cite", checked: picked.has(key) && "", change }),
+      element("input", {
+        class: "pick",
+        type: "checkbox",
+        "aria-label": `Pick ${title}`,
+        title: "Pick, to compare or cite",
+        checked: picked.has(key) && "",
+        change,
+      }),
     ];
   }
 
   for (const row of document.querySelectorAll(".row[data-key]")) {
-    row.append(element("span", { class: "row-tools" }, ...controls(row.dataset.key, row.querySelector(".title").textContent)));
+    row.append(
+      element("span", { class: "row-tools" }, ...controls(row.dataset.key, row.querySelector(".title").textContent)),
+    );
   }
   document.querySelector("main").after(tray);
   update();

@@ -9,12 +9,17 @@
   function contentFor(link) {
     if (link.dataset.summary) {
       const meta = link.parentElement.querySelector(".meta").cloneNode(true);
-      meta.querySelectorAll("a").forEach((each) => each.remove());
+      for (const each of meta.querySelectorAll("a")) each.remove();
       return [element("strong", {}, ...link.cloneNode(true).childNodes), meta, element("p", {}, link.dataset.summary)];
     }
     const card = cards.get(URL.parse(link.getAttribute("href"), location.href)?.href.split("#")[0]);
     // A card is made at build time from escaped text and MathML.
-    return card && [element("strong"), element("p", { class: "meta" }), element("p")].map((part, at) => Object.assign(part, { innerHTML: card[at] }));
+    return (
+      card &&
+      [element("strong"), element("p", { class: "meta" }), element("p")].map((part, at) =>
+        Object.assign(part, { innerHTML: card[at] }),
+      )
+    );
   }
 
   function hide() {
@@ -26,7 +31,9 @@
 
   function show(link, content) {
     hide();
-    const box = document.body.appendChild(element("div", { class: "preview", role: "tooltip", id: "notes-preview" }, ...content));
+    const box = document.body.appendChild(
+      element("div", { class: "preview", role: "tooltip", id: "notes-preview" }, ...content),
+    );
     const place = link.getBoundingClientRect();
     const fitsBelow = place.bottom + box.offsetHeight + 12 < innerHeight || place.top < box.offsetHeight + 12;
     box.style.left = `${Math.max(Math.min(place.left, document.documentElement.clientWidth - box.offsetWidth - 12), 12)}px`;

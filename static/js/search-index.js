@@ -1,6 +1,7 @@
 // Answers a query from the sharded index. Words are hashed as in papernotes/search/terms.py.
 Notes.index = (() => {
-  const CJK = "\\u1100-\\u11ff\\u3040-\\u30ff\\u3130-\\u318f\\u3400-\\u4dbf\\u4e00-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
+  const CJK =
+    "\\u1100-\\u11ff\\u3040-\\u30ff\\u3130-\\u318f\\u3400-\\u4dbf\\u4e00-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
   const LETTERS = "0-9a-z\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff";
   const TOKEN = new RegExp(`([${CJK}]+)|[${LETTERS}]+`, "g");
   const ARXIV = /(?:^|arxiv.*?)((?:\d{4}\.\d{4,5}|[a-z-]+\/\d{7}))(?:v\d+)?(?:\.pdf)?\/?(?:[?#].*)?$/;
@@ -20,7 +21,9 @@ Notes.index = (() => {
   }
 
   function hash(text) {
-    return mixed([...text].reduce((sum, char, place) => (sum + Math.imul(char.codePointAt(0), mixed(place + 1) | 1)) | 0, 0));
+    return mixed(
+      [...text].reduce((sum, char, place) => (sum + Math.imul(char.codePointAt(0), mixed(place + 1) | 1)) | 0, 0),
+    );
   }
 
   function decode(base64) {
@@ -37,14 +40,17 @@ Notes.index = (() => {
     let term = -1;
     const terms = Array.from({ length: next() }, () => (term += next()));
     const counts = terms.map(next);
-    return new Map(terms.map((each, position) => {
-      const weights = new Map();
-      for (let count = counts[position], number = 0; count > 0; count--) {
-        const posting = next();
-        weights.set((number += Math.floor(posting / 16)), posting % 16);
-      }
-      return [each, weights];
-    }));
+    return new Map(
+      terms.map((each, position) => {
+        const weights = new Map();
+        for (let count = counts[position], number = 0; count > 0; count--) {
+          const posting = next();
+          number += Math.floor(posting / 16);
+          weights.set(number, posting % 16);
+        }
+        return [each, weights];
+      }),
+    );
   }
 
   async function postings(term, counts) {
@@ -69,7 +75,9 @@ Notes.index = (() => {
     } catch {
       // A stray per cent sign is just text.
     }
-    return address.match(ARXIV)?.[1] ?? address.match(DOI)?.[0].replace(/(?:\.pdf|\/(?:abstract|full|meta|pdf)|[.,;])$/, "");
+    return (
+      address.match(ARXIV)?.[1] ?? address.match(DOI)?.[0].replace(/(?:\.pdf|\/(?:abstract|full|meta|pdf)|[.,;])$/, "")
+    );
   }
 
   // The documents that hold every word, best first, and the words to highlight.
@@ -81,8 +89,12 @@ Notes.index = (() => {
     const tokens = [...(named ?? folded).matchAll(TOKEN)];
     const terms = [...new Set(tokens.flatMap(([word, run]) => (run ? pairs(run) : word.slice(0, LONGEST_WORD))))];
     const rarity = (term) => (term.charCodeAt(0) > 0x2000 ? 6 : term.length);
-    const exact = [...(await postings(`=${whole}`, counts))].filter(([, weight]) => weight === IDENTITY).map(([number]) => number);
-    const chosen = terms.sort((one, other) => rarity(other) - rarity(one)).slice(0, exact.length && !named ? 5 : MOST_TERMS);
+    const exact = [...(await postings(`=${whole}`, counts))]
+      .filter(([, weight]) => weight === IDENTITY)
+      .map(([number]) => number);
+    const chosen = terms
+      .sort((one, other) => rarity(other) - rarity(one))
+      .slice(0, exact.length && !named ? 5 : MOST_TERMS);
     const lists = await Promise.all(chosen.map((term) => postings(term, counts)));
     lists.sort((one, other) => one.size - other.size);
 
@@ -90,7 +102,10 @@ Notes.index = (() => {
     for (const number of lists[0]?.keys() ?? []) {
       if (!lists.every((list) => list.has(number))) continue;
       const inTitle = lists.filter((list) => WORTH[list.get(number)] >= 30).length;
-      const worth = lists.reduce((sum, list) => sum + WORTH[list.get(number)] * Math.log(1 + counts.documents / list.size), 0);
+      const worth = lists.reduce(
+        (sum, list) => sum + WORTH[list.get(number)] * Math.log(1 + counts.documents / list.size),
+        0,
+      );
       scores.set(number, worth + (inTitle === lists.length ? 1e4 : 0));
     }
     for (const number of exact) scores.set(number, (scores.get(number) ?? 0) + 1e6);

@@ -16,11 +16,20 @@
       at += char.length;
     }
     origins.push(at);
-    const escaped = words.toSorted((one, other) => other.length - one.length).map((word) => {
-      return (/^[a-z0-9]/.test(word) ? "(?<![a-z0-9])" : "") + word.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0).toString(16)}}`);
-    });
+    const escaped = words
+      .toSorted((one, other) => other.length - one.length)
+      .map((word) => {
+        return (
+          (/^[a-z0-9]/.test(word) ? "(?<![a-z0-9])" : "") +
+          word.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0).toString(16)}}`)
+        );
+      });
     const matches = words.length ? [...folded.matchAll(new RegExp(escaped.join("|"), "gu"))] : [];
-    return matches.map((match) => ({ word: match[0], start: origins[match.index], end: origins[match.index + match[0].length] }));
+    return matches.map((match) => ({
+      word: match[0],
+      start: origins[match.index],
+      end: origins[match.index + match[0].length],
+    }));
   }
 
   function highlighted(text, words) {
@@ -35,13 +44,19 @@
 
   // The stretch of text with the most different words of the query.
   function snippet(text, matches) {
-    const near = (at) => new Set(matches.slice(at, at + 12).filter((match) => match.end < matches[at].start + SNIPPET_LENGTH * 0.7).map((match) => match.word)).size;
+    const near = (at) =>
+      new Set(
+        matches
+          .slice(at, at + 12)
+          .filter((match) => match.end < matches[at].start + SNIPPET_LENGTH * 0.7)
+          .map((match) => match.word),
+      ).size;
     const best = matches.slice(0, 200).reduce((chosen, _, at) => (near(at) > near(chosen) ? at : chosen), 0);
     const length = /[\u3040-\ud7af]/.test(text.slice(0, 400)) ? SNIPPET_LENGTH * 0.6 : SNIPPET_LENGTH;
     const from = Math.max((matches[best]?.start ?? 0) - length / 4, 0);
     let cut = text.slice(from, from + length);
-    if (from > 0) cut = "…" + cut.replace(/^[\w'-]{0,15}\s/, "");
-    return from + length < text.length ? cut.replace(/\s[\w'-]{0,15}$/, "") + "…" : cut;
+    if (from > 0) cut = `…${cut.replace(/^[\w'-]{0,15}\s/, "")}`;
+    return from + length < text.length ? `${cut.replace(/\s[\w'-]{0,15}$/, "")}…` : cut;
   }
 
   async function result(number, { words, pieces }, budget) {
@@ -49,7 +64,11 @@
     const tidy = (text = "") => text.replace(/\s+/g, " ").trim();
     let text = tidy(record.text);
     const isExplained = find(`${record.title} ${record.byline ?? ""}`, words).length > 0;
-    for (let part = 1; part < (record.parts ?? 1) && !isExplained && !find(text, words).length && budget.parts-- > 0; part++) {
+    for (
+      let part = 1;
+      part < (record.parts ?? 1) && !isExplained && !find(text, words).length && budget.parts-- > 0;
+      part++
+    ) {
       const later = tidy((await Notes.load(`text/${number}-${part}`)).text);
       if (find(later, words).length) text = later;
     }
@@ -58,11 +77,17 @@
     const title = element("span", { class: "title" }, ...highlighted(record.title ?? "", words));
     // Made at build time from escaped text and MathML.
     if (record.title_html) title.innerHTML = record.title_html;
-    return element("li", { class: record.unread ? "unread" : "read" }, element("a", { href: root + record.url },
-      title,
-      element("p", { class: "meta" }, ...meta.map((each) => element("span", {}, ...highlighted(each, words)))),
-      text && element("p", { class: "remark" }, ...highlighted(snippet(text, find(text, marks)), marks)),
-    ));
+    return element(
+      "li",
+      { class: record.unread ? "unread" : "read" },
+      element(
+        "a",
+        { href: root + record.url },
+        title,
+        element("p", { class: "meta" }, ...meta.map((each) => element("span", {}, ...highlighted(each, words)))),
+        text && element("p", { class: "remark" }, ...highlighted(snippet(text, find(text, marks)), marks)),
+      ),
+    );
   }
 
   function attach(form, onQuery) {
@@ -70,7 +95,10 @@
     const status = form.querySelector(".status");
     const list = form.querySelector(".results");
     const more = form.querySelector(".more-results");
-    let answer, timer, latest = Promise.resolve(), turn = 0;
+    let answer,
+      timer,
+      latest = Promise.resolve(),
+      turn = 0;
 
     async function show(from) {
       const mine = ++turn;
@@ -79,13 +107,19 @@
         const found = from ? answer : query ? await Notes.index.search(query) : { numbers: [] };
         const budget = { parts: EXTRA_PARTS_AT_A_TIME };
         if (mine !== turn) return;
-        const items = await Promise.all(found.numbers.slice(from, from + RESULTS_AT_A_TIME).map((number) => result(number, found, budget)));
+        const items = await Promise.all(
+          found.numbers.slice(from, from + RESULTS_AT_A_TIME).map((number) => result(number, found, budget)),
+        );
         if (mine !== turn) return;
         answer = found;
         if (from) list.append(...items);
         else list.replaceChildren(...items);
         more.hidden = list.children.length >= found.numbers.length;
-        status.textContent = found.numbers.length ? Notes.counted(found.numbers.length, "result") : query ? `Nothing matches “${query}”.` : "Searches titles, authors, venues, tags and the full text.";
+        status.textContent = found.numbers.length
+          ? Notes.counted(found.numbers.length, "result")
+          : query
+            ? `Nothing matches “${query}”.`
+            : "Searches titles, authors, venues, tags and the full text.";
       } catch {
         status.textContent = "The search index could not be loaded. Check your connection, and try again.";
       }
@@ -126,20 +160,32 @@
   const pageForm = document.querySelector("form.search-page");
   if (pageForm) {
     pageForm.elements.q.value = new URLSearchParams(location.search).get("q") ?? "";
-    attach(pageForm, (query) => history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname));
+    attach(pageForm, (query) =>
+      history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname),
+    );
   }
 
   function open() {
     if (pageForm) return pageForm.elements.q.select();
     if (document.querySelector("dialog")) return;
-    const form = element("form", { role: "search" },
-      element("input", { type: "search", "aria-label": "Search", placeholder: "Title, author, phrase, arXiv or DOI address", autocomplete: "off" }),
+    const form = element(
+      "form",
+      { role: "search" },
+      element("input", {
+        type: "search",
+        "aria-label": "Search",
+        placeholder: "Title, author, phrase, arXiv or DOI address",
+        autocomplete: "off",
+      }),
       element("p", { class: "status", role: "status" }),
       element("ol", { class: "results" }),
       element("button", { class: "button more-results", type: "button", hidden: "" }, "Show more"),
     );
     // Escape would otherwise only empty the box.
-    const dialog = Notes.showDialog({ "aria-label": "Search", keydown: (event) => event.key === "Escape" && !event.isComposing && dialog.close() }, form);
+    const dialog = Notes.showDialog(
+      { "aria-label": "Search", keydown: (event) => event.key === "Escape" && !event.isComposing && dialog.close() },
+      form,
+    );
     attach(form);
   }
 

@@ -16,37 +16,48 @@ Notes.sections = (() => {
     while (one[at] === other[at]) at++;
     const [ours, theirs] = [one.slice(at), other.slice(at)];
     const swapped = ours.slice(1, 2) + ours.slice(0, 1) + ours.slice(2);
-    return ours.slice(1) === theirs || ours === theirs.slice(1) || ours.slice(1) === theirs.slice(1) || swapped === theirs;
+    return (
+      ours.slice(1) === theirs || ours === theirs.slice(1) || ours.slice(1) === theirs.slice(1) || swapped === theirs
+    );
   }
 
   function isSameName(one, other) {
-    return one.join("") === other.join("") || (one.length === other.length && one.every((word, at) => isTypoOf(word, other[at])));
+    return (
+      one.join("") === other.join("") ||
+      (one.length === other.length && one.every((word, at) => isTypoOf(word, other[at])))
+    );
   }
 
   // `* Rewards` over its text, `* **Rewards**: …` or `* Rewards: …`. Gives the label and a way to cut it off.
   function labelOf(item) {
-    const block = item.firstElementChild?.tagName === "P" && !item.firstChild.textContent.trim() ? item.firstElementChild : item;
+    const block =
+      item.firstElementChild?.tagName === "P" && !item.firstChild.textContent.trim() ? item.firstElementChild : item;
     const first = block.firstChild;
     const isBold = ["STRONG", "B"].includes(first?.nodeName);
     const isAlone = !first?.nextSibling || ["UL", "OL", "BR", "FIGURE"].includes(first.nextSibling.nodeName);
     const pattern = isAlone ? /^[^\n:：]+(?:[\n:：]|$)/ : /^[^\n:：]+[\n:：]/;
     const written = isBold ? first.textContent : first?.nodeType === Node.TEXT_NODE && first.data.match(pattern)?.[0];
-    const name = written && written.replace(/[\s:：.]+$/, "");
+    const name = (written || "").replace(/[\s:：.]+$/, "");
     if (!name || name.length > 40 || wordsOf(name).length > MOST_WORDS_IN_A_LABEL) return null;
     function cut() {
       if (isBold) first.remove();
       else first.data = first.data.slice(written.length);
-      if (block.firstChild?.nodeType === Node.TEXT_NODE) block.firstChild.data = block.firstChild.data.replace(/^[\s:：]+/, "");
+      if (block.firstChild?.nodeType === Node.TEXT_NODE)
+        block.firstChild.data = block.firstChild.data.replace(/^[\s:：]+/, "");
     }
     return { name, cut };
   }
 
   function candidates(prose) {
-    return [...prose.children].flatMap((block) => {
-      if (HEADING.test(block.tagName)) return [{ name: block.textContent.trim(), start: block, level: Number(block.tagName[1]) }];
-      const items = block.matches("ul:not(.inline-contents), ol") ? [...block.children] : [];
-      return items.map((item) => ({ ...labelOf(item), start: item })).filter((section) => section.name);
-    }).map((section) => ({ ...section, words: wordsOf(section.name), nodes: [] })).filter((section) => section.words.length);
+    return [...prose.children]
+      .flatMap((block) => {
+        if (HEADING.test(block.tagName))
+          return [{ name: block.textContent.trim(), start: block, level: Number(block.tagName[1]) }];
+        const items = block.matches("ul:not(.inline-contents), ol") ? [...block.children] : [];
+        return items.map((item) => ({ ...labelOf(item), start: item })).filter((section) => section.name);
+      })
+      .map((section) => ({ ...section, words: wordsOf(section.name), nodes: [] }))
+      .filter((section) => section.words.length);
   }
 
   // A section runs to the next shared one, or to a heading as high as its own. What isn't shared stays in its parent.
@@ -83,19 +94,29 @@ Notes.sections = (() => {
       for (const section of prose ? candidates(prose) : []) {
         const fits = (row) => !row.cells[column] && isSameName(row.words, section.words);
         let row = rows.find((each) => fits(each) && each.words.join() === section.words.join()) ?? rows.find(fits);
-        if (!row) rows.splice(after, 0, (row = { words: section.words, cells: proses.map(() => null) }));
+        if (!row) {
+          row = { words: section.words, cells: proses.map(() => null) };
+          rows.splice(after, 0, row);
+        }
         row.cells[column] = section;
         after = rows.indexOf(row) + 1;
       }
     });
     const least = Math.min(proses.filter(Boolean).length, 2);
     const kept = rows.filter((row) => row.cells.filter((cell) => cell && (least > 1 || cell.level)).length >= least);
-    proses.forEach((prose, column) => prose && gather(prose, kept.map((row) => row.cells[column]).filter(Boolean)));
-    return kept.filter((row) => row.cells.some((cell) => cell?.nodes.length)).map((row) => {
-      const names = row.cells.filter(Boolean).map((cell) => cell.name);
-      const uses = (name) => names.filter((each) => each === name).length;
-      return { name: names.toSorted((one, other) => uses(other) - uses(one))[0], cells: row.cells.map((cell) => cell?.nodes ?? []) };
-    });
+    for (const [column, prose] of proses.entries()) {
+      if (prose) gather(prose, kept.map((row) => row.cells[column]).filter(Boolean));
+    }
+    return kept
+      .filter((row) => row.cells.some((cell) => cell?.nodes.length))
+      .map((row) => {
+        const names = row.cells.filter(Boolean).map((cell) => cell.name);
+        const uses = (name) => names.filter((each) => each === name).length;
+        return {
+          name: names.toSorted((one, other) => uses(other) - uses(one))[0],
+          cells: row.cells.map((cell) => cell?.nodes ?? []),
+        };
+      });
   }
 
   return { shared };

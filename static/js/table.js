@@ -45,28 +45,46 @@
       const sign = order.startsWith("-") ? -1 : 1;
       const keyed = papers.map((paper) => [COLUMNS[name](paper), paper]);
       keyed.sort(([one], [other]) => !one - !other || sign * collator.compare(one, other));
-      orders.set(order, keyed.map(([, paper]) => paper));
+      orders.set(
+        order,
+        keyed.map(([, paper]) => paper),
+      );
     }
     return orders.get(order);
   }
 
   function matching(now) {
-    const words = fold(now.get("q") ?? "").split(/\s+/).filter(Boolean);
-    const wanted = Object.keys(FACETS).filter((facet) => now.get(facet)).map((facet) => [FACETS[facet], now.get(facet).toLowerCase()]);
+    const words = fold(now.get("q") ?? "")
+      .split(/\s+/)
+      .filter(Boolean);
+    const wanted = Object.keys(FACETS)
+      .filter((facet) => now.get(facet))
+      .map((facet) => [FACETS[facet], now.get(facet).toLowerCase()]);
     return sorted(now.get("sort") ?? "").filter((paper) => {
       if (!wanted.every(([of, value]) => of(paper).some((each) => each.toLowerCase() === value))) return false;
-      return words.every((word) => (paper.words ??= fold([paper.id, paper.title, ...paper.authors].join(" "))).includes(word));
+      if (words.length) paper.words ??= fold([paper.id, paper.title, ...paper.authors].join(" "));
+      return words.every((word) => paper.words.includes(word));
     });
   }
 
   function row(paper) {
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
-    const cells = shownColumns.map((name) => element("td", { class: `by-${name}` }, name === "title" ? Notes.papers.title(paper) : COLUMNS[name](paper)));
-    return element("tr", { class: paper.url ? "read" : "unread", "data-key": paper.key }, element("td", {}, pick), ...cells, element("td", {}, cite));
+    const cells = shownColumns.map((name) =>
+      element("td", { class: `by-${name}` }, name === "title" ? Notes.papers.title(paper) : COLUMNS[name](paper)),
+    );
+    return element(
+      "tr",
+      { class: paper.url ? "read" : "unread", "data-key": paper.key },
+      element("td", {}, pick),
+      ...cells,
+      element("td", {}, cite),
+    );
   }
 
   function pager(current, count) {
-    const near = [...new Set([1, current - 1, current, current + 1, count])].filter((number) => number >= 1 && number <= count && count > 1);
+    const near = [...new Set([1, current - 1, current, current + 1, count])].filter(
+      (number) => number >= 1 && number <= count && count > 1,
+    );
     return near.flatMap((number, at) => {
       const click = (event) => {
         event.preventDefault();
@@ -74,7 +92,11 @@
         form.scrollIntoView();
         table.parentElement.focus({ preventScroll: true });
       };
-      const link = element("a", { href: address({ page: number }), "aria-current": number === current && "page", click }, number);
+      const link = element(
+        "a",
+        { href: address({ page: number }), "aria-current": number === current && "page", click },
+        number,
+      );
       return at && number > near[at - 1] + 1 ? [element("span", {}, "…"), link] : [link];
     });
   }
@@ -89,7 +111,9 @@
     const all = Notes.counted(papers.length, "paper");
     status.textContent = found.length === papers.length ? all : `${found.length.toLocaleString("en")} of ${all}`;
     for (const button of table.querySelectorAll("[data-sort]")) {
-      const direction = { [button.dataset.sort]: "ascending", [`-${button.dataset.sort}`]: "descending" }[now.get("sort")];
+      const direction = { [button.dataset.sort]: "ascending", [`-${button.dataset.sort}`]: "descending" }[
+        now.get("sort")
+      ];
       button.parentElement.ariaSort = direction ?? null;
     }
   }
@@ -111,8 +135,12 @@
   for (const facet of ["category", "venue", "year"]) {
     const counts = values(facet);
     const names = [...counts.keys()];
-    if (facet !== "category") names.sort((one, other) => (facet === "year" ? other - one : collator.compare(one, other)));
-    form.elements[facet].append(new Option("Any", ""), ...names.map((name) => new Option(`${name} (${counts.get(name)})`, name)));
+    if (facet !== "category")
+      names.sort((one, other) => (facet === "year" ? other - one : collator.compare(one, other)));
+    form.elements[facet].append(
+      new Option("Any", ""),
+      ...names.map((name) => new Option(`${name} (${counts.get(name)})`, name)),
+    );
   }
   const tags = [...values("tag")].sort(([, one], [, other]) => other - one).map(([tag]) => tag);
   function suggestTags() {

@@ -8,7 +8,8 @@
   panel.style.cssText = `position: fixed; z-index: 9; inset: auto 1rem 1rem auto; max-width: min(52rem, 100vw - 2rem);
     padding: 0.5rem 0.9rem; border-radius: 6px; background: #2b1d1a; color: #ffe9e3; font: 0.82rem/1.5 system-ui, sans-serif`;
   summary.style.cursor = "pointer";
-  list.style.cssText = "max-height: 40vh; margin: 0.5rem 0; overflow: auto; overflow-wrap: anywhere; white-space: pre-wrap";
+  list.style.cssText =
+    "max-height: 40vh; margin: 0.5rem 0; overflow: auto; overflow-wrap: anywhere; white-space: pre-wrap";
 
   const kept = sessionStorage.getItem(place);
   sessionStorage.removeItem(place);
@@ -33,7 +34,9 @@
     request = new AbortController();
     if (document.hidden) await new Promise((resolve) => request.signal.addEventListener("abort", resolve));
     try {
-      const news = await (await fetch(`/.notes/news?${new URLSearchParams({ address, turn })}`, { signal: request.signal })).json();
+      const news = await (
+        await fetch(`/.notes/news?${new URLSearchParams({ address, turn })}`, { signal: request.signal })
+      ).json();
       if (news.version !== version) {
         sessionStorage.setItem(place, scrollY);
         return location.reload();
