@@ -181,3 +181,31 @@ def test_it_asks_before_replacing_a_site_made_from_another_folder(notes, remote)
     notes.write({"figures/a.txt": "A"})
     assert run("deploy", notes.folder / "figures", typed="n\n").exit_code == 1
     assert git(remote, "rev-parse", "gh-pages") == before
+
+
+def test_untracked_files_are_left_out_and_named(notes, remote):
+    notes.write({"staged.md": "# Staged\n\n![](new.png) [a](link.pdf)\n", "new.png": png(), "review.md": "# Reject\n"})
+    notes.write({"static/mine.css": "", "unused.txt": "", "half.md": "---\ntitle: never closed\n", "real.pdf": ""})
+    (notes.folder / "link.pdf").symlink_to("real.pdf")
+    git(notes.folder, "add", "staged.md", "link.pdf")
+    named = [line.rpartition(": ")[2] for line in deploy(notes).splitlines() if line.startswith("Left out")]
+    assert named == ["link.pdf", "new.png", "review.md", "static/mine.css"]
+    assert deployed(remote) & {*named, "review.html", "staged.html"} == {"staged.html"}
+    assert subprocess.run(["git", "grep", "Reject", "gh-pages"], cwd=remote, check=False).returncode == 1
+
+
+def test_an_untracked_note_that_opts_in_still_keeps_the_others_private(notes, remote):
+    notes.write({"air.md": "---\ndg-publish: true\n---\n# Calm Air\n"})
+    assert "git tracks no note to publish" in deploy(notes, status=1)
+    assert git(remote, "branch") == ""
+
+
+def test_a_dry_run_names_what_would_become_public(notes):
+    def named():
+        return [line.rpartition(": ")[2] for line in deploy(notes, "--dry-run").splitlines() if "become public" in line]
+
+    assert named() == ["kites.md", "_img/a.png"]
+    deploy(notes)
+    notes.write({"air.md": "# Calm Air\n", "kites.md": "# Fast Kites\n\nEdited.\n"})
+    git(notes.folder, "add", ".")
+    assert named() == ["air.md"]

@@ -2,6 +2,7 @@
 
 import difflib
 import posixpath
+from typing import Literal
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -11,9 +12,11 @@ from papernotes.catalogue.identity import Identities
 from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.common.text import github_anchor, shorten
+from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.privacy.gate import is_hidden
 from papernotes.privacy.reasons import BY_CHOICE, NOT_NOTES, Reason, Withheld
+from papernotes.reading.inline import WIKI
 from papernotes.reading.model import Note
 
 _NOWHERE = Found("missing")
@@ -37,6 +40,11 @@ class Linker:
             found, of_anchor = self._at_anchor(note, ref, found)
             return found, of_anchor or problem
         return found, problem
+
+    def resolve_link(self, written_in: Note, link: Link) -> Found:
+        """One of a paper's own links, such as its PDF."""
+        kind: Literal["wikilink", "link"] = "wikilink" if link.url.startswith(WIKI) else "link"
+        return self.resolve(written_in, Ref(kind, link.url.removeprefix(WIKI), 0))[0]
 
     def _target(self, note: Note, ref: Ref) -> Found:
         if not ref.target:

@@ -20,6 +20,7 @@ from papernotes.common.decoding import read_text
 from papernotes.common.problems import Problem
 from papernotes.pipeline.load import Loaded, Progress, load, with_cache
 from papernotes.pipeline.publish import publish
+from papernotes.pipeline.referred import figure_problems, referred_files
 from papernotes.pipeline.workers import Workers
 from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
@@ -96,7 +97,9 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
         prose = read_home(readme, body, layout, settings.reading, has_listing=bool(catalogue.papers or layout.groups))
     theme = Theme(project.folder, catalogue.tree.theme)
     base_url = base_url or settings.base_url
-    plan = Plan(catalogue, prose, theme, project.collection, settings.title, base_url and base_url.rstrip("/") + "/")
+    files = referred_files(catalogue, project.collection)
+    plan = Plan(catalogue, prose, theme, files, settings.title, base_url and base_url.rstrip("/") + "/")
+    plan.problems += figure_problems(files)
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))
 

@@ -37,7 +37,8 @@ def render_early(file: Path, project: Project, built: Built, out: Path, drafts: 
     if (note.kind, note.facts, note.has_diagram) != (before.kind, before.facts, before.has_diagram):
         return None
     targets, problems = plan.views.catalogue.resolve(note)
-    if not all((out / plan.filler.address(found)).exists() for found in targets if found.kind == "file"):
+    files = [found for found in targets if found.kind == "file"]
+    if not all(plan.filler.can_reach(found) and (out / plan.filler.address(found)).exists() for found in files):
         return None
     job = page_job(plan.addresses.pages[path], plan.note_pages.page(note, targets))
     html = renderer_for(built.context).render(job, record.body)

@@ -126,7 +126,10 @@ class LiveSite:
         project = open_project(self._source)
         built = build(project, self.out, base_url=self._base_url, drafts=self._drafts)
         static = built.plan.theme.static.values()
-        stamps = {file: file.stat().st_mtime_ns for file in (*static, *built.plan.filler.files.values())}
+        stamps = {
+            file: file.stat().st_mtime_ns
+            for file in (*static, *(each.file for each in built.plan.filler.files.values()))
+        }
         known, self._asset_stamps = self._asset_stamps, stamps
         # A new figure comes with a change to its page, which is reload enough.
         if any(known.get(file, stamp) != stamp for file, stamp in stamps.items()) or not known.keys() >= set(static):

@@ -1,8 +1,8 @@
 """The HTML for each slot of a note, now that we know where its links and figures lead."""
 
 import re
+from collections.abc import Mapping
 from html import escape
-from pathlib import Path
 from urllib.parse import quote, unquote
 
 from papernotes.catalogue.catalogue import Catalogue
@@ -12,10 +12,9 @@ from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling
 from papernotes.privacy.reasons import NOT_NOTES
-from papernotes.reading.inline import WIKI
 from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, url
-from papernotes.storage.figures import image_size, looks_like_markup
+from papernotes.storage.model import FileFacts
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
@@ -23,15 +22,14 @@ _DECLARATION = re.compile(r"(?<![\w-])(width|height|zoom)\s*:\s*([\d.]+\s*(?:px|
 _NOTHING = ("", "")
 
 
-class Filler:
+class SlotFiller:
     """Also records the files and folders that published pages refer to, which is all that gets published."""
 
-    def __init__(self, catalogue: Catalogue, addresses: Addresses, collection: Path) -> None:
-        self._catalogue, self._addresses, self._collection = catalogue, addresses, collection
-        self._sizes: dict[str, tuple[int, int] | None] = {}
+    def __init__(self, catalogue: Catalogue, addresses: Addresses, referred: Mapping[str, FileFacts]) -> None:
+        self._catalogue, self._addresses, self._referred = catalogue, addresses, referred
         self.moved_anchors: dict[str, tuple[Address, str]] = {}
         """Headings of the readme that became pages of their own."""
-        self.files: dict[Address, Path] = {}
+        self.files: dict[Address, FileFacts] = {}
         self.folders: dict[Address, str] = {}
 
     def fillings(self, refs: tuple[Ref, ...], targets: list[Found], page: Address) -> list[Filling]:
@@ -39,10 +37,11 @@ class Filler:
 
     def link(self, link: Link, written_in: Note) -> Link:
         """A local link of a paper, made to start at the site's root, or emptied if it is dead."""
-        is_wiki = link.url.startswith(WIKI)
-        ref = Ref("wikilink" if is_wiki else "link", link.url.removeprefix(WIKI), 0)
-        found, _ = self._catalogue.linker.resolve(written_in, ref)
-        return Link(link.label, url(self.address(found)) if found.kind in ("note", "file", "folder") else "")
+        found = self._catalogue.linker.resolve_link(written_in, link)
+        return Link(link.label, url(self.address(found)) if self.can_reach(found) else "")
+
+    def can_reach(self, found: Found) -> bool:
+        return found.kind in ("note", "folder") or (found.kind == "file" and found.path in self._referred)
 
     def address(self, found: Found) -> Address:
         if found.kind == "note":
@@ -50,9 +49,9 @@ class Filler:
         if found.kind == "folder":
             self.folders[address := self._addresses.folder(found.path)] = found.path
         else:
-            file = self._collection / found.path
+            file = self._referred[found.path]
             is_media = IMAGE_FILE.search(found.path) or found.path.lower().endswith(".txt")
-            could_run = ACTIVE_FILE.search(found.path) or (not is_media and looks_like_markup(file))
+            could_run = ACTIVE_FILE.search(found.path) or (not is_media and file.is_markup)
             self.files[address := self._addresses.file(found.path, as_text=bool(could_run))] = file
         return address
 
@@ -76,7 +75,7 @@ class Filler:
         if found.withheld and found.withheld.reason in NOT_NOTES:
             source = self.source_url(SourcePath(found.path), "blob")
             return (f'<a href="{escape(source)}">', "</a>") if source else _NOTHING
-        if found.kind in ("missing", "private"):
+        if not self.can_reach(found):
             # The same for both, so that the page doesn't tell that a draft exists.
             return '<span class="dead-link" title="This link leads nowhere">', "</span>"
         return f'<a href="{self._href(found, page)}"{title}>', "</a>"
@@ -95,21 +94,16 @@ class Filler:
             source = re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", ref.target)
             # With an empty alt, a figure whose host has gone would leave no sign.
             return _image(source, ref.attributes | {"alt": alt or "Figure"}, None)
-        if found.kind in ("web", "missing", "private"):
+        if not self.can_reach(found):
             # Neither the path, which names the author's machine or a private file, nor an alt copied from it.
             is_file_name = not alt or alt in unquote(ref.target)
             return f'<span class="missing-figure">Missing figure{"" if is_file_name else ": " + escape(alt)}</span>'
         href = self._href(found, page)
         if VIDEO_FILE.search(found.path):
             return f'<video src="{href}" controls preload="none"></video>'
-        if found.kind != "file" or not (IMAGE_FILE.search(found.path) or self._size(found.path)):
+        if found.kind != "file" or not (IMAGE_FILE.search(found.path) or self._referred[found.path].size):
             return f'<a href="{href}">{escape(alt or unquote(ref.target))}</a>'
-        return _image(href, ref.attributes, self._size(found.path))
-
-    def _size(self, path: str) -> tuple[int, int] | None:
-        if path not in self._sizes:
-            self._sizes[path] = image_size(self._collection / path)
-        return self._sizes[path]
+        return _image(href, ref.attributes, self._referred[found.path].size)
 
 
 def _image(source: str, given: dict[str, str], natural: tuple[int, int] | None) -> str:

@@ -33,11 +33,8 @@ def page_job(address: Address, page: Page, note_key: bytes = b"") -> Job:
     return Job(address, "page", encode(page), note_key)
 
 
-def copy_job(address: Address, file: Path) -> Job:
-    found = file.stat()
-    return Job(
-        address, "copy", os.fsencode(file), version=encode([found.st_size, found.st_mtime_ns, found.st_ctime_ns])
-    )
+def copy_job(address: Address, file: Path, version: bytes) -> Job:
+    return Job(address, "copy", os.fsencode(file), version=version)
 
 
 def data_script(name: str, value: object) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.common.paths import Address, SourcePath
@@ -13,7 +12,7 @@ from papernotes.reading.metadata.title_line import name_as_title
 from papernotes.reading.model import Note
 from papernotes.site import data_files
 from papernotes.site.addresses import BIBLIOGRAPHY, HOME, NOT_FOUND, SEARCH, STATIC, Addresses, alias_address, url
-from papernotes.site.fillings import Filler
+from papernotes.site.fillings import SlotFiller
 from papernotes.site.home import Home
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
@@ -22,17 +21,24 @@ from papernotes.site.pages import ComparePage, Group, NotFoundPage, RedirectPage
 from papernotes.site.search_files import search_files
 from papernotes.site.theme import DIAGRAM_FILES, Theme
 from papernotes.site.views import Views
+from papernotes.storage.model import FileFacts
 
 
 class Plan:
     def __init__(
-        self, catalogue: Catalogue, prose: HomeProse, theme: Theme, collection: Path, title: str, base_url: str
+        self,
+        catalogue: Catalogue,
+        prose: HomeProse,
+        theme: Theme,
+        files: Mapping[str, FileFacts],
+        title: str,
+        base_url: str,
     ) -> None:
         self._catalogue, self.theme = catalogue, theme
         self.problems: list[Problem] = []
         self.addresses = addresses = Addresses(catalogue, theme.static)
         self._redirects = dict(self._aliases())
-        self.filler = Filler(catalogue, addresses, collection)
+        self.filler = SlotFiller(catalogue, addresses, files)
         title = (
             title or (catalogue.home and catalogue.home.facts.title) or name_as_title(catalogue.tree.name) or "Notes"
         )
@@ -90,8 +96,8 @@ class Plan:
         has_diagram = any(note.has_diagram for note in self._catalogue.notes.values())
         for name, file in self.theme.static.items():
             if has_diagram or not name.startswith(DIAGRAM_FILES):
-                yield copy_job(Address(STATIC + name), file)
-        yield from (copy_job(address, file) for address, file in self.filler.files.items())
+                yield copy_job(Address(STATIC + name), file, self.theme.versions[name])
+        yield from (copy_job(address, each.file, each.version) for address, each in self.filler.files.items())
 
     def _aliases(self) -> Iterator[tuple[Address, Note]]:
         for path, note in self._catalogue.notes.items():

@@ -27,7 +27,7 @@ from papernotes.site.pages import AnyPage, NotePage, Site
 from papernotes.site.search_files import TEXT_IN_A_RECORD, SearchRecord
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
-from papernotes.storage.figures import inert_svg
+from papernotes.storage.figures import public_copy
 
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
@@ -88,8 +88,7 @@ class JobRenderer:
             case "bytes":
                 return bytes(job.data)
             case "copy":
-                file = Path(os.fsdecode(bytes(job.data)))
-                return inert_svg(file.read_bytes()) if job.address.lower().endswith(".svg") else file
+                return public_copy(Path(os.fsdecode(bytes(job.data))))
             case "bibliography":
                 return "".join(f"{bibtex_entry(facts, key)}\n\n" for key, facts in _CITATIONS.decode(job.data)).encode()
             case "citations":

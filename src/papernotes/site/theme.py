@@ -7,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 import xxhash
 
 from papernotes.common.decoding import decode_leniently
+from papernotes.storage.figures import file_version
 
 _PACKAGE = Path(__file__).parent.parent
 # In a wheel the theme is inside the package; in a checkout it is at the top.
@@ -42,6 +43,7 @@ class Theme:
         }
         self.icon = next((name for name in own_static if name.startswith("favicon.")), "favicon.svg")
         self.static.pop("fonts/README.md", None)
+        self.versions = {name: file_version(file) for name, file in self.static.items()}
         templates = [*sorted(_files_in(THEME_FOLDER / "templates").items()), *sorted(self.own_templates.items())]
         self.digest = xxhash.xxh3_128_digest(b"\0".join(name.encode() + file.read_bytes() for name, file in templates))
 

@@ -13,14 +13,14 @@ from papernotes.reading.inline import is_web_address
 from papernotes.reading.metadata.fields import covers
 from papernotes.reading.model import Note
 from papernotes.site.addresses import Addresses, url
-from papernotes.site.fillings import Filler
+from papernotes.site.fillings import SlotFiller
 from papernotes.site.pages import Card, Progress, Row
 
 _SUMMARY_LENGTH = 220
 
 
 class Views:
-    def __init__(self, catalogue: Catalogue, addresses: Addresses, filler: Filler, site_title: str) -> None:
+    def __init__(self, catalogue: Catalogue, addresses: Addresses, filler: SlotFiller, site_title: str) -> None:
         self._site_title = site_title
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
         self._home = catalogue.home.path if catalogue.home else ""

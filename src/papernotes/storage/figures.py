@@ -1,8 +1,14 @@
-"""Image files: their size, and SVG without anything that runs."""
+"""The files that pages refer to: their size, and their copy without camera data or anything that runs."""
 
+import base64
 import re
+from html.entities import html5
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.parsers import expat
+
+from papernotes.privacy.photos import stripper_for
+from papernotes.storage.model import FileFacts
 
 _SVG = "http://www.w3.org/2000/svg"
 _ACTIVE_ELEMENTS = {
@@ -20,58 +26,141 @@ _ACTIVE_ELEMENTS = {
 }
 _ADDRESS_ATTRIBUTES = {"href", "src", "action", "formaction", "data", "base"}
 _SAFE_ADDRESS = re.compile(r"#|https?://|mailto:|data:image/(?:png|jpe?g|gif|webp)[;,]|[^:]*$", re.IGNORECASE)
+_NAMED_CHARACTER = re.compile(rb"&(\w+;)")
 _UNREADABLE = (
     f'<svg xmlns="{_SVG}" width="320" height="48"><text x="8" y="30" font-family="sans-serif">'
     "This figure is not valid SVG.</text></svg>"
 ).encode()
 
 
-def image_size(file: Path) -> tuple[int, int] | None:
+def describe_file(file: Path) -> FileFacts | None:
+    """None if it has gone since the scan."""
+    try:
+        version = file_version(file)
+        if file.suffix.lower() == ".svg":
+            return _describe_svg(file, version)
+        with file.open("rb") as stream:
+            # Hosts serve XML under many endings, and a browser runs the scripts in all of them.
+            is_markup = stream.read(1024).lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff").startswith(b"<")
+    except OSError:
+        return None
+    return FileFacts(file, version, _raster_size(file), is_markup)
+
+
+def file_version(file: Path) -> bytes:
+    found = file.stat()
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}".encode()
+
+
+def public_copy(file: Path) -> bytes | Path:
+    """The path itself, if the file may be published as it is."""
+    if file.suffix.lower() == ".svg":
+        return _inert_svg(file.read_bytes())
+    with file.open("rb") as stream:
+        strip = stripper_for(stream.read(12))
+    if not strip:
+        return file
+    data = file.read_bytes()
+    return file if (stripped := strip(data)) == data else stripped
+
+
+def _raster_size(file: Path) -> tuple[int, int] | None:
     import imagesize
 
     try:
-        width, height = _svg_size(file) if file.suffix.lower() == ".svg" else imagesize.get(file)
+        return _in_pixels(*imagesize.get(file))
     except (OSError, ValueError, LookupError, ElementTree.ParseError):
         return None
+
+
+def _in_pixels(width: float, height: float) -> tuple[int, int] | None:
     return (round(width), round(height)) if all(1 <= side < 1e6 for side in (width, height)) else None
 
 
-def looks_like_markup(file: Path) -> bool:
-    """Hosts serve XML under many endings, and a browser runs the scripts in all of them."""
-    with file.open("rb") as stream:
-        return stream.read(1024).lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff").startswith(b"<")
+def _describe_svg(file: Path, version: bytes) -> FileFacts:
+    try:
+        root, _ = _parse_svg(file.read_bytes())
+    except _InvalidSvgError as error:
+        return FileFacts(file, version, svg_error=(error.line, error.why))
+    return FileFacts(file, version, _svg_size(root))
 
 
-def inert_svg(data: bytes) -> bytes:
+class _InvalidSvgError(Exception):
+    def __init__(self, line: int, why: str) -> None:
+        self.line, self.why = line, why
+
+
+def _parse_svg(data: bytes) -> tuple[ElementTree.Element, bool]:
+    """Also whether it had to be mended. An SVG saved from a web page is HTML, which no browser shows as a figure."""
+    is_mended = False
+    try:
+        try:
+            root = ElementTree.fromstring(data)
+        except ElementTree.ParseError:
+            root, is_mended = ElementTree.fromstring(_NAMED_CHARACTER.sub(_numbered, data).lstrip()), True
+    except ElementTree.ParseError as error:
+        blank_lines = data.count(b"\n", 0, len(data) - len(data.lstrip()))
+        raise _InvalidSvgError(error.position[0] + blank_lines, expat.ErrorString(error.code)) from None
+    except (ValueError, LookupError):
+        raise _InvalidSvgError(1, "its encoding is unknown") from None
+    if _local(root.tag) != "svg":
+        raise _InvalidSvgError(1, "it doesn't start with <svg>")
+    for element in root.iter() if root.tag == "svg" else ():
+        element.tag, is_mended = element.tag if "}" in element.tag else f"{{{_SVG}}}{element.tag}", True
+    return root, is_mended
+
+
+def _numbered(entity: re.Match[bytes]) -> bytes:
+    return "".join(f"&#{ord(each)};" for each in html5.get(entity[1].decode(), "")).encode() or entity[0]
+
+
+def _inert_svg(data: bytes) -> bytes:
     """An SVG opened on its own runs its scripts as part of the site. One without any is left as it is."""
     try:
-        root = ElementTree.fromstring(data)
+        root, is_changed = _parse_svg(data)
         # The parser drops these, and a comment is private.
-        is_changed = any(mark in data.replace(b"\0", b"") for mark in (b"<?xml-stylesheet", b"<!--"))
+        is_changed |= any(mark in data.replace(b"\0", b"") for mark in (b"<?xml-stylesheet", b"<!--"))
         for element in list(root.iter()):
-            for child in [child for child in element if _is_active(child)]:
-                element.remove(child)
-                is_changed = True
-            for name in [name for name, value in element.attrib.items() if _is_handler(_local(name), value)]:
-                del element.attrib[name]
-                is_changed = True
-        if _local(root.tag) != "svg":
-            return _UNREADABLE
+            is_changed |= _clean(element)
         ElementTree.register_namespace("", _SVG)
         return ElementTree.tostring(root, encoding="utf-8") if is_changed else data
-    except (ElementTree.ParseError, RecursionError, ValueError, LookupError):
+    except (_InvalidSvgError, RecursionError):
         return _UNREADABLE
 
 
-def _svg_size(file: Path) -> tuple[float, float]:
+def _clean(element: ElementTree.Element) -> bool:
+    """Whether that changed it."""
+    before = len(element), element.attrib
+    element[:] = [child for child in element if not _is_active(child)]
+    element.attrib = {
+        name: _without_camera_data(value) for name, value in element.items() if not _is_handler(_local(name), value)
+    }
+    return before != (len(element), element.attrib)
+
+
+def _without_camera_data(value: str) -> str:
+    """A drawing program embeds a photo whole."""
+    if not value.startswith("data:image/"):
+        return value
+    kind, _, encoded = value.partition(";base64,")
+    try:
+        photo = base64.b64decode(encoded + "==")
+    except ValueError:
+        return value
+    stripped = strip(photo) if (strip := stripper_for(photo[:12])) else photo
+    return value if stripped == photo else f"{kind};base64,{base64.b64encode(stripped).decode()}"
+
+
+def _svg_size(root: ElementTree.Element) -> tuple[int, int] | None:
     """imagesize knows neither a bare `viewBox` nor a width in per cent, and most SVG figures have one."""
-    with file.open("rb") as stream:
-        _, root = next(ElementTree.iterparse(stream, events=["start"]))
     given = [re.fullmatch(r"([\d.]+)(px|pt|mm|cm|in)?", root.get(side, "")) for side in ("width", "height")]
     pixels = {None: 1, "px": 1, "pt": 4 / 3, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
-    sides = [float(side[1]) * pixels[side[2]] for side in given if side]
-    width, height = sides if len(sides) == 2 else map(float, root.get("viewBox", "").replace(",", " ").split()[2:])
-    return width, height
+    try:
+        sides = [float(side[1]) * pixels[side[2]] for side in given if side]
+        width, height = sides if len(sides) == 2 else map(float, root.get("viewBox", "").replace(",", " ").split()[2:])
+    except ValueError:
+        return None
+    return _in_pixels(width, height)
 
 
 def _local(name: str) -> str:

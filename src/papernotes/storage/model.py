@@ -1,5 +1,7 @@
 """What the disk and git say of a collection."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
@@ -21,6 +23,18 @@ class Tree(Struct):
     untracked: set[str] = set()
     """Empty, like `untracked_theme`, unless only what git tracks is to be published."""
     untracked_theme: list[str] = []
+
+
+class FileFacts(Struct, frozen=True):
+    """What planning needs to know of a file that a page refers to."""
+
+    file: Path
+    version: bytes
+    size: tuple[int, int] | None = None
+    """In pixels, if it is a picture."""
+    is_markup: bool = False
+    svg_error: tuple[int, str] | None = None
+    """The line, and what is wrong there."""
 
 
 class Repository(Struct, frozen=True):

@@ -82,7 +82,7 @@ def untracked_files(built: Built, project: Project) -> list[str]:
 def sources_of(addresses: set[str], built: Built, project: Project) -> list[str]:
     """The notes, and then the files that they refer to."""
     notes = [project.prefix + path for path, address in built.plan.addresses.pages.items() if address in addresses]
-    files = [file for address, file in built.plan.filler.files.items() if address in addresses]
+    files = [each.file for address, each in built.plan.filler.files.items() if address in addresses]
     return [*sorted(notes), *sorted(file.relative_to(project.folder).as_posix() for file in files)]
 
 
