@@ -13,7 +13,6 @@ _ORIENTATION = 0x0112
 _FURTHER_DIRECTORIES = {0x8769, 0x8825, 0xA005}
 """The camera's settings, the position, and one that the first may point to."""
 _PRIVATE_TAGS = {
-    *_FURTHER_DIRECTORIES,
     *(0x010E, 0x010F, 0x0110, 0x0131, 0x0132, 0x013B, 0x013C),  # Description, make, model, software, time, owner, host.
     *(0x02BC, 0x83BB, 0x8649, 0xC614, 0xC62F),  # XMP, IPTC, Photoshop's, the camera's name and serial number.
 }
