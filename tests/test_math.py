@@ -6,13 +6,15 @@ import nh3
 import pytest
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from papernotes.markdown.math import MathLimitError, Typesetter, lift, text_with_math
+from papernotes.markdown.math.limits import MathLimitError
+from papernotes.markdown.math.scanner import lift_from_text
+from papernotes.markdown.math.typesetter import Typesetter, text_with_math
 
 
 def typeset(text: str, macros: dict[str, str] | None = None) -> tuple[LexborNode, list[tuple[int, str]]]:
     extensions, options = comrak.ExtensionOptions(), comrak.RenderOptions()
     extensions.table = options.unsafe_ = True
-    lifted, typesetter = lift(text), Typesetter(macros or {})
+    lifted, typesetter = lift_from_text(text), Typesetter(macros or {})
     html = comrak.render_markdown(lifted.text, extension_options=extensions, render_options=options)
     body = LexborHTMLParser(f"<body>{typesetter.restore(nh3.clean(html), lifted)}").body
     assert body is not None
@@ -34,13 +36,13 @@ def rows(node: LexborNode) -> list[list[str]]:
 
 
 def test_placeholders_survive_python_markdown() -> None:
-    lifted = lift("- _$a_1$_ and **$b*c$**")
+    lifted = lift_from_text("- _$a_1$_ and **$b*c$**")
     html = Typesetter({}).restore(nh3.clean(markdown.markdown(lifted.text)), lifted)
     assert len(LexborHTMLParser(html).css("li > em > math, li > strong > math")) == 2
 
 
 def test_a_formula_knows_its_source_and_line() -> None:
-    lifted = lift("one\n\n$$\nu\n$$\nthen \\( v_1 \\)")
+    lifted = lift_from_text("one\n\n$$\nu\n$$\nthen \\( v_1 \\)")
     assert [(f.tex, f.display, f.source, f.line) for f in lifted.formulas] == [
         ("u", True, "$$\nu\n$$", 3),
         ("v_1", False, r"\( v_1 \)", 6),
@@ -98,7 +100,7 @@ def test_a_reference_to_no_label_is_a_warning_and_no_link() -> None:
 
 
 def test_restoring_a_formula_twice_counts_and_reports_it_once() -> None:
-    lifted, typesetter = lift("\\begin{equation} u \\end{equation} $\\nope$"), Typesetter({})
+    lifted, typesetter = lift_from_text("\\begin{equation} u \\end{equation} $\\nope$"), Typesetter({})
     assert typesetter.restore(lifted.text, lifted) == typesetter.restore(lifted.text, lifted)
     assert len(typesetter.problems) == 1
 

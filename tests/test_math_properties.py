@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from papernotes.markdown.math import MathLimitError, Typesetter, lift
 from papernotes.markdown.math.formula import PLACEHOLDER
+from papernotes.markdown.math.limits import MathLimitError
 from papernotes.markdown.math.percent import without_comments
+from papernotes.markdown.math.scanner import lift_from_text
+from papernotes.markdown.math.typesetter import Typesetter
 
 MARKDOWN = [
     *"$$$$`\\\n\n |*_{}<>5x字",
@@ -40,7 +42,7 @@ def test_lifting_loses_no_text(seed: int) -> None:
     generator = random.Random(seed)
     for _ in range(1000):
         text = soup(generator, MARKDOWN, 30)
-        lifted = lift(text)
+        lifted = lift_from_text(text)
         pieces = PLACEHOLDER.split(lifted.text)
         pieces[1::2] = [lifted.formulas[int(number)].source for number in pieces[1::2]]
         assert without_layout("".join(pieces)) == without_layout(text), text
@@ -53,7 +55,7 @@ def test_any_tex_becomes_well_formed_math_or_a_reported_error(seed: int) -> None
     generator = random.Random(seed)
     for _ in range(1000):
         tex = "u" + soup(generator, TEX, 9)
-        lifted = lift(generator.choice(["```math\n{}\n```", "$`{}`$"]).format(tex))
+        lifted = lift_from_text(generator.choice(["```math\n{}\n```", "$`{}`$"]).format(tex))
         typesetter = Typesetter({})
         try:
             html = typesetter.restore(escape(lifted.text), lifted)
@@ -74,6 +76,6 @@ def test_any_tex_becomes_well_formed_math_or_a_reported_error(seed: int) -> None
 )
 def test_a_flood_of_unmatched_openers_stays_text(opener: str) -> None:
     flood = opener * 100_000
-    lifted = lift(f"$u$\n\n{flood}")
+    lifted = lift_from_text(f"$u$\n\n{flood}")
     assert len(lifted.formulas) == 1
     assert lifted.text.endswith(flood)

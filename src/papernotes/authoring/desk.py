@@ -24,7 +24,7 @@ from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.common.text import fold, slug, words
-from papernotes.facts.labels import Labels
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.pipeline.load import load_catalogue
 from papernotes.project.folder import Project

@@ -17,7 +17,7 @@ from papernotes.common.paths import SourcePath
 from papernotes.common.problems import RefusalError
 from papernotes.common.text import slug
 from papernotes.facts.model import Facts
-from papernotes.reading.metadata.title_line import read_file_name
+from papernotes.facts.titles import read_file_name
 
 UNSORTED = "Unsorted"
 _MOST_NAMES_SHOWN = 30

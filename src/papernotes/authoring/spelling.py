@@ -9,11 +9,11 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from papernotes.common.identifiers import arxiv_url, doi_url
+from papernotes.common.text import tidy_title
 from papernotes.facts.authors import family_name, labelled_authors
 from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import labelled_venue
-from papernotes.reading.metadata.fields import tidy_title
 
 Escape = Callable[[str], str]
 

@@ -9,9 +9,9 @@ from papernotes.catalogue.merge import merged
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.facts.model import Facts
+from papernotes.facts.titles import read_file_name
 from papernotes.privacy.reasons import BY_CHOICE, Reason
 from papernotes.project.folder import Project
-from papernotes.reading.metadata.title_line import read_file_name
 from papernotes.reading.note import read_note
 
 _ID_KEY = re.compile(rb"(?im)^id[ \t]*[:=][ \t\"']*([\w-]+)")

@@ -9,9 +9,9 @@ from papernotes.catalogue.model import Category
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import slug
 from papernotes.facts.dates import date_or_nothing, month_number
+from papernotes.facts.titles import name_as_title
 from papernotes.facts.venues import exact_venue
 from papernotes.reading.index.outline import category_name
-from papernotes.reading.metadata.title_line import name_as_title
 from papernotes.reading.model import Note
 
 _SAYS_NOTHING = re.compile(
@@ -118,12 +118,10 @@ def names_of_section(index: Note, position: int) -> list[Name]:
 
 
 def is_title(index: Note, position: int) -> bool:
-    section, origin = index.sections[position], index.origins.get("title")
-    return (
-        bool(origin)
-        and position == 0
-        and ((origin and origin.line == section.line) or slug(category_name(index.facts.title)) == slug(section.name))
-    )
+    if position or not (origin := index.origin("title")):
+        return False
+    section = index.sections[0]
+    return origin.line == section.line or slug(category_name(index.facts.title)) == slug(section.name)
 
 
 def walk(categories: Sequence[Category]) -> Iterator[Category]:

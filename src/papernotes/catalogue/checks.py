@@ -63,7 +63,7 @@ def _duplicate_papers(papers: Sequence[Paper]) -> Iterator[Problem]:
 
 def _place(paper: Paper, field: str) -> tuple[str, int]:
     if paper.note:
-        origin = paper.note.origins.get(field)
+        origin = paper.note.origin(field)
         return paper.note.path, origin.line if origin else 1
     path, entry = paper.listings[0]
     return path, entry.line

@@ -1,77 +1,68 @@
-"""Traces each field of a note to the file and line that gave it."""
+"""Traces each field of a note to the rule, file and line that gave it, and says why the other claims lost."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.catalogue.merge import Source, sources
+from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
-from papernotes.facts.model import Facts
+from papernotes.facts.claims import Claim
+from papernotes.facts.fields import FIELDS, GATHERED
+from papernotes.facts.resolver import holds, implied_by, ranked, resolve, why_lost
 from papernotes.reading.model import Note
 
-_FIELDS = ("id", "title", "authors", "venue", "year", "arxiv", "doi", "link", "date", "summary")
-_DERIVED = {"year": "from the arXiv id", "link": "from the arXiv id or DOI"}
 _KINDS = {"paper": "is a note on a paper", "page": "is a plain page", "index": "is an index"}
+_NAMES_OF_ONE = {"tags": "tag", "links": "link"}
 
 
-class Field(NamedTuple):
-    name: str
+class Trace(NamedTuple):
+    field: str
     value: str
     path: str
     line: int
-    form: str
+    rule: str
+    why_lost: str = ""
 
 
-def explain(catalogue: Catalogue, path: SourcePath) -> tuple[str, list[Field]]:
+def explain(catalogue: Catalogue, path: SourcePath) -> tuple[str, list[Trace]]:
     note = catalogue.notes.get(path)
     if not note:
         errors = [f"line {each.line}: {each.message}" for each in catalogue.problems if each.path == path]
         why = "is not a Markdown file" if catalogue.gate.admits(path) else catalogue.gate.why_not(path)
         return f"is not published: it {why}{''.join(f' ({error})' for error in errors)}", []
-    paper = catalogue.paper_of.get(path) or Paper(Facts(title=note.facts.title or note.file_facts.title), note)
-    return _KINDS[note.kind], list(_fields(catalogue, paper, note))
+    paper = catalogue.paper_of.get(path) or Paper(note.facts, note)
+    return _KINDS[note.kind], [*_claims(paper, note), *_categories(catalogue, paper, note)]
 
 
-def _fields(catalogue: Catalogue, paper: Paper, note: Note) -> Iterator[Field]:
-    ranked = list(sources(paper))
+def _claims(paper: Paper, note: Note) -> Iterator[Trace]:
+    claims = ranked(claims_about(paper))
+    facts = resolve(claims := [*claims, *implied_by(resolve(claims))])
+    for field in (field.name for field in FIELDS if field.name != "categories"):
+        about = [claim for claim in claims if claim.field == field]
+        winner = None if field in GATHERED else next((claim for claim in about if holds(claim, facts)), None)
+        first_of_each = {claim.value: claim for claim in reversed(about)}
+        for claim in sorted(first_of_each.values(), key=lambda each: (not holds(each, facts), about.index(each))):
+            why = "" if holds(claim, facts) else why_lost(claim, winner, facts)
+            shown = _shown(claim) + ("; et al." if field == "authors" and facts.et_al and not why else "")
+            yield Trace(_NAMES_OF_ONE.get(field, field), shown, claim.path or note.path, claim.line, claim.rule, why)
 
-    def field(name: str, shown: str, source: Source | None, origin_name: str) -> Field:
-        if not source:
-            return Field(name, shown, "", 0, _DERIVED.get(name, "derived"))
-        line, form = (
-            (source.line, source.form)
-            if source.form
-            else (note.origins[origin_name].line, note.origins[origin_name].form)
-        )
-        return Field(name, shown, source.path, line, form)
 
-    facts = paper.facts
-    for name in _FIELDS:
-        stored = "date_as_written" if name == "date" and facts.date_as_written else name
-        if value := getattr(facts, stored):
-            source = next((each for each in ranked if getattr(each.facts, stored) == value), None)
-            shown = (
-                "; ".join([*value, *["et al."] * facts.et_al])
-                if name == "authors"
-                else str(getattr(facts, name) or value)
-            )
-            yield field(name, shown, source, stored)
-    for tag in facts.tags:
-        yield field("tag", tag, next(each for each in ranked if tag in each.facts.tags), "tags")
-    for link in facts.links:
-        yield field(
-            "link", f"{link.label}: {link.url}", next(each for each in ranked if link in each.facts.links), "links"
-        )
-    if facts.bibtex:
-        yield field("bibtex", facts.bibtex.partition(",")[0] + ", …}", ranked[0], "bibtex")
+def _shown(claim: Claim) -> str:
+    if isinstance(claim.value, tuple):
+        return (": " if claim.field == "links" else "; ").join(claim.value)
+    return f"{str(claim.value).partition(',')[0]}, …}}" if claim.field == "bibtex" else str(claim.value)
+
+
+def _categories(catalogue: Catalogue, paper: Paper, note: Note) -> Iterator[Trace]:
     listed_in = {path for path, _ in paper.listings}
+    own = next((claim for claim in ranked(claims_about(paper)) if claim.field == "categories"), None)
     for category in paper.categories:
         name = " › ".join(each.name for each in category.lineage())
         if heading := next(((path, at) for path, at in category.headings if path in listed_in), None):
             line = catalogue.notes[heading[0]].sections[heading[1]].line if heading[1] >= 0 else 1
-            yield Field("category", name, heading[0], line, "index heading")
-        elif source := next((each for each in ranked if each.facts.categories), None):
-            yield field("category", name, source, "categories")
+            yield Trace("category", name, heading[0], line, "index heading")
+        elif own:
+            yield Trace("category", name, own.path or note.path, own.line, own.rule)
         else:
-            yield Field("category", name, note.path, 1, "folder")
+            yield Trace("category", name, note.path, 1, "folder")

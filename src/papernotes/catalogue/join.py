@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from papernotes.catalogue.categories import Categories, is_title, names_of_section, says_nothing
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
-from papernotes.catalogue.merge import merged, sources
+from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
 from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
 from papernotes.facts.model import Facts
+from papernotes.facts.readers import split_tags
+from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
-from papernotes.reading.inline import WIKI
-from papernotes.reading.metadata.fields import split_tags
 from papernotes.reading.model import Entry, Note, section_lineage
 
 Verdict = Paper | Literal["paper", "page", "unsure"]
@@ -45,7 +45,7 @@ class Join:
         self.unlisted = unlisted if self._listed else []
         self.papers = [*self._listed, *unlisted]
         for paper in self.papers:
-            paper.facts = merged([source.facts for source in sources(paper)])
+            paper.facts = facts_of(paper)
         self._category_of_neighbours = _usual_categories(self._listed)
         self.at_odds = [paper for paper in self.papers if not self._file_by_own_word(paper)]
         self._settle_dates()
@@ -182,8 +182,7 @@ class Join:
 
     def _file_by_own_word(self, paper: Paper) -> bool:
         """Files it as its note or its folder says. False if front matter contradicts the index."""
-        origin = paper.note.origins.get("categories") if paper.note else None
-        is_declared = bool(origin and origin.form == "front matter")
+        is_declared = bool(paper.note and paper.note.declares("categories"))
         listed = {each for category in paper.categories for each in category.lineage()}
         agrees = True
         for written in paper.facts.categories if is_declared or not listed else ():

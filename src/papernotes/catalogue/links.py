@@ -14,9 +14,9 @@ from papernotes.common.problems import Problem
 from papernotes.common.text import github_anchor, shorten
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
+from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.gate import is_hidden
 from papernotes.privacy.reasons import BY_CHOICE, NOT_NOTES, Reason, Withheld
-from papernotes.reading.inline import WIKI
 from papernotes.reading.model import Note
 
 _NOWHERE = Found("missing")

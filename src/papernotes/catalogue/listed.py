@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from papernotes.catalogue.files import Files
 from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.gate import Gate
-from papernotes.reading.inline import WIKI
 from papernotes.reading.model import Entry, Note
 from papernotes.storage.model import Repository
 

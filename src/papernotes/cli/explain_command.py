@@ -4,7 +4,7 @@ import click
 
 from papernotes.cli.options import FOLDER
 from papernotes.common.paths import SourcePath
-from papernotes.common.problems import RefusalError
+from papernotes.common.problems import RefusalError, printable
 from papernotes.project.folder import open_project
 from papernotes.project.settings import FILE_NAME
 
@@ -13,7 +13,7 @@ from papernotes.project.settings import FILE_NAME
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--source", "-s", type=FOLDER, help="The collection, if it can't be told from FILE's place.")
 def command(file: Path, source: Path | None) -> None:
-    """Show each field of a note, and the file and line it came from.
+    """Show each field of a note, where it came from, and the claims that lost.
 
     \b
     Example:
@@ -28,12 +28,13 @@ def command(file: Path, source: Path | None) -> None:
         raise RefusalError(
             f"error: {file} is not in the collection {project.collection}; name its collection with --source"
         )
-    verdict, fields = explain(load_catalogue(project), SourcePath(file.relative_to(project.collection).as_posix()))
+    verdict, traces = explain(load_catalogue(project), SourcePath(file.relative_to(project.collection).as_posix()))
     click.echo(f"{file.relative_to(project.folder).as_posix()} {verdict}")
-    width = min(max((len(field.value) for field in fields), default=0), 60)
-    for field in fields:
-        place = f"{project.prefix}{field.path}:{field.line} " if field.path else ""
-        click.echo(f"  {field.name:<11}{field.value:<{width}}  {place}({field.form})")
+    width = min(max((len(trace.value) for trace in traces), default=0), 60)
+    for trace in traces:
+        place = f"{project.prefix}{trace.path}:{trace.line} ({trace.rule})"
+        name, why = ("  not", f": {trace.why_lost}") if trace.why_lost else (trace.field, "")
+        click.secho(printable(f"  {name:<11}{trace.value:<{width}}  {place}{why}"), dim=bool(why))
 
 
 def _project_around(file: Path) -> Path:

@@ -63,3 +63,7 @@ def arxiv_url(arxiv: str) -> str:
 
 def doi_url(doi: str) -> str:
     return f"https://doi.org/{quote(doi, safe='/():;')}"
+
+
+def is_web_address(url: str) -> bool:
+    return url[:8].lower().startswith(("http://", "https://")) and len(url) > len("https://")

@@ -11,3 +11,6 @@ METADATA_LINE_CHARACTERS = 4_000
 """A longer line is prose: it is never taken for a header line or an index entry."""
 HIGHLIGHTED_CHARACTERS = 20_000
 """A longer code block is shown without colours, since lexers aren't linear."""
+COMMENTS_WITH_OPEN_CODE = 100
+"""After each comment that holds an unclosed fence or backtick, the note is parsed again."""
+HEADER_LINES = 120

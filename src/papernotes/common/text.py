@@ -12,6 +12,8 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _NOT_IN_AN_ANCHOR = re.compile(r"[^\w -]")
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _SLUG_SYMBOLS = re.compile(r"(?<=[\w+#])[+#](?=[+#]*(?!\w))")
+_FULL_STOP = re.compile(r"(?:[^\W\d]{2}|[\d)$%])\.$")
+_JOINING_WORDS = {"and", "et", "al", "等"}
 _DECORATION = re.compile("[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]")
 
 
@@ -76,6 +78,19 @@ def shorten(text: str, length: int) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def covers(shown: str, written: str) -> bool:
+    """Whether no word is lost if one text is shown for another."""
+    return set(words(written)) - _JOINING_WORDS <= set(words(shown))
+
+
+def tidy_title(title: str) -> str:
+    """Without the quotes and the full stop that a citation gives it."""
+    title = title.strip()
+    if title[:1] + title[-1:] in ('""', "“”", "《》") and title[0] not in title[1:-1]:
+        title = title[1:-1]
+    return title[:-1] if _FULL_STOP.search(title[-3:]) and not title.endswith(" al.") else title
 
 
 def similar_titles(first: str, second: str) -> bool:

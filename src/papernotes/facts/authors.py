@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from papernotes.common.text import CJK, HAS_CJK
-from papernotes.facts.labels import NOTHING
+from papernotes.facts.vocabulary import NOTHING
 
 _ET_AL = re.compile(
     r"(?<![a-z])et\.? ?al\b\.?|\band others\b|等(?:\s*\d*\s*[人位名]|(?=$|[\s,，;；。]))|\.\.\.|…", re.IGNORECASE

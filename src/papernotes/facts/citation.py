@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from papernotes.common.identifiers import NAMED_ARXIV
-from papernotes.common.text import CJK, words
+from papernotes.common.text import CJK, covers, tidy_title, words
 from papernotes.facts.authors import Authors, evident_authors, labelled_authors
+from papernotes.facts.claims import Finding, Strength, authors_claims, venue_claims
 from papernotes.facts.venues import (
     Venue,
     evident_venue,
@@ -18,8 +19,6 @@ from papernotes.facts.venues import (
     trailing_venue,
     venue_standing_alone,
 )
-from papernotes.reading.metadata.claims import Claims
-from papernotes.reading.metadata.fields import covers, tidy_title
 
 _QUOTED = re.compile(r'(?P<before>[^"“”]*?)["“](?P<title>[^"“”]{4,})["”](?P<after>.*)')
 _YEAR_IN_THE_MIDDLE = re.compile(
@@ -86,11 +85,10 @@ def byline_or_venue(text: str) -> Citation | None:
     return Citation("", venue=venue) if any(venue) else read_byline(text)
 
 
-def claim_byline(byline: Citation, written: str, claims: Claims) -> bool:
-    """Whether the fields now show all that was written."""
+def byline_finding(byline: Citation, written: str) -> Finding:
     names, (venue, year) = byline.authors.names, byline.venue
-    claimed = [not names or claims.claim_authors(byline.authors), claims.claim_venue(byline.venue)]
-    return all(claimed) and covers(f"by in {' '.join(names)} {venue} {year} {venue}{year}", written)
+    claims = authors_claims(byline.authors, Strength.IMPLIED) + venue_claims(byline.venue, Strength.IMPLIED)
+    return Finding(claims, covers(f"by in {' '.join(names)} {venue} {year} {venue}{year}", written))
 
 
 def _quoted_title(text: str) -> Citation | None:

@@ -29,3 +29,5 @@ class Facts(Struct, frozen=True, omit_defaults=True, gc=False):
     """A date like `03/04/2019`, whose order the whole collection decides."""
     summary: str = ""
     bibtex: str = ""
+    others: dict[str, str] = {}
+    """The fields of the table that have no attribute here."""

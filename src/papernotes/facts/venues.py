@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.facts.dates import MONTHS
-from papernotes.facts.labels import NOTHING
+from papernotes.facts.vocabulary import NOTHING
 
 _SHORT_NAMES = """
     3DV AAAI AAMAS ACCV ACL ACML AISTATS AAAIW ASPLOS ASRU BMVC CCS CHI CIKM CIDR COLING COLM COLT CoNLL CoRL CSCW

@@ -1,5 +1,6 @@
 """Splits front matter from a note, and reads it as its author meant it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator
@@ -10,63 +11,101 @@ from frontmatter.default_handlers import YAMLHandler
 
 from papernotes.common import limits
 from papernotes.common.problems import NoteError
+from papernotes.markdown.document import without_comments
+from papernotes.markdown.model import Flaw
 from papernotes.markdown.yaml_repair import quote_as_typed
-from papernotes.reading.comments import remove_comments
 
-_OPENING = re.compile(r"\s*?^[ \t]*(---+|\+\+\+)[ \t]*$", re.MULTILINE)
+_OPENING = re.compile(r"(?>(?:\s++|<!--.*?-->|%%.*?%%)*)(?:(---+|\+\+\+)[ \t]*(?=\n)|(?=\{\s*\"))", re.DOTALL)
 _YAML = YAMLHandler(fm_boundary=re.compile(r"^[ \t]?(?:---+|\.\.\.)[ \t]*$", re.MULTILINE))
 _TOML = YAMLHandler(fm_boundary=re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE))
 _KEY = re.compile(r"^[ \t]*[\"']?(\w[\w -]{0,40}?)[\"']?[ \t]*[:=：]", re.MULTILINE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WITHHELD = "the note is withheld, since it may be a draft"
 
+Pair = tuple[str, Any, int]
+"""A key, its value and its line. Every scalar is the string that was typed, never a number, date or boolean."""
+
 
 class FrontMatter(NamedTuple):
-    values: dict[str, Any]
-    """Every scalar is the string that was typed, never a number, date or boolean."""
-    lines: dict[str, int]
     body: str
-    """With blank lines in place of the front matter, so that line numbers hold."""
+    first_line: int = 1
+    """Of the body."""
+    pairs: tuple[Pair, ...] = ()
+    values: dict[str, Any] = {}  # noqa: RUF012 - never changed
+    """Of a key that is there twice, the last."""
+    lines: dict[str, int] = {}  # noqa: RUF012
+
+    @property
+    def flaws(self) -> list[Flaw]:
+        last = {key.lower(): line for key, _, line in self.pairs}
+        return [
+            Flaw(last[key.lower()], "front-matter", f"the key '{key}' is also on line {line}", "keep one of them")
+            for key, _, line in self.pairs
+            if line and last[key.lower()] != line
+        ]
 
 
 def split_front_matter(text: str) -> FrontMatter:
-    start = len(text) - len(text.lstrip())
-    opening = _OPENING.match(text, text.rfind("\n", 0, start) + 1)
-    if not opening:
-        return FrontMatter({}, {}, text)
-    first_line = text.count("\n", 0, opening.end()) + 1
-    is_toml = opening[1] == "+++"
-    rest = text[opening.end() :]
-    try:
-        block, body = (_TOML if is_toml else _YAML).split(opening[1] + rest)
-    except ValueError:
-        if not _KEY.match(rest.lstrip()):
-            return FrontMatter({}, {}, text)
-        fix = f"end it with a line of {opening[1]}; {_WITHHELD}"
-        raise NoteError(first_line, "front matter is never closed", fix) from None
-    if block.strip() and not _KEY.search(block):
-        return FrontMatter({}, {}, text)  # Two rules with prose between them.
-    if len(block) > limits.FRONT_MATTER_CHARACTERS:
+    if not (opening := _OPENING.match(text)):
+        return FrontMatter(text)
+    first_line, mark, rest = text.count("\n", 0, opening.end()) + 1, opening[1], text[opening.end() :]
+    if not (split := _split(mark, rest, first_line) if mark else _split_json(rest)):
+        return FrontMatter(text)
+    block, body = "\n" * (first_line - 1) + split[0], split[1]
+    if len(split[0]) > limits.FRONT_MATTER_CHARACTERS:
         raise NoteError(first_line, f"front matter is over the limit of {limits.FRONT_MATTER_CHARACTERS:,} characters")
-    block = "\n" * (first_line - 1) + block
-    values, lines = _read_toml(block) if is_toml else _read_yaml(block)
-    return FrontMatter(_without_comments(values), lines, "\n" * block.count("\n") + body)
+    read = _read_toml if mark == "+++" else _read_yaml if mark else _read_json
+    pairs = tuple((key, _without_comments(value), line) for key, value, line in read(block))
+    last = {key.lower(): (key, value, line) for key, value, line in pairs}.values()
+    values, lines = {key: value for key, value, _ in last}, {key: line or first_line for key, _, line in last}
+    return FrontMatter(body, block.count("\n") + 1, pairs, values, lines)
+
+
+def _split(mark: str, rest: str, line: int) -> tuple[str, str] | None:
+    """None for a rule at the top, or two with prose between them."""
+    try:
+        block, body = (_TOML if mark == "+++" else _YAML).split(mark + rest)
+    except ValueError:
+        if _KEY.match(rest.lstrip()):
+            raise NoteError(
+                line, "front matter is never closed", f"end it with a line of {mark}; {_WITHHELD}"
+            ) from None
+        return None
+    keys = _KEY.findall(block)
+    is_a_paragraph = block.startswith("\n\n") and block.endswith("\n\n") and not any(key[0].islower() for key in keys)
+    return None if block.strip() and (not keys or is_a_paragraph) else (block, body)
+
+
+def _split_json(rest: str) -> tuple[str, str] | None:
+    """As Hugo has it. Anything else that opens with a brace is text, where a private mark is still seen."""
+    try:
+        _, end = json.JSONDecoder().raw_decode(rest)
+    except (ValueError, RecursionError):
+        return None
+    return rest[:end], rest[end:]
 
 
 def _without_comments(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _without_comments(item) for key, item in value.items()}
-    return list(map(_without_comments, value)) if isinstance(value, list) else remove_comments(value).text
+    return list(map(_without_comments, value)) if isinstance(value, list) else without_comments(value)
 
 
-def _read_toml(block: str) -> tuple[dict[str, Any], dict[str, int]]:
+def _read_toml(block: str) -> list[Pair]:
     try:
-        values = _as_typed(tomllib.loads(block))
+        return _with_lines(tomllib.loads(block), block)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         raise NoteError(int(place[1]) if place else 1, f"unreadable front matter: {error}", _WITHHELD) from None
+
+
+def _read_json(block: str) -> list[Pair]:
+    return _with_lines(json.loads(block), block)
+
+
+def _with_lines(values: dict[str, Any], block: str) -> list[Pair]:
     found = {key[1]: number for number, line in enumerate(block.split("\n"), 1) if (key := _KEY.match(line))}
-    return values, {key: found.get(key, 1) for key in values}
+    return [(key, _as_typed(value), found.get(key, 1)) for key, value in values.items() if value is not None]
 
 
 def _as_typed(value: Any) -> Any:
@@ -77,7 +116,7 @@ def _as_typed(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _read_yaml(block: str) -> tuple[dict[str, Any], dict[str, int]]:
+def _read_yaml(block: str) -> list[Pair]:
     repaired = quote_as_typed(block)
     try:
         _check_limits(yaml.parse(repaired, _LOADER))
@@ -89,12 +128,11 @@ def _read_yaml(block: str) -> tuple[dict[str, Any], dict[str, int]]:
     except yaml.YAMLError:
         raise NoteError(1, "unreadable front matter: it holds a control character", _WITHHELD) from None
     if root is None:
-        return {}, {}
+        return []
     if not isinstance(root, yaml.MappingNode):
         message = "unreadable front matter: expected lines like 'key: value'"
         raise NoteError(root.start_mark.line + 1, message, _WITHHELD)
-    values, lines = _construct(root), {str(key.value): key.start_mark.line + 1 for key, _ in root.value}
-    return values, {key: lines.get(key, 1) for key in values}
+    return _pairs(root)
 
 
 def _check_limits(events: Iterator[Any]) -> None:
@@ -123,18 +161,14 @@ def _check_limits(events: Iterator[Any]) -> None:
 def _construct(node: yaml.Node) -> Any:
     if isinstance(node, yaml.SequenceNode):
         return [_construct(item) for item in node.value]
-    if not isinstance(node, yaml.MappingNode):
-        return node.value
-    mapping: dict[str, Any] = {}
-    seen: dict[str, int] = {}
-    for key, value in node.value:
-        line = key.start_mark.line + 1
-        name = str(_construct(key))
-        if name.lower() in seen:
-            fix = f"keep this one or the one on line {seen[name.lower()]}; {_WITHHELD}"
-            raise NoteError(line, f"duplicate key '{name}' in front matter", fix)
-        seen[name.lower()] = line
-        mapping[name] = _construct(value)
-    if isinstance(merged := mapping.get("<<"), dict):
-        return {name: item for name, item in (merged | mapping).items() if name != "<<"}
-    return mapping
+    return {key: value for key, value, _ in _pairs(node)} if isinstance(node, yaml.MappingNode) else node.value
+
+
+def _pairs(node: yaml.MappingNode) -> list[Pair]:
+    """Those that `<<` brings in come first, and have no line."""
+    pairs = [(str(_construct(key)), _construct(value), key.start_mark.line + 1) for key, value in node.value]
+    merged = [
+        value for key, values, _ in pairs if key == "<<" for value in (values if isinstance(values, list) else [values])
+    ]
+    inherited = [(key, value, 0) for each in merged if isinstance(each, dict) for key, value in each.items()]
+    return [*inherited, *(pair for pair in pairs if pair[0] != "<<")]

@@ -1,8 +1,10 @@
-"""What rendering finds in a note."""
+"""What parsing and rendering find in a note."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+
+from papernotes.markdown.phrase import WIKI
 
 
 class Ref(Struct, frozen=True, array_like=True, gc=False):
@@ -14,8 +16,22 @@ class Ref(Struct, frozen=True, array_like=True, gc=False):
     sentence: str = ""
     attributes: dict[str, str] = {}
 
+    @classmethod
+    def to(cls, target: str, line: int) -> "Ref":
+        """For the target of an `InlineLink`."""
+        return cls("wikilink" if target.startswith(WIKI) else "link", target.removeprefix(WIKI), line)
+
 
 class Heading(Struct, frozen=True, array_like=True, gc=False):
     level: int
     anchor: str
     html: str
+
+
+class Flaw(NamedTuple):
+    """A warning about a text, which doesn't know its file."""
+
+    line: int
+    kind: str
+    message: str
+    fix: str = ""

@@ -4,9 +4,12 @@ A slot is marked with NUL, which survives neither Markdown nor the sanitiser, so
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 SLOT = re.compile("\0(/?)([0-9]+)\0")
+LINE_LABEL = re.compile(r"<!--([0-9]+)-->")
+"""Says which line of the readme the following text is from, so that the home page can leave out its entries."""
+_LINE_PLACEHOLDER = re.compile("〘\ufdee([0-9]+)〙 ?")
 
 Filling = tuple[str, str]
 """The HTML for a slot's start and for its end."""
@@ -20,5 +23,14 @@ def closing(number: int) -> str:
     return f"\0/{number}\0"
 
 
-def fill(html: str, fillings: Sequence[Filling]) -> str:
+def fill(html: str, fillings: Sequence[Filling] | Mapping[int, Filling]) -> str:
     return SLOT.sub(lambda slot: fillings[int(slot[2])][bool(slot[1])], html)
+
+
+def line_placeholder(number: int) -> str:
+    """Goes into the Markdown, to become a `LINE_LABEL` in the HTML. It has a formula's placeholder for a model."""
+    return f"〘\ufdee{number}〙 "
+
+
+def with_line_labels(html: str) -> str:
+    return _LINE_PLACEHOLDER.sub(r"<!--\1-->", html) if "\ufdee" in html else html

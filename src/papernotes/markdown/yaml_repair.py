@@ -1,6 +1,7 @@
 """Rewrites front matter so that YAML reads each value as it was typed. Line numbers are kept."""
 
 import re
+from itertools import takewhile
 
 _PAIR = re.compile(r"([\"']?\w[\w -]{0,40}[\"']?)(?::[ \t]+|：[ \t]*)(\S.*)")
 _ITEM = re.compile(r"([ \t]*-)[ \t]+(\S.*)")
@@ -22,7 +23,9 @@ def quote_as_typed(block: str) -> str:
             key, value = pair[1].strip(), pair[2]
             inside_block_scalar = bool(_BLOCK_SCALAR.fullmatch(value))
             is_text = key.lower() in _ALWAYS_TEXT
-            if not inside_block_scalar and not _is_yaml_on_purpose(value, is_text):
+            if not (
+                inside_block_scalar or _is_yaml_on_purpose(value, is_text) or _is_read_as_typed(lines, number, value)
+            ):
                 value = _quoted(" ".join([value, *_take_continuation(lines, number + 1)]))
             lines[number] = f"{key}: {value}"
         elif line[:1].isalnum():
@@ -35,6 +38,13 @@ def quote_as_typed(block: str) -> str:
 def _without_tab_indent(line: str) -> str:
     text = line.lstrip("\t")
     return "  " * (len(line) - len(text)) + text
+
+
+def _is_read_as_typed(lines: list[str], number: int, value: str) -> bool:
+    """Whether YAML takes the value, with the lines that go on with it, for just that text."""
+    below = takewhile(lambda line: not line or line[0] == " ", (lines[at] for at in range(number + 1, len(lines))))
+    text = " ".join([value, *below]) + " "
+    return value[0].isalnum() and value not in _NULLS and ": " not in text and " #" not in text and "\t" not in text
 
 
 def _is_yaml_on_purpose(value: str, is_text: bool) -> bool:
@@ -57,7 +67,7 @@ def _take_continuation(lines: list[str], number: int) -> list[str]:
     taken = []
     while number < len(lines) and lines[number].startswith(" "):
         text = lines[number].strip()
-        if re.match(r"[\w-]+:\s|#|- ", text):
+        if re.match(r"[\w-]+:\s|#", text):
             break
         taken.append(text)
         lines[number] = ""

@@ -24,8 +24,8 @@ from papernotes.pipeline.referred import figure_problems, referred_files
 from papernotes.pipeline.workers import Workers
 from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
-from papernotes.reading.index.home import HomeProse, read_home
 from papernotes.reading.model import Body
+from papernotes.site.home_text import HomeText, share_out
 from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
@@ -90,15 +90,15 @@ def check(project: Project) -> tuple[list[Problem], Gate]:
 
 def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> tuple[Plan, RenderContext]:
     settings, catalogue = project.settings, loaded.catalogue
-    prose = HomeProse()
+    home_text = HomeText()
     if readme := catalogue.home:
-        body = msgspec.msgpack.decode(cache.part("body", loaded.keys[readme.path]), type=Body)
+        html = msgspec.msgpack.decode(cache.part("body", loaded.keys[readme.path]), type=Body).html
         layout = catalogue.join.layouts.get(readme.path, IndexLayout())
-        prose = read_home(readme, body, layout, settings.reading, has_listing=bool(catalogue.papers or layout.groups))
+        home_text = share_out(readme, html, layout, has_listing=bool(catalogue.papers or layout.groups))
     theme = Theme(project.folder, catalogue.tree.theme)
     base_url = base_url or settings.base_url
     files = referred_files(catalogue, project.collection)
-    plan = Plan(catalogue, prose, theme, files, settings.title, base_url and base_url.rstrip("/") + "/")
+    plan = Plan(catalogue, home_text, theme, files, settings.title, base_url and base_url.rstrip("/") + "/")
     plan.problems += figure_problems(files)
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))

@@ -11,25 +11,19 @@ import msgspec
 
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import Problem, RefusalError
+from papernotes.facts.fields import FIELD_NAMED
+from papernotes.markdown.options import MarkdownOptions
 
 FILE_NAME = "notes.toml"
 
 _BEFORE_A_QUOTE = re.compile(r"^[^\"'\n]+", re.MULTILINE)
 _CONTROL = re.compile("[\x00-\x1f]")
 
-LabelField = Literal[
-    "title", "authors", "venue", "year", "arxiv", "doi", "link", "code", "categories", "tags", "date", "summary"
-]  # fmt: skip
 
-
-class ReadingOptions(msgspec.Struct, frozen=True):
+class ReadingOptions(MarkdownOptions, frozen=True):
     """The settings that change how a note is read, and so are part of its cache key."""
 
-    markdown: Literal["github", "python-markdown"] = "github"
-    extensions: tuple[str, ...] = ("extra",)
-    extension_options: dict[str, dict[str, Any]] = {}
-    macros: dict[str, str] = {}
-    labels: dict[LabelField, tuple[str, ...]] = {}
+    labels: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
 
 
 class Settings(ReadingOptions, frozen=True):
@@ -75,6 +69,10 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
             _line_of(unprintable, text),
             f"'{unprintable}' holds a control character",
             "put text with a backslash in single quotes",
+        )
+    if unknown := next((name for name in settings.labels if name not in FIELD_NAMED), ""):
+        raise _refusal(
+            _line_of(unknown, text), f"'labels' has no field '{unknown}'", f"there are {', '.join(FIELD_NAMED)}"
         )
     collection = (project / settings.source).resolve()
     if not collection.is_dir() or not collection.is_relative_to(project.resolve()):

@@ -1,20 +1,16 @@
 """What reading one file gives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
+from papernotes.facts.claims import Claim
 from papernotes.facts.model import Facts
+from papernotes.facts.resolver import holds
 from papernotes.markdown.model import Heading, Ref
-
-
-class Origin(Struct, frozen=True, array_like=True, gc=False):
-    line: int
-    form: str
-    label: str = ""
 
 
 class Section(Struct, frozen=True, array_like=True, gc=False):
@@ -58,6 +54,10 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     """Whether the text alone shows this to be a paper."""
 
 
+def lines_of(parts: Iterable[Section] | Iterable[Entry]) -> set[int]:
+    return {line for part in parts for line in range(part.line, part.last_line + 1)}
+
+
 class PrivateMark(Struct, frozen=True, array_like=True, gc=False):
     line: int
     written: str
@@ -70,10 +70,12 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     path: SourcePath
     kind: Literal["paper", "page", "index", "withheld"]
     facts: Facts = Facts()
-    origins: dict[str, Origin] = {}
+    claims: tuple[Claim, ...] = ()
+    """All that its rules made, in order of precedence."""
     file_facts: Facts = Facts()
     """From the file's name, which ranks below the index."""
-    aliases: tuple[str, ...] = ()
+    aliases: dict[str, int] = {}
+    """Its other addresses, each with the line that names it."""
     layout: str = ""
     refs: tuple[Ref, ...] = ()
     anchors: str = ""
@@ -91,6 +93,13 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     opts_in: bool = False
     """Whether it says `publish: true`, as notes do in a vault where the others are private."""
     problems: tuple[Problem, ...] = ()
+
+    def origin(self, field: str) -> Claim | None:
+        """The claim that gave this field."""
+        return next((claim for claim in self.claims if claim.field == field and holds(claim, self.facts)), None)
+
+    def declares(self, field: str) -> bool:
+        return any(claim.field == field and claim.rule == "front matter" for claim in self.claims)
 
 
 class Detail(Struct, frozen=True, array_like=True, gc=False):
@@ -112,5 +121,3 @@ class Body(Struct, frozen=True):
     """The author's own word for each field that moved into the card."""
     extra: dict[str, Any] = {}
     text: str = ""
-    markdown: str = ""
-    """Of a readme at the top, which the home page renders again without its entries."""

@@ -1,28 +1,35 @@
-"""Reads Markdown files, each on its own: describe it, render its prose, and sum it up."""
+"""Reads Markdown files, each on its own: parse it, describe it, render its prose, and sum it up."""
 
 import html
 import string
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from papernotes.common.identifiers import mentions
+from msgspec.structs import replace
+
+from papernotes.common.identifiers import is_web_address, mentions
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import NoteError, Problem, RefusalError
-from papernotes.facts.labels import Labels
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
+from papernotes.markdown.document import Document
+from papernotes.markdown.front_matter import FrontMatter, split_front_matter
+from papernotes.markdown.lines import Line
+from papernotes.markdown.math.scanner import lift_from_text
 from papernotes.markdown.model import Ref
+from papernotes.markdown.rendering.html_text import anchors_in, text_of
+from papernotes.markdown.rendering.refs import sentence_around
+from papernotes.markdown.rendering.renderer import ProseRenderer
 from papernotes.markdown.slots import SLOT
 from papernotes.project.settings import ReadingOptions
-from papernotes.reading import summary
+from papernotes.reading import own_wishes, summary
 from papernotes.reading.description import Description, describe
-from papernotes.reading.drafts import DraftError
-from papernotes.reading.inline import is_web_address, plain
-from papernotes.reading.model import Body, Detail, Note, PrivateMark
+from papernotes.reading.header.top import Top
+from papernotes.reading.keys import date_flaws
+from papernotes.reading.model import Body, Detail, Note, PrivateMark, lines_of
 from papernotes.reading.note_text import note_text
-from papernotes.reading.prose.html_text import anchors_in, text_of
-from papernotes.reading.prose.pointers import sentence_around
-from papernotes.reading.prose.renderer import STEPS, Piece, Renderer
+from papernotes.reading.references import link_references
 
 Before = TypeVar("Before")
 After = TypeVar("After")
@@ -31,12 +38,25 @@ _ENTRIES_OF_A_MERE_LIST = 50
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
-class _Rendering(NamedTuple):
+class _PrivateError(Exception):
+    def __init__(self, mark: PrivateMark) -> None:
+        self.mark = mark
+
+
+class Parsed(NamedTuple):
+    front: FrontMatter
+    top: Top
+    opts_in: bool
+
+
+@dataclass
+class _Rendering:
+    parsed: Parsed
     about: Description
-    renderer: Renderer
-    title_anchor: str
-    details: tuple[Detail, ...]
-    prose: Piece
+    renderer: ProseRenderer
+    body: Body
+    """Without its prose, which is `text`: first Markdown, and then HTML."""
+    text: str
 
 
 def read_note(path: SourcePath, data: bytes, options: ReadingOptions, *, drafts: bool = False) -> tuple[Note, Body]:
@@ -46,7 +66,7 @@ def read_note(path: SourcePath, data: bytes, options: ReadingOptions, *, drafts:
 def read_notes(
     files: Mapping[SourcePath, bytes], options: ReadingOptions, *, drafts: bool = False
 ) -> dict[SourcePath, tuple[Note, Body]]:
-    """A draft, or a file with an error, comes back withheld: with nothing of its content.
+    """A private note, or a file with an error, comes back withheld: with nothing of its content.
 
     All files take one step before any takes the next. That keeps the step's code in the processor's cache.
     """
@@ -62,91 +82,105 @@ def read_notes(
                 results[path] = step(path, value)
             except RefusalError:
                 raise
+            except _PrivateError as private:
+                withheld[path] = Note(path, "withheld", private_mark=private.mark), Body()
             except Exception as error:
-                withheld[path] = _withheld(path, _problems_of(path, error)), Body()
+                withheld[path] = Note(path, "withheld", problems=(_problem_of(path, error),)), Body()
         return results
 
-    def describe_file(path: SourcePath, data: bytes) -> Description:
-        return describe(path, note_text(data), labels, drafts=drafts)
-
-    described = each(describe_file, files)
-    renderings = each(lambda _, about: _start_rendering(about, options), described)
-    for step in STEPS:
-        renderings = each(partial(_advance, step), renderings)
+    parsed = each(lambda _, data: parse(note_text(data), options, labels, drafts=drafts), files)
+    described = each(lambda path, one: (one, describe(path, one.front, one.top, labels)), parsed)
+    renderings = each(lambda path, both: _start_rendering(path, *both), described)
+    for step in (ProseRenderer.convert, ProseRenderer.typeset, ProseRenderer.finish):
+        renderings = each(lambda _, rendering, step=step: _advanced(rendering, step), renderings)  # type: ignore[misc]
     return each(_sum_up, renderings) | withheld
 
 
-def _withheld(path: SourcePath, problems: tuple[Problem, ...]) -> Note:
-    return Note(path, "withheld", private_mark=None if problems else PrivateMark(1, "draft: true"), problems=problems)
+def parse(text: str, options: ReadingOptions, labels: Labels, *, drafts: bool) -> Parsed:
+    front = split_front_matter(text)
+    declared = own_wishes.in_front_matter(front)
+    if declared.private_mark and not drafts:
+        raise _PrivateError(declared.private_mark)
+    top = Top(Document(front.body, options, front.first_line), labels)
+    written = own_wishes.in_text(top)
+    if written.private_mark and not drafts:
+        raise _PrivateError(written.private_mark)
+    return Parsed(front, top, declared.opts_in or written.opts_in)
 
 
-def _problems_of(path: SourcePath, error: Exception) -> tuple[Problem, ...]:
+def _problem_of(path: SourcePath, error: Exception) -> Problem:
     match error:
-        case DraftError():
-            return ()
         case NoteError():
-            return (Problem(path, error.line, "error", "unreadable", error.message, error.fix),)
+            return Problem(path, error.line, "error", "unreadable", error.message, error.fix)
         case RecursionError():
-            return (Problem(path, 1, "error", "unreadable", "the text is nested too deeply to be read"),)
+            return Problem(path, 1, "error", "unreadable", "the text is nested too deeply to be read")
     message = f"this note could not be read, which is a fault in notes itself: {error!r}"
-    return (Problem(path, 1, "error", "unreadable", message, "please report it"),)
+    return Problem(path, 1, "error", "unreadable", message, "please report it")
 
 
-def _start_rendering(about: Description, options: ReadingOptions) -> _Rendering:
-    header, facts = about.header, about.facts
-    may_link_back = about.kind != "index" and len(about.entries) < _ENTRIES_OF_A_MERE_LIST
-    renderer = Renderer(about.source, options, with_sentences=may_link_back)
-    title_anchor = renderer.anchors.take(plain(header.title)) if header.title else ""
+def _start_rendering(path: SourcePath, parsed: Parsed, about: Description) -> _Rendering:
+    document, header, facts = parsed.top.document, about.header, about.facts
+    may_link_back = about.kind != "index" and len(about.listed.entries) < _ENTRIES_OF_A_MERE_LIST
+    renderer = ProseRenderer(document, header.rows, with_sentences=may_link_back)
+    title_anchor = renderer.anchors.take(header.title) if header.title else ""
+    labels, statements = header.card(facts)
     details = tuple(
-        Detail(found.field, found.label, renderer.phrase(found.value, line)) for found, line in header.details
+        Detail(each.said.field, each.said.label, renderer.phrase(each.said.value, each.line)) for each in statements
     )
-    if "$" in facts.title:
-        renderer.phrase(html.escape(facts.title), about.origins["title"].line)  # Only to hear of unreadable TeX.
-    for link in facts.links:
-        if not is_web_address(link.url):
-            renderer.pointers.add(Ref("link", link.url, renderer.pointers.line_of(link.url)))
-    return _Rendering(about, renderer, title_anchor, details, Piece(header.body))
+    for claim in about.claims:
+        if claim.field == "title" and claim.value == facts.title and "$" in facts.title:
+            lifted = lift_from_text(facts.title, claim.line)
+            renderer.typeset(html.escape(lifted.text), lifted)  # Only to hear of unreadable TeX.
+        elif isinstance(claim.value, tuple) and claim.field == "links" and not is_web_address(claim.value[1]):
+            renderer.refs.add(Ref.to(claim.value[1], claim.line))
+    may_be_home = about.kind == "index" and "/" not in path
+    markdown = document.markdown(header.rows, _lines_of_the_index(document, about) if may_be_home else ())
+    body = Body(details=details, title_anchor=title_anchor, labels=labels, extra=about.directives.extra)
+    return _Rendering(parsed, about, renderer, body, markdown)
 
 
-def _advance(step: Callable[[Renderer, Piece], Piece], _: SourcePath, rendering: _Rendering) -> _Rendering:
-    return rendering._replace(prose=step(rendering.renderer, rendering.prose))
+def _lines_of_the_index(document: Document, about: Description) -> Iterator[Line]:
+    """Those that the home page may show in another way, or that start another part of it."""
+    sections, entries = about.listed
+    numbers = lines_of(sections) | lines_of(entries)
+    return (line for line in document.lines() if line.number in numbers or line.kind == "heading")
+
+
+def _advanced(rendering: _Rendering, step: Callable[[ProseRenderer, str], str]) -> _Rendering:
+    rendering.text = step(rendering.renderer, rendering.text)
+    return rendering
 
 
 def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
-    about, renderer, title_anchor, details, (prose, *_) = rendering
-    header, facts, directives = about.header, about.facts, about.directives
-    all_html = "".join(f"<p>{detail.html}</p>" for detail in details) + prose
+    (front, top, opts_in), about, renderer, body = rendering.parsed, rendering.about, rendering.renderer, rendering.body
+    facts, directives, (sections, entries) = about.facts, about.directives, about.listed
+    prose = link_references(rendering.text, renderer.headings, renderer.refs)
+    all_html = "".join(f"<p>{detail.html}</p>" for detail in body.details) + prose
     words = SLOT.sub("", text_of(all_html))
     lang, keywords = summary.language_and_keywords(facts.title, words)
-    unreadable_math = [
-        Problem(path, line, "warning", "math", f"unreadable TeX: {why}") for line, why in renderer.unreadable_math
-    ]
+    flaws = dict.fromkeys([*front.flaws, *date_flaws(front, top.labels), *top.document.flaws, *renderer.flaws])
     note = Note(
         path,
         about.kind,
         facts,
-        about.origins,
+        tuple(about.claims),
         about.file_facts,
-        directives.aliases,
+        directives.addresses,
         directives.layout,
-        refs=(*renderer.pointers.refs, *(_mentions(prose, words, facts) if len(about.entries) < 2 else ())),
-        anchors="\n".join([title_anchor, *anchors_in(all_html)]),
-        sections=about.sections,
-        entries=about.entries,
+        refs=(*renderer.refs.all, *(_mentions(prose, words, facts) if len(entries) < 2 else ())),
+        anchors="\n".join([body.title_anchor, *anchors_in(all_html)]),
+        sections=sections,
+        entries=entries,
         excerpt=summary.excerpt(prose),
         keywords=keywords,
         lang=directives.lang or lang,
         has_diagram=renderer.has_diagram,
         formulas=all_html.count("<math"),
         text_length=len(words),
-        opts_in=directives.extra.get("dg-publish") is True,
-        problems=(*about.problems, *unreadable_math),
+        opts_in=opts_in,
+        problems=tuple(Problem(path, flaw.line, "warning", *flaw[1:]) for flaw in flaws),
     )
-    markdown = header.body if about.kind == "index" and "/" not in path else ""
-    body = Body(
-        prose, details, tuple(renderer.headings), title_anchor, dict(header.labels), directives.extra, words, markdown
-    )
-    return note, body
+    return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words)
 
 
 def _mentions(prose: str, words: str, facts: Facts) -> list[Ref]:

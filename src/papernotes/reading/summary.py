@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from papernotes.common.text import shorten
-from papernotes.reading.prose.html_text import text_with_tex
+from papernotes.markdown.rendering.html_text import text_with_tex
 
 _TERM = re.compile(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
 _STOP_WORDS = frozenset(

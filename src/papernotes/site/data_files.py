@@ -45,6 +45,7 @@ def catalogue_file(views: Views) -> Job:
             "url": views.rows[paper].url or None,
             "date": facts.date or None,
             "key": views.catalogue.citation_keys[paper],
+            **facts.others,
         }
         for paper in catalogue.papers
     ]

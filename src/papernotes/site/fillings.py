@@ -19,6 +19,7 @@ from papernotes.storage.model import FileFacts
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
 _DECLARATION = re.compile(r"(?<![\w-])(width|height|zoom)\s*:\s*([\d.]+\s*(?:px|%)?)\s*(?:;|$)")
+_SAFE_IN_A_FRAGMENT = "/=,;:@+"
 _NOTHING = ("", "")
 
 
@@ -33,7 +34,7 @@ class SlotFiller:
         self.folders: dict[Address, str] = {}
 
     def fillings(self, refs: tuple[Ref, ...], targets: list[Found], page: Address) -> list[Filling]:
-        return [self._filling(ref, found, page) for ref, found in zip(refs, targets, strict=True)]
+        return [self.filling(ref, found, page) for ref, found in zip(refs, targets, strict=True)]
 
     def link(self, link: Link, written_in: Note) -> Link:
         """A local link of a paper, made to start at the site's root, or emptied if it is dead."""
@@ -59,10 +60,10 @@ class SlotFiller:
         address, fragment = self.address(found), found.fragment
         if address == HOME and fragment:
             address, fragment = self.moved_anchors.get(fragment, (address, fragment))
-        anchor = f"#{quote(fragment)}" if fragment else ""
+        anchor = f"#{quote(fragment, safe=_SAFE_IN_A_FRAGMENT)}" if fragment else ""
         return anchor if anchor and address == page else relative_url(address, page) + anchor
 
-    def _filling(self, ref: Ref, found: Found, page: Address) -> Filling:
+    def filling(self, ref: Ref, found: Found, page: Address) -> Filling:
         if ref.kind == "mention" or (ref.kind == "citation" and found.kind != "note"):
             return _NOTHING
         if ref.kind == "citation":

@@ -10,10 +10,10 @@ from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
 from papernotes.common.text import counted
 from papernotes.facts.model import Link
-from papernotes.markdown.slots import fill
-from papernotes.reading.index.home import HomeProse
+from papernotes.markdown.slots import SLOT, fill
 from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, url
+from papernotes.site.home_text import HomeText
 from papernotes.site.listings import ROWS_A_PAGE, Listings
 from papernotes.site.pages import Group, HomePage
 from papernotes.site.views import Views, count_read, summary
@@ -24,11 +24,10 @@ _MOST_PAGES = 24
 
 
 class Home:
-    def __init__(self, views: Views, listings: Listings, prose: HomeProse) -> None:
-        self._views, self._listings, self._prose = views, listings, prose
+    def __init__(self, views: Views, listings: Listings, text: HomeText) -> None:
+        self._views, self._listings, self._text = views, listings, text
         self._catalogue = catalogue = views.catalogue
         self._readme = readme = catalogue.home
-        self._targets = [catalogue.linker.resolve(readme, ref)[0] for ref in prose.refs] if readme else []
         self._is_digest = len(catalogue.papers) > _MOST_ROWS_IN_FULL
         self._category_of = {
             position: category
@@ -37,7 +36,7 @@ class Home:
             if readme and path == readme.path and position >= 0
         }
         self._text_of: dict[Category | None, str] = {}
-        for position, html in prose.under_sections.items():
+        for position, html in text.under_sections.items():
             category = self._owner(position)
             self._text_of[category] = self._text_of.get(category, "") + html
         self._move_anchors()
@@ -47,36 +46,38 @@ class Home:
         return {category: partial(self._filled, html) for category, html in self._text_of.items() if category}
 
     def page(self, title: str, pages: list[Note], pages_url: str) -> HomePage:
-        catalogue, listings = self._catalogue, self._listings
-        telling = [paper for paper in catalogue.papers if paper.note] or catalogue.papers
-        is_a_diary = sum(bool(paper.facts.date and not paper.categories) for paper in telling) * 2 > len(telling)
-        more = None
-        if is_a_diary and self._is_digest:
-            latest = [paper for paper in listings.dated if paper.note] or listings.dated
-            groups = [replace(group, total=0) for group in listings.months(latest[:_ROWS_IN_A_DIGEST])]
-            groups += [group for group in self._categories() if group.description]
-            more = Link(f"The whole timeline, of {counted(len(listings.dated), 'paper')}", url(listings.timeline))
-        elif is_a_diary:
-            undated = [paper for paper in listings.uncategorised if not paper.facts.date]
-            groups = [*listings.months(listings.dated), *self._categories(), *self._others(undated)]
-        else:
-            groups = [*self._categories(), *self._others(listings.uncategorised)]
+        catalogue = self._catalogue
+        groups, more = self._groups()
         return HomePage(
             title=title,
             description=summary(self._readme) if self._readme else "",
             read=count_read(catalogue.papers),
             total=len(catalogue.papers),
-            introduction=self._filled(self._prose.introduction, HOME),
+            introduction=self._filled(self._text.introduction, HOME),
             listing_heading=self._listing_heading(),
             listing_introduction=self._filled(self._text_of.get(None, ""), HOME),
-            rest=self._filled(self._prose.rest, HOME),
+            rest=self._filled(self._text.rest, HOME),
             overview=[self._views.progress(category) for category in catalogue.categories],
             groups=groups,
             more=more,
             pages=[Link(self._views.title(note), self._views.url(note)) for note in pages[:_MOST_PAGES]],
             more_pages_url=pages_url if len(pages) > _MOST_PAGES else "",
-            has_diagram=self._prose.has_diagram,
+            has_diagram=bool(self._readme and self._readme.has_diagram),
         )
+
+    def _groups(self) -> tuple[list[Group], Link | None]:
+        """With the link to the rest, if they are the latest of a long diary."""
+        catalogue, listings = self._catalogue, self._listings
+        telling = [paper for paper in catalogue.papers if paper.note] or catalogue.papers
+        if sum(bool(paper.facts.date and not paper.categories) for paper in telling) * 2 <= len(telling):
+            return [*self._categories(), *self._others(listings.uncategorised)], None
+        if not self._is_digest:
+            undated = [paper for paper in listings.uncategorised if not paper.facts.date]
+            return [*listings.months(listings.dated), *self._categories(), *self._others(undated)], None
+        latest = [paper for paper in listings.dated if paper.note] or listings.dated
+        groups = [replace(group, total=0) for group in listings.months(latest[:_ROWS_IN_A_DIGEST])]
+        groups += [group for group in self._categories() if group.description]
+        return groups, Link(f"The whole timeline, of {counted(len(listings.dated), 'paper')}", url(listings.timeline))
 
     def _categories(self) -> Iterator[Group]:
         top = self._catalogue.categories
@@ -115,7 +116,12 @@ class Home:
             )
 
     def _filled(self, html: str, page: Address) -> str:
-        return fill(html, self._views.filler.fillings(self._prose.refs, self._targets, page)) if "\0" in html else html
+        """Only the slots in this part are filled, since the readme may have thousands."""
+        if not self._readme:
+            return html
+        refs, targets, filler = self._readme.refs, self._catalogue.targets[self._readme.path], self._views.filler
+        numbers = {int(slot[2]) for slot in SLOT.finditer(html)}
+        return fill(html, {number: filler.filling(refs[number], targets[number], page) for number in sorted(numbers)})
 
     def _owner(self, position: int) -> Category | None:
         assert self._readme
@@ -154,7 +160,7 @@ class Home:
             elif position in groups or section.date:
                 category = self._owner(position)
                 moved[section.anchor] = (addresses.category(category), "") if category else (HOME, "")
-        shown = set(self._prose.anchors)
+        shown = self._text.anchors
         for anchor in self._readme.anchors.split("\n")[1:]:
             if anchor not in shown:
                 moved.setdefault(anchor, (HOME, ""))

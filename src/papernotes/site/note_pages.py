@@ -52,7 +52,7 @@ class NotePages:
             has_diagram=note.has_diagram,
             fillings=views.filler.fillings(note.refs, targets, address),
             trails=[views.trail(category) for category in paper.categories[:_MOST_CATEGORIES]] if paper else [],
-            shows_summary="summary" in note.origins and note.origins["summary"].form == "front matter",
+            shows_summary=note.declares("summary"),
             backlinks=[
                 Connection(views.card(catalogue.notes[source]), sentence)
                 for source, sentence in islice(backlinks.items(), _MOST_BACKLINKS)

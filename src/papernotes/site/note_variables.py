@@ -31,6 +31,7 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
             labels[detail.field] = f"{labels.get(detail.field, '')} {detail.label}".strip()
         else:
             details.append({"field": detail.field, "label": detail.label, "html": Markup(html)})
+    details += [{"field": name, "label": "", "html": value} for name, value in facts.others.items()]
     deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
     return {
         "content": Markup(fill(body.html, page.fillings)),

@@ -7,13 +7,13 @@ from papernotes.catalogue.catalogue import Catalogue
 from papernotes.common.paths import Address, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.facts.model import Link
-from papernotes.reading.index.home import HomeProse
-from papernotes.reading.metadata.title_line import name_as_title
+from papernotes.facts.titles import name_as_title
 from papernotes.reading.model import Note
 from papernotes.site import data_files
 from papernotes.site.addresses import BIBLIOGRAPHY, HOME, NOT_FOUND, SEARCH, STATIC, Addresses, alias_address, url
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.home import Home
+from papernotes.site.home_text import HomeText
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
 from papernotes.site.note_pages import NotePages
@@ -28,7 +28,7 @@ class Plan:
     def __init__(
         self,
         catalogue: Catalogue,
-        prose: HomeProse,
+        home_text: HomeText,
         theme: Theme,
         files: Mapping[str, FileFacts],
         title: str,
@@ -45,7 +45,7 @@ class Plan:
         self.views = Views(catalogue, addresses, self.filler, title)
         self._table, self._compare = addresses.made("papers.html"), addresses.made("compare.html")
         self._listings = Listings(self.views)
-        self._home = Home(self.views, self._listings, prose)
+        self._home = Home(self.views, self._listings, home_text)
         self.note_pages = NotePages(self.views, self._listings)
         languages = Counter(note.lang for note in catalogue.notes.values())
         self.site = Site(
@@ -101,14 +101,13 @@ class Plan:
 
     def _aliases(self) -> Iterator[tuple[Address, Note]]:
         for path, note in self._catalogue.notes.items():
-            for written in dict.fromkeys(note.aliases):
+            for written, line in note.aliases.items():
                 if alias_address(written) == self.addresses.pages[path] or "://" in written:
                     continue
                 if address := self.addresses.alias(written):
                     yield address, note
                 else:
                     why = "belongs to another page" if alias_address(written) else "is not a path inside the site"
-                    line = note.origins["address"].line
                     self.problems.append(
                         Problem(path, line, "warning", "address", f"the address '{written}' {why}, so it is not used")
                     )

@@ -12,12 +12,12 @@ import numpy as np
 from markupsafe import Markup
 
 from papernotes.catalogue.citing import bibtex_entry
+from papernotes.common.identifiers import is_web_address
 from papernotes.common.problems import Problem
 from papernotes.common.text import counted, shorten, shorten_to_width
 from papernotes.facts.dates import spelled
 from papernotes.facts.model import Facts
-from papernotes.markdown.math import text_with_math
-from papernotes.reading.inline import is_web_address
+from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.catalogue.merge import sources
+from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Category, Paper
-from papernotes.common.identifiers import arxiv_url, find_arxiv
+from papernotes.common.identifiers import arxiv_url, find_arxiv, is_web_address
 from papernotes.common.paths import SourcePath
-from papernotes.common.text import shorten, title_key
+from papernotes.common.text import covers, shorten, title_key
 from papernotes.facts.model import Facts, Link
-from papernotes.reading.inline import is_web_address
-from papernotes.reading.metadata.fields import covers
 from papernotes.reading.model import Note
 from papernotes.site.addresses import Addresses, url
 from papernotes.site.fillings import SlotFiller
@@ -65,8 +63,10 @@ class Views:
         facts, links = paper.facts, []
         for link in facts.links:
             if not is_web_address(link.url):
-                written_in = next(source.path for source in sources(paper) if link in source.facts.links)
-                local = self.filler.link(link, self.catalogue.notes[SourcePath(written_in)])
+                path = next(claim.path for claim in claims_about(paper) if claim.value == (link.label, link.url))
+                local = self.filler.link(
+                    link, self.catalogue.notes[SourcePath(path)] if path or not paper.note else paper.note
+                )
                 links += [] if paper.note and local.url == self.url(paper.note) else [local]
             elif link.url != facts.link and not (facts.arxiv and find_arxiv(link.url) == facts.arxiv):
                 links.append(link)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
+from papernotes.common.text import tidy_title
 from papernotes.facts.authors import family_name
 from papernotes.facts.model import Facts
-from papernotes.reading.metadata.fields import tidy_title
 
 Citation = Callable[[Facts], str]
 

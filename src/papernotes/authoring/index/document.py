@@ -10,7 +10,7 @@ from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.model import IndexLayout
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import RefusalError
-from papernotes.facts.labels import Labels
+from papernotes.facts.fields import Labels
 from papernotes.markdown.front_matter import split_front_matter
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.index.structure import read_index

@@ -13,7 +13,7 @@ from papernotes.authoring.index.pieces import NOTE_BUTTON, PAPER_BUTTON, Piece, 
 from papernotes.authoring.spelling import ESCAPES, Escape, names_in_order, short_name, venue_and_year
 from papernotes.common.text import title_key
 from papernotes.facts.authors import family_name
-from papernotes.facts.labels import Labels
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.reading.comments import remove_comments
 from papernotes.reading.index.structure import read_index

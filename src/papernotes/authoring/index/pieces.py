@@ -9,8 +9,9 @@ from urllib.parse import quote, unquote
 from papernotes.authoring.index.document import Neighbour
 from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv
 from papernotes.common.text import title_key
-from papernotes.facts.labels import is_link_word
-from papernotes.reading.inline import WIKI, InlineLink, find_links
+from papernotes.facts.vocabulary import is_link_word
+from papernotes.markdown.phrase import WIKI
+from papernotes.reading.inline import InlineLink, find_links
 
 _SLOT = re.compile(r"\0(\w+)\0")
 _GLUE = re.compile(r"[ \t,.;:|/·–—，。-]*(?:(?:by|[Ii]n) |<br ?/?> ?)?")

@@ -10,7 +10,7 @@ from papernotes.authoring.note.skeleton import Skeleton
 from papernotes.authoring.spelling import ESCAPES, escaped
 from papernotes.catalogue.merge import merged
 from papernotes.common.paths import SourcePath
-from papernotes.facts.labels import Labels
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.drafts import says_draft

@@ -10,8 +10,9 @@ import yaml
 from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
 from papernotes.common.problems import NoteError
 from papernotes.facts.authors import labelled_authors
-from papernotes.facts.labels import Labels, label_key
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
+from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import split_front_matter
 
 Value = str | list[str]

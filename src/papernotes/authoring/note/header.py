@@ -9,8 +9,9 @@ from papernotes.authoring.spelling import Escape, date_like, escaped, names_in_o
 from papernotes.common.identifiers import doi_url
 from papernotes.common.text import words
 from papernotes.facts.dates import date_or_nothing, needs_order
-from papernotes.facts.labels import PAPER_WORDS, Labels, is_link_word
+from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
+from papernotes.facts.vocabulary import PAPER_WORDS, is_link_word
 from papernotes.reading.blocks import HEADING, UNDERLINE
 from papernotes.reading.inline import find_links, plain, without_links
 from papernotes.reading.metadata.labelled import find_labelled

@@ -13,7 +13,8 @@ from papernotes.authoring.note.header import Line, is_label_heading, read_lines
 from papernotes.common.decoding import read_text
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import NoteError, RefusalError
-from papernotes.facts.labels import Labels, label_key
+from papernotes.facts.fields import Labels
+from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import split_front_matter
 from papernotes.privacy.names import TEMPLATE_FILE, is_template
 from papernotes.privacy.reasons import NOT_NOTES

@@ -23,6 +23,10 @@ def _has_prose(tex: str) -> bool:
     return _PROSE.search(_TEX_PART.sub("#", tex)) is not None
 
 
+def looks_like_tex(text: str) -> bool:
+    return _TEX_SIGN.search(text) is not None
+
+
 def is_dollar_formula(tex: str, following: str) -> bool:
     """For `$tex$`, where `following` is the character after the closing dollar."""
     first, last = tex[0], tex[-1]

@@ -1,11 +1,15 @@
-"""Finds the formulas in Markdown, in one pass from left to right.
+"""Finds the formulas in Markdown, in one pass from left to right. The parser says where none can start.
 
-Time is linear: a search for a closing delimiter either stops at the next opening one, or has its
-answer remembered by `_Scanner._next`.
+Time is linear, since a search for a closing delimiter stops at the next opening one.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from papernotes.markdown.model import Flaw
+from papernotes.markdown.regions import Kind, Region, Regions
+from papernotes.markdown.source import Edit, Source
 
 from . import guesses, images
 from .formula import MARK, Formula, Lifted, placeholder
@@ -15,10 +19,9 @@ _ENVIRONMENTS = (
     "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|gathered|split"
     "|cases|array|[pbBvV]?matrix"
 )
-_BACKSLASH_OPENER = re.compile(r"\\(?:[(\[]|begin\{|(?:eq)?ref\{)")
-_MATH_FENCE = re.compile(r"math(?:(?<=[`~]math)|(?<=[`~] math))")
 # Every branch starts with a literal, which lets the regex engine skip ordinary text quickly.
-_TOKEN = re.compile(r"\$|\\(?:\\[(\[]|[^\n])|``*|~~~+|<[A-Za-z]|\]\(|\]:|!\[|://")
+_TOKEN = re.compile(r"\$|\\(?:\\[(\[]|[^\n])|://[A-Za-z0-9_.:/?#@!$&+,;=%~-]*+")
+_DOLLAR_IN_AN_ADDRESS = re.compile(r"\][(:][^)$\n]{0,300}\$")
 
 # Groups are atomic, `(?>(?:…)+)`, rather than possessive: before 3.11.5, Python matches `(?:…)++` wrongly.
 _INLINE = re.compile(
@@ -37,134 +40,102 @@ _BRACKETED = {
 _BEGIN = re.compile(rf"\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]{1,100}\}")
 
-_CONTAINER_PREFIX = re.compile(r"(?>(?:[ \t>]|[-*+] |\d{1,9}[.)] )*)")
-_PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\n|[-*+] |\d+[.)] |#{1,6} |```|~~~)")
+# Indented code is not among these, since Python-Markdown reads some as prose. `Typesetter` puts it back.
+_NOT_PROSE: tuple[Kind, ...] = ("fence", "span", "verbatim", "tag", "image", "address")
 _UNDERLINE = re.compile(r"[ \t]*\n(?:---+|===+)[ \t]*(?:\n|\Z)")
-_LINE_REST = re.compile(r"[ \t]*(?:</[a-z]+>[ \t]*)*(?:\n|\Z)")
-_LINE_OPENING = re.compile(r"[ \t>]*(?:<[a-z][^<>]*>[ \t]*)*")
-_TAG = re.compile(
-    r"""<([A-Za-z][A-Za-z0-9-]*+)"""
-    r"""(?>(?:\s*+[A-Za-z_:][\w:.-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>`]++))?){0,30})\s*+/?>"""
-)
-_SOURCE_ATTRIBUTE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
-_VERBATIM_TAGS = frozenset({"code", "pre", "script", "style", "textarea"})
-_IMAGE = re.compile(
-    r"!\[(?>(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*)\]"
-    r"\(((?>(?:[^()\n]++|\((?>(?:[^()\n]++|\([^()\n]*+\))*)\))+))\)"
-)
-_IMAGE_TITLE = re.compile(r' "[^"]*"$')
-_ADDRESSES = {
-    "](": re.compile(r"<[^<>\n]*+>|(?>(?:[^\s()]++|\([^\s()]*+\))*)(?=\)| [\"'])|[^()\n]*\.\w{2,4}\)"),
-    "]:": re.compile(r"[ \t]*+[\w./][!-\\^-~]*\.[a-z]{2,4}(?!\S)"),
-    "://": re.compile(r"[\w.:/?#@!$&+,;=%~-]*+", re.ASCII),
-}
-_FORGED_MARK = re.compile(rf"{MARK}|&#(?:[xX]0*(?i:fdef)|0*65007);?")
-_LONGEST_PREFIX = 120
-_LONGEST_CODE_DELIMITER = 8
+_ONLY_TAGS = re.compile(r"[ \t>]*(?:</?[a-z][^<>]*>[ \t]*)*")
 
 
-def lift(text: str) -> Lifted:
-    """Replace every formula in a Markdown body by a placeholder."""
-    if not (
-        "$" in text
-        or ("\\" in text and _BACKSLASH_OPENER.search(text))
-        or _MATH_FENCE.search(text)
-        or images.may_be_in(text)
-    ):
-        return Lifted(text)
-    if MARK in text or "&#" in text:
-        text = _FORGED_MARK.sub("\ufffd", text)
-    return _Scanner(text).run()
+class _Found(NamedTuple):
+    start: int
+    end: int
+    tex: str
+    display: bool
+    is_block: bool = False
+
+
+def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
+    """The source with a placeholder for each formula; the formulas; and each `$$` that nothing closes."""
+    scanner = _Scanner(source)
+    text, edits = source.text, []
+    formulas: list[Formula] = []
+    for start, end, tex, display, is_block in scanner.formulas():
+        written, marker = text[start:end], placeholder(len(formulas))
+        if "\n" in written and (depth := _quote_depth(source.before(start))):
+            quoting = re.compile(rf"\n(?:[ \t]*>){{1,{depth}}} ?")
+            tex, written = tex if is_block else quoting.sub("\n", tex), quoting.sub("\n", written)
+        # A block of its own must not join a table above it, or become a heading by a rule below it.
+        if display and text[start - 1 : start] in ("", "\n"):
+            marker = f"\n{marker}\n" if is_block else marker + "\n" * bool(_UNDERLINE.match(text, end))
+        edits.append(Edit(start, end, marker))
+        formulas.append(Formula(tex.strip(), display, written, source.line_at(start)))
+    fix = "close it with '$$' before the next paragraph of text, or write '\\$\\$'"
+    unclosed = [start for start in scanner.unclosed if not source.code.at(start)]
+    flaws = [Flaw(source.line_at(start), "math", "this '$$' is never closed", fix) for start in unclosed]
+    return source.edited(edits), tuple(formulas), flaws
+
+
+def lift_from_text(text: str, line: int = 1) -> Lifted:
+    """For plain text, such as a title."""
+    source, formulas, _ = lift(Source(text.replace(MARK, "\ufffd"), line))
+    return Lifted(source.text, formulas)
+
+
+def formula_regions(source: Source) -> Regions:
+    return Regions(Region(found.start, found.end, "formula") for found in _Scanner(source).formulas())
 
 
 class _Scanner:
-    """Each reader takes the span of a token and returns the position to go on from."""
+    def __init__(self, source: Source) -> None:
+        self._source, self._text = source, source.text
+        self.unclosed: list[int] = []
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._pieces: list[str] = []
-        self._formulas: list[Formula] = []
-        self._copied = 0
-        self._line = 1
-        self._found: dict[str, re.Match[str] | None] = {}
-
-    def run(self) -> Lifted:
+    def formulas(self) -> Iterator[_Found]:
         text, position = self._text, 0
-        while token := _TOKEN.search(text, position):
-            start, end = token.span()
-            position = _READERS[text[start]](self, start, end)
-        self._pieces.append(text[self._copied :])
-        return Lifted("".join(self._pieces), tuple(self._formulas))
+        has_pictures = images.may_be_in(text)
+        if not ("$" in text or "\\" in text or "math" in text or has_pictures):
+            return
+        may_hide_one = has_pictures or "`" in text or "~~~" in text or ("<" in text and "</" in text) or "<img" in text
+        regions = self._source.regions(*_NOT_PROSE).all if may_hide_one or _DOLLAR_IN_AN_ADDRESS.search(text) else []
+        for region in [*regions, Region(len(text), len(text), "tag")]:
+            while position < region.start and (token := _TOKEN.search(text, position, region.start + 1)):
+                if token.start() == region.start:
+                    break
+                found = self._dollar(token.start()) if token[0] == "$" else self._backslash(token)
+                position = found.end if found else token.end() + text.startswith("$$", token.start())
+                yield from filter(None, [found])
+            if position <= region.start:
+                position = region.end
+                yield from filter(None, [self._region(region)])
 
-    def _take(self, start: int, end: int, tex: str, *, display: bool, fenced: bool = False) -> int:
-        text = self._text
-        before, source = text[self._copied : start], text[start:end]
-        self._line += before.count("\n")
-        line, marker = self._line, placeholder(len(self._formulas))
-        if "\n" in source:
-            self._line += source.count("\n")
-            if depth := self._quote_depth(start):
-                quoting = re.compile(rf"\n(?:[ \t]*>){{1,{depth}}} ?")
-                tex, source = quoting.sub("\n", tex), quoting.sub("\n", source)
-        # A block of its own must not join a table above it, or become a heading by a rule below it.
-        if display and text[start - 1 : start] in ("", "\n"):
-            if fenced:
-                marker = f"\n{marker}\n"
-            elif _UNDERLINE.match(text, end):
-                marker += "\n"
-        self._pieces += (before, marker)
-        self._formulas.append(Formula(tex.strip(), display, source, line))
-        self._copied = end
-        return end
-
-    def _next(self, pattern: str, position: int) -> re.Match[str] | None:
-        """The first match from a position that never moves back."""
-        found = self._found.get(pattern)
-        if pattern not in self._found or (found and found.start() < position):
-            found = self._found[pattern] = re.compile(pattern).search(self._text, position)
-        return found
-
-    def _line_before(self, position: int) -> str | None:
-        """The line up to a position, unless it is too long to be a container's prefix."""
-        newline = self._text.rfind("\n", max(0, position - _LONGEST_PREFIX), position)
-        if newline < 0 and position > _LONGEST_PREFIX:
-            return None
-        return self._text[newline + 1 : position]
-
-    def _quote_depth(self, position: int) -> int:
-        line_start = self._text.rfind("\n", 0, position) + 1
-        prefix = _CONTAINER_PREFIX.match(self._text, line_start, line_start + _LONGEST_PREFIX)
-        return prefix[0].count(">") if prefix else 0
-
-    def dollar(self, start: int, end: int) -> int:
-        text = self._text
-        following = text[end : end + 1]
+    def _dollar(self, start: int) -> _Found | None:
+        text, following = self._text, self._text[start + 1 : start + 2]
         if following == "$":
-            match = _DISPLAY.match(text, end + 1)
+            match = _DISPLAY.match(text, start + 2)
             if match and guesses.is_display_formula(match[1]):
-                return self._take(start, match.end(), match[1], display=True)
-            return end + 1
-        if following == "`" and (match := _BACKTICKED.match(text, end)):
-            return self._take(start, match.end(), match[1], display=False)
-        if match := _INLINE.match(text, end):
-            close = match.end()
-            if guesses.is_dollar_formula(match[1], text[close : close + 1]):
-                return self._take(start, close, match[1], display=False)
-        return end
+                return _Found(start, match.end(), match[1], display=True)
+            if guesses.looks_like_tex(text[start + 2 : start + 300].partition("\n\n")[0]):
+                self.unclosed.append(start)
+        elif (following == "`" and (match := _BACKTICKED.match(text, start + 1))) or (
+            (match := _INLINE.match(text, start + 1))
+            and guesses.is_dollar_formula(match[1], text[match.end() : match.end() + 1])
+        ):
+            return _Found(start, match.end(), match[1], display=False)
+        return None
 
-    def backslash(self, start: int, end: int) -> int:
-        text = self._text
-        if pattern := _BRACKETED.get(text[start:end]):
-            match, display = pattern.match(text, end), text[end - 1] == "["
+    def _backslash(self, token: re.Match[str]) -> _Found | None:
+        text, (start, end) = self._text, token.span()
+        if pattern := _BRACKETED.get(token[0]):
+            match, display = pattern.match(text, end), token[0][-1] == "["
             if match and guesses.is_bracket_formula(match[1], display=display) and guesses.is_display_formula(match[1]):
-                return self._take(start, match.end(), match[1], display=display)
+                return _Found(start, match.end(), match[1], display)
         elif match := _BEGIN.match(text, start):
             close = self._environment_end(match[1], match.end())
             if close and guesses.is_display_formula(text[start:close]):
-                return self._take(start, close, text[start:close], display=True)
+                return _Found(start, close, text[start:close], display=True)
         elif match := _REFERENCE.match(text, start):
-            return self._take(start, match.end(), match[0], display=False)
-        return end
+            return _Found(start, match.end(), match[0], display=False)
+        return None
 
     def _environment_end(self, name: str, position: int) -> int | None:
         depth = 1
@@ -178,73 +149,15 @@ class _Scanner:
                 break
         return None
 
-    def code(self, start: int, end: int) -> int:
-        text, length = self._text, end - start
-        if length >= 3 and (after := self._fence(start, end)):
-            return after
-        if text[start] == "~" or length > _LONGEST_CODE_DELIMITER:
-            return end
-        close = self._next(f"`(?<!``){'`' * (length - 1)}(?!`)", end)
-        if not close:
-            return end
-        paragraph_end = self._next(_PARAGRAPH_END.pattern, end)
-        return end if paragraph_end and paragraph_end.start() < close.start() else close.end()
-
-    def _fence(self, start: int, end: int) -> int | None:
-        text, prefix = self._text, self._line_before(start)
-        if prefix is None or not _CONTAINER_PREFIX.fullmatch(prefix):
-            return None
-        line_end = text.find("\n", end)
-        info = text[end:line_end]
-        if line_end < 0 or (text[start] == "`" and "`" in info):
-            return None
-        closing = rf"\n[ \t>]*+{text[start]}{{{end - start},}}+[ \t]*+(?=\n|\Z)"
-        if ">" in prefix:
-            closing += r"|(?=\n(?![ \t]*+>))"
-        close = re.compile(closing).search(text, line_end)
-        body_end, after = close.span() if close else (len(text), len(text))
-        if info.strip() == "math" and text[line_end:body_end].strip():
-            self._take(start, after, text[line_end:body_end], display=True, fenced=True)
-        return after
-
-    def tag(self, start: int, end: int) -> int:
-        match = _TAG.match(self._text, start)
-        if not match:
-            return end
-        name = match[1].lower()
-        if name in _VERBATIM_TAGS and (close := self._next(f"</(?i:{name})>", match.end())):
-            return close.end()
-        if name == "img" and (source := _SOURCE_ATTRIBUTE.search(match[0])):
-            self._picture(start, match.end(), source[1] or source[2] or source[3] or "")
-        return match.end()
-
-    def image(self, start: int, end: int) -> int:
-        match = _IMAGE.match(self._text, start)
-        if match and self._picture(start, match.end(), _IMAGE_TITLE.sub("", match[1]).strip("<>")):
-            return match.end()
-        return end
-
-    def _picture(self, start: int, end: int, address: str) -> bool:
-        tex = images.tex_in_address(address)
-        if tex is None:
-            return False
-        before = self._line_before(start)
-        alone = before is not None and _LINE_OPENING.fullmatch(before) and _LINE_REST.match(self._text, end)
-        self._take(start, end, tex, display=bool(alone))
-        return True
-
-    def address(self, start: int, end: int) -> int:
-        match = _ADDRESSES[self._text[start:end]].match(self._text, end)
-        return match.end() if match else end
+    def _region(self, region: Region) -> _Found | None:
+        """A `math` fence, or a picture of a formula."""
+        if region.kind == "fence" and region.detail == "math" and region.content.strip():
+            return _Found(region.start, region.end, region.content, display=True, is_block=True)
+        if region.kind == "image" and (tex := images.tex_in_address(region.detail)):
+            beside = self._source.before(region.start), self._text[region.end : region.end + 200].partition("\n")[0]
+            return _Found(region.start, region.end, tex, display=all(map(_ONLY_TAGS.fullmatch, beside)))
+        return None
 
 
-_READERS: dict[str, Callable[[_Scanner, int, int], int]] = {
-    "$": _Scanner.dollar,
-    "\\": _Scanner.backslash,
-    "`": _Scanner.code,
-    "~": _Scanner.code,
-    "<": _Scanner.tag,
-    "!": _Scanner.image,
-    "]": _Scanner.address,
-    ":": _Scanner.address,
-}
+def _quote_depth(before: str) -> int:
+    return before[: len(before) - len(before.lstrip(" \t>-*+.)0123456789"))].count(">")

@@ -11,7 +11,7 @@ from .mathml import to_mathml
 from .numbering import Numbering
 from .percent import without_comments
 from .repairs import as_meant
-from .scanner import lift
+from .scanner import lift_from_text
 
 _VERBATIM_EDGE = re.compile(r"<(/?)(?:code|pre)[ >]")
 _DOUBTFUL_PERCENT = (
@@ -81,7 +81,7 @@ class Typesetter:
         return f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
 
     def _fail(self, formula: Formula, reason: str) -> None:
-        self.problems.append((formula.line, reason))
+        self.problems.append((formula.line, f"unreadable TeX: {reason}"))
         tex = self._public_tex[formula]
         # The source would show the comments, or for a formula picture only an address.
         shown = tex if tex != formula.tex or formula.source.startswith(("<", "!")) else formula.source
@@ -104,7 +104,7 @@ def text_with_math(text: str, macros: Mapping[str, str]) -> str:
     """Plain text, such as a title, as escaped HTML with inline formulas."""
     if "$" not in text and "\\" not in text:
         return escape(text)
-    lifted = lift(text)
+    lifted = lift_from_text(text)
     for formula in lifted.formulas:
         formula.display = False
     try:

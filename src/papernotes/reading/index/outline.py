@@ -5,9 +5,8 @@ import re
 from papernotes.common.text import undecorated
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.venues import Venue, exact_venue
-from papernotes.reading.inline import plain
+from papernotes.markdown.rendering.headings import EXPLICIT_ANCHOR, Anchors
 from papernotes.reading.model import Section
-from papernotes.reading.prose.headings import EXPLICIT_ANCHOR, Anchors
 
 BARE_RANK = 7
 """Headings rank 1 to 6. A bare paragraph ranks below them, and a list item lower still."""
@@ -86,7 +85,7 @@ class Outline:
 
     def _add(self, written: str, line: int, last_line: int, *, is_heading: bool, folds: bool = False) -> int:
         explicit = EXPLICIT_ANCHOR.search(written)
-        text = plain(written[: explicit.start()] if explicit else written)
+        text = written[: explicit.start()].strip() if explicit else written
         anchor = explicit[1] if explicit else self._anchors.take(text) if is_heading else ""
         name = category_name(text)
         letter = _LETTER.match(name)

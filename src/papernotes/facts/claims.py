@@ -1,0 +1,76 @@
+"""A claim is one rule's word on one field. Rules only make claims, and the resolver chooses among them."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.facts.authors import Authors
+from papernotes.facts.venues import Venue
+
+Value = str | int | bool | tuple[str, ...]
+"""A link is its label and its address."""
+
+
+class Strength(IntEnum):
+    """Decides between the claims of one source."""
+
+    STATED = 0
+    IMPLIED = 1
+    """Such as the year in `ICCV 2019`, or authors with no label."""
+    LOOSE = 2
+    """Such as the year in which a paper first appeared, which its venue's overrides."""
+    DERIVED = 3
+    """It follows from another claim, as an arXiv id does from an address. If it loses, no text is lost with it."""
+
+
+class Claim(Struct, frozen=True, array_like=True, gc=False):
+    field: str
+    value: Value
+    strength: Strength = Strength.STATED
+    given: tuple[str, Value] | None = None
+    """A field and a value without which it doesn't hold: the year of a venue that lost would date the wrong thing."""
+    rule: str = ""
+    line: int = 1
+    last_line: int = 1
+    path: str = ""
+    """Empty for the note's own file."""
+
+
+class Finding(NamedTuple):
+    """What a rule made of some text."""
+
+    claims: Sequence[Claim] = ()
+    is_whole: bool = False
+    """Whether the claims say all that the text does."""
+
+
+def claim(field: str, value: Value, strength: Strength = Strength.STATED) -> list[Claim]:
+    """None for an empty value."""
+    return [Claim(field, value, strength)] if value else []
+
+
+def authors_claims(authors: Authors, strength: Strength = Strength.STATED) -> list[Claim]:
+    if not authors.names:
+        return []
+    return [
+        Claim("authors", authors.names, strength),
+        Claim("et_al", authors.et_al, strength, ("authors", authors.names)),
+    ]
+
+
+def venue_claims(venue: Venue, strength: Strength = Strength.STATED) -> list[Claim]:
+    given = ("venue", venue.name) if venue.name else None
+    year = [Claim("year", venue.year, max(strength, Strength.IMPLIED), given)] if venue.year else []
+    return claim("venue", venue.name, strength) + year
+
+
+def identifier_claims(text: str) -> list[Claim]:
+    return claim("arxiv", find_arxiv(text), Strength.DERIVED) + claim("doi", find_doi(text), Strength.DERIVED)
+
+
+def made_by(rule: str, claims: Iterable[Claim], line: int, last_line: int = 0) -> list[Claim]:
+    return [replace(each, rule=rule, line=line, last_line=last_line or line) for each in claims]

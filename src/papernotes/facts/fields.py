@@ -1,0 +1,149 @@
+"""The table of fields. A new one takes a row here: its name and its labels are enough."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from papernotes.facts import readers
+from papernotes.facts.claims import Claim, Finding, claim
+from papernotes.facts.vocabulary import label_key
+from papernotes.markdown.inlines import parse_phrase
+from papernotes.markdown.phrase import Phrase
+
+
+class Field(NamedTuple):
+    """With no reader, its value is the text as typed. That shows on the card, and is a key in `papers.json`."""
+
+    name: str
+    labels: str
+    read: Callable[[Phrase], Finding] | None = None
+    read_key: Callable[[list[str], bool], Sequence[Claim]] | None = None
+    """For front matter, if that differs. It takes the items, and whether they came as a list."""
+    starts_the_text: bool = False
+    """Its label ends the header."""
+    identity: Callable[[Any], object] | None = None
+    """Given for a field that gathers the values of all sources: what makes two of them the same."""
+
+
+FIELDS = (
+    Field("id", "id, paper id, 编号", readers.paper_id),
+    Field(
+        "title",
+        "title, paper title, paper name, full title, paper, papers, original title,"
+        " english title, 标题, 题目, 论文, 论文标题, 论文题目, 论文名称, 论文名, 原文标题, 英文标题, 文章, 文章标题, 標題,"
+        " 題目, 論文, タイトル, 제목",
+        readers.title,
+        readers.title_as_typed,
+    ),
+    Field(
+        "authors",
+        "author, authors, author(s), by, written by, creator, creators, paper author,"
+        " paper authors, 作者, 论文作者, 作者列表, 作者信息, 著者, 저자",
+        readers.authors,
+        readers.listed_authors,
+    ),
+    Field(
+        "venue",
+        "venue, conference, conf, journal, booktitle, published in, published at,"
+        " publication, proceedings, accepted at, accepted by, accepted to, appeared in,"
+        " pub, conference/journal, journal/conference, venue/year, year/venue,"
+        " venue & year, conference/year, publication title, publicationtitle,"
+        " publication venue, 會議, 학회, 会议/年份, 期刊/年份, 会议, 期刊, 期刊会议, 会议期刊, 会议/期刊, 期刊/会议, 发表,"
+        " 发表于, 发表会议, 发表期刊, 发表状态, 出处",
+        readers.venue,
+    ),
+    Field("year", "year, publication year, 年份, 发表年份, 年", readers.year),
+    Field(
+        "published",
+        "published, publication date, published on, release date, released, submitted,"
+        " 发布时间, 发表时间, 发布日期, 发表日期, 时间, 来源, 论文来源",
+        readers.published,
+        readers.published_key,
+    ),
+    Field("arxiv", "arxiv, arxiv id, arxiv link, arxiv url, eprint, arxiv 链接, arxiv链接, arxiv 编号", readers.arxiv),
+    Field("doi", "doi", readers.doi),
+    Field(
+        "link",
+        "link, links, url, paper link, paper url, link to paper, link to the paper,"
+        " paperurl, pdf, source, openreview, 链接, 论文链接, 论文地址, 原文, 原文链接, 地址, 連結, 論文連結",
+        partial(readers.links, "Paper"),
+    ),
+    Field(
+        "code",
+        "code, github, repo, repository, implementation, source code, code link, 代码, 代码链接, 代码地址, 源码",
+        partial(readers.links, "Code"),
+    ),
+    Field(
+        "project",
+        "project, project page, website, homepage, 项目, 项目页, 项目主页, 主页",
+        partial(readers.links, "Project"),
+    ),
+    Field(
+        "categories",
+        "category, categories, topic, topics, area, field, 分类, 类别, 领域, 方向",
+        readers.categories,
+        readers.unsplit_categories,
+    ),
+    Field(
+        "tags",
+        "tag, tags, keyword, keywords, key words, labels, 标签, 关键词, 关键字, 分类标签",
+        readers.tags,
+        readers.listed_tags,
+        identity=str.lower,
+    ),
+    Field(
+        "date",
+        "date, read, read on, date read, reading date, read date, added, created,"
+        " reviewed, 日期, 阅读日期, 阅读时间, 笔记日期",
+        readers.date,
+    ),
+    Field(
+        "summary",
+        "summary, tl;dr, tldr, tl dr, description, one line summary,"
+        " one sentence summary, 一句话总结, 一句话概括, 一句话, 摘要, 简介, 概述",
+        readers.nothing,
+        readers.summary,
+        starts_the_text=True,
+    ),
+    Field(
+        "affiliation",
+        "affiliation, affiliations, institution, institutions, organization, organisation, 机构, 单位, 作者单位",
+        readers.nothing,
+    ),
+    Field("bibtex", "bibtex, bib, citation, cite, 引用", readers.nothing, starts_the_text=True),
+    Field("notes", "note, notes, my notes, review, 笔记, 解读", readers.nothing, starts_the_text=True),
+    Field("links", "", readers.nothing, identity=lambda link: link[1]),
+)
+
+FIELD_NAMED = {field.name: field for field in FIELDS}
+GATHERED = {field.name: field.identity for field in FIELDS if field.identity}
+_FIELD_OF_LABEL = {label_key(word): field.name for field in FIELDS for word in field.labels.split(",") if word}
+
+
+class Labels:
+    """The built-in labels and the user's own."""
+
+    def __init__(self, synonyms: Mapping[str, tuple[str, ...]]) -> None:
+        self._fields = _FIELD_OF_LABEL | {label_key(word): field for field, words in synonyms.items() for word in words}
+
+    def field(self, label: str) -> str:
+        return self._fields.get(label_key(label), "")
+
+
+def read_field(name: str, value: Phrase) -> Finding:
+    if not (field := FIELD_NAMED.get(name)):
+        return Finding()
+    return field.read(value) if field.read else Finding(claim(name, value.plain), not value.has_named_link)
+
+
+def read_key(name: str, items: list[str], *, is_list: bool) -> Sequence[Claim]:
+    if not (field := FIELD_NAMED.get(name)) or not items:
+        return ()
+    if field.read_key:
+        return field.read_key(items, is_list)
+    values = items if field.read else [", ".join(items)]
+    return [each for item in values for each in read_field(name, parse_phrase(item)).claims]
+
+
+def starts_the_text(name: str) -> bool:
+    return name in FIELD_NAMED and FIELD_NAMED[name].starts_the_text

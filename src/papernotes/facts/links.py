@@ -1,0 +1,60 @@
+"""What a link says of a paper, by its label and its address."""
+
+import re
+
+from papernotes.common.identifiers import find_arxiv, find_doi, is_web_address
+from papernotes.common.text import fold
+from papernotes.facts.claims import Claim, Strength, claim
+from papernotes.facts.vocabulary import CODE_WORDS, OTHER_LINK_WORDS, PAPER_WORDS
+
+_SCHOLARLY_ADDRESS = re.compile(
+    r"arxiv\.org|doi\.org|openreview\.net|aclanthology\.org|aclweb\.org|thecvf\.com|cv-foundation\.org|ecva\.net"
+    r"|nips\.cc|neurips\.cc|mlr\.press|jmlr\.org|ieeexplore|dl\.acm\.org|link\.springer|sciencedirect|nature\.com"
+    r"|science\.org|sciencemag|aaai\.org|ijcai\.org|semanticscholar|researchgate|biorxiv|medrxiv|ncbi\.nlm|wiley\.com"
+    r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub|alphaxiv|\.pdf(?:$|[?#])",
+    re.IGNORECASE,
+)
+_CODE_ADDRESS = re.compile(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)
+_ADDRESS_AS_LABEL = re.compile(r".*://|[\w-]+(?:\.[\w-]+)+/")
+
+
+def is_scholarly(url: str) -> bool:
+    return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url))
+
+
+def address_claims(url: str, strength: Strength = Strength.STATED, *, if_chosen: bool = False) -> list[Claim]:
+    """For the paper's own address. With `if_chosen`, its identifier counts only if the address does."""
+    if not _leads_somewhere(url):
+        return []
+    field, identifier = ("arxiv", arxiv) if (arxiv := find_arxiv(url)) else ("doi", find_doi(url))
+    given = ("link", url) if if_chosen else None
+    return [Claim("link", url, strength), *([Claim(field, identifier, Strength.DERIVED, given)] if identifier else [])]
+
+
+def title_link_claims(url: str) -> list[Claim]:
+    """A title leads to the paper: on the web, by its DOI, or as a file beside the notes."""
+    if is_web_address(url):
+        return address_claims(url)
+    if url.startswith("10.") and (doi := find_doi(url)):
+        return claim("doi", doi)
+    is_file = url and not url.startswith("#")
+    return claim("links", ("PDF" if url.lower().endswith(".pdf") else "Link", url)) if is_file else []
+
+
+def button_claims(label: str, url: str) -> list[Claim]:
+    """Keeps a link on the web, and takes it for the paper's own address if it says so or looks it."""
+    if not _leads_somewhere(url):
+        return []
+    if not label or _ADDRESS_AS_LABEL.match(label):
+        label = "Paper" if is_scholarly(url) else "Code" if _CODE_ADDRESS.search(url) else url.split("/")[2]
+    key, button = fold(label), claim("links", (label, url))
+    if PAPER_WORDS.fullmatch(key):
+        return address_claims(url, Strength.DERIVED) + button
+    is_aside = CODE_WORDS.fullmatch(key) or (OTHER_LINK_WORDS.fullmatch(key) and key not in ("article", "here"))
+    return (
+        button if is_aside or not is_scholarly(url) else address_claims(url, Strength.DERIVED, if_chosen=True) + button
+    )
+
+
+def _leads_somewhere(url: str) -> bool:
+    return is_web_address(url) and not url.rstrip("/").endswith(("arxiv.org/abs", "arxiv.org/pdf"))

@@ -1,0 +1,109 @@
+"""The one place that chooses among claims: within a note, within an entry, and between a note and its index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from papernotes.common.identifiers import arxiv_url, arxiv_year, doi_url
+from papernotes.facts.claims import Claim, Strength, Value
+from papernotes.facts.dates import date_or_nothing, needs_order
+from papernotes.facts.fields import GATHERED
+from papernotes.facts.model import Facts, Link
+
+PRECEDENCE = (
+    ("front matter",),
+    ("header", "title line", "byline", "own citation", "line of links", "line of tags", "date alone", "tl;dr"),
+    ("link in the text", "venue among the tags"),
+    ("BibTeX",),
+    ("index entry",),
+    ("file name",),
+    ("arXiv id or DOI",),
+)
+"""The rules, by source. Within a source the stronger claim wins, and of equals the first."""
+
+_RANK = {"": 0} | {rule: 10 * rank for rank, rules in enumerate(PRECEDENCE) for rule in rules}
+_ATTRIBUTES = frozenset(Facts.__struct_fields__)
+_SINGLE = [name for name in Facts.__struct_fields__ if name not in (*GATHERED, "date", "date_as_written", "others")]
+
+
+def resolve(claims: Iterable[Claim]) -> Facts:
+    values: dict[str, Any] = {}
+    gathered: dict[str, dict[object, Any]] = {}
+    for each in ranked(claims):
+        if each.given and values.get(each.given[0]) != each.given[1]:
+            continue
+        if identity := GATHERED.get(each.field):
+            gathered.setdefault(each.field, {}).setdefault(identity(each.value), each.value)
+        elif each.field not in values:
+            values[each.field] = each.value
+    for field, items in gathered.items():
+        values[field] = tuple(Link(*item) if field == "links" else item for item in items.values())
+    if needs_order(date := values.get("date", "")):
+        values["date"], values["date_as_written"] = date_or_nothing(date), date
+    if not _ATTRIBUTES.issuperset(values):
+        values["others"] = {field: values.pop(field) for field in list(values) if field not in _ATTRIBUTES}
+    return Facts(**values)
+
+
+def ranked(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda each: _RANK[each.rule] + each.strength)
+
+
+def value_of(facts: Facts, field: str) -> Any:
+    if field == "date":
+        return facts.date_as_written or facts.date
+    return getattr(facts, field) if field in _ATTRIBUTES else facts.others.get(field, "")
+
+
+def holds(claim: Claim, facts: Facts) -> bool:
+    held = value_of(facts, claim.field)
+    if claim.field == "links":
+        return any((link.label, link.url) == claim.value for link in held)
+    if identity := GATHERED.get(claim.field):
+        return identity(claim.value) in map(identity, held)
+    return bool(held == claim.value)
+
+
+def all_hold(claims: Sequence[Claim], facts: Facts) -> bool:
+    """Whether the facts show all that these claims were made from."""
+    return all(each.strength is Strength.DERIVED or holds(each, facts) for each in claims)
+
+
+def why_lost(claim: Claim, winner: Claim | None, facts: Facts) -> str:
+    if claim.given and value_of(facts, claim.given[0]) != claim.given[1]:
+        return f"it goes with a {claim.given[0]} that lost"
+    if not winner:
+        return "another has the same address"
+    if _RANK[winner.rule] != _RANK[claim.rule]:
+        return f"{winner.rule} outranks {claim.rule}"
+    return "the other is stated more directly" if winner.strength < claim.strength else "the other comes first"
+
+
+def claims_in(facts: Facts, rule: str, path: str = "", line: int = 1, last_line: int = 1) -> Iterator[Claim]:
+    """The facts of an entry or a file's name, to be weighed against others."""
+    given: dict[str, tuple[str, Value]] = {"et_al": ("authors", facts.authors)}
+    if facts.venue:
+        given["year"] = ("venue", facts.venue)
+    stated: list[tuple[str, Any]] = [(field, value) for field in _SINGLE if (value := getattr(facts, field))]
+    stated += [("date", date)] if (date := facts.date_as_written or facts.date) else []
+    stated += [("tags", tag) for tag in facts.tags]
+    stated += [("links", (link.label, link.url)) for link in facts.links]
+    for field, value in (*stated, *facts.others.items()):
+        yield Claim(field, value, Strength.STATED, given.get(field), rule, line, last_line, path)
+
+
+def implied_by(facts: Facts) -> list[Claim]:
+    """What an identifier tells. A preprint's id gives its year, but not that of the conference it went to."""
+    link = arxiv_url(facts.arxiv) if facts.arxiv else doi_url(facts.doi) if facts.doi else ""
+    year = arxiv_year(facts.arxiv) if facts.arxiv and facts.venue in ("", "arXiv") else 0
+    implied: dict[str, Value] = {"link": "" if facts.link else link, "year": 0 if facts.year else year}
+    return [Claim(field, value, Strength.DERIVED, rule="arXiv id or DOI") for field, value in implied.items() if value]
+
+
+def completed(facts: Facts) -> Facts:
+    return replace(facts, **{each.field: each.value for each in implied_by(facts)})
+
+
+def merged(ranked_facts: Iterable[Facts]) -> Facts:
+    return completed(resolve(each for facts in ranked_facts for each in claims_in(facts, "")))

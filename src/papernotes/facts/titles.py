@@ -1,0 +1,162 @@
+"""A title with other facts around it, as in a heading or a file's name."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from papernotes.common.identifiers import ARXIV_ID
+from papernotes.common.text import HAS_CJK, covers, tidy_title
+from papernotes.facts.authors import evident_authors
+from papernotes.facts.citation import byline_finding, read_byline
+from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.links import button_claims, title_link_claims
+from papernotes.facts.model import Facts
+from papernotes.facts.resolver import resolve
+from papernotes.facts.venues import exact_venue, find_year, trailing_venue
+from papernotes.facts.vocabulary import is_link_word
+from papernotes.markdown.phrase import Phrase
+
+_ARXIV_FIRST = re.compile(rf"[\[(]?(?:arxiv[ :_-]*)?({ARXIV_ID})(?:v\d+)?[\])]?(?:[ :_–—-]+|$)", re.IGNORECASE)
+_ID_FIRST = re.compile(r"\[([A-Z]\d{1,3})\] +")
+_BRACKET_FIRST = re.compile(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S)")
+_BRACKET_LAST = re.compile(r"(?<=\S) ?[\[(（]([^\[\]()（）]{4,40})[\])）]$")
+_DATE_FIRST = re.compile(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+")
+_VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
+_ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
+_DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
+_LETTERED_NAME = re.compile(r"(?:paper[ _-]?)?([A-Z]\d{1,3})", re.IGNORECASE)
+
+
+class Peeled(NamedTuple):
+    """What is left of a title, and what was taken off it."""
+
+    title: str
+    claims: Sequence[Claim] = ()
+
+
+Form = Callable[[str], Peeled | None]
+
+
+def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
+    links = line.links
+    buttons = [link for link in links if (link.bracketed and link.start) or is_link_word(link.label)]
+    claims = [each for link in links if link not in buttons for each in title_link_claims(link.url)]
+    of_buttons = [button_claims(link.label, link.url) for link in buttons]
+    forms = (*_AROUND_ANY_TITLE, *(_AROUND_A_PAPERS if is_paper else ()))
+    title, around = _peeled(line.without(buttons).plain.strip(" |"), forms)
+    claims += [*(each for made in of_buttons for each in made), *around, *claim("title", title, Strength.IMPLIED)]
+    return Finding(claims, all(of_buttons))
+
+
+def read_file_name(path: str) -> Facts:
+    file = PurePosixPath(path)
+    name = file.parent.name if file.stem.lower() in ("readme", "index") else file.stem
+    name, claims = _peeled(name, (_date_first, _zotero_name, venue_first, _lettered_name, *_AROUND_ANY_TITLE))
+    venues = (exact_venue(folder) for folder in reversed(file.parts[:-1]))
+    of_folders = [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
+    return resolve([*claims, *claim("title", name_as_title(name) or file.stem), *of_folders])
+
+
+def name_as_title(name: str) -> str:
+    """`fast_kites` as Fast kites. A name with spaces was typed as a title already."""
+    if " " in name or HAS_CJK.search(name):
+        return name
+    spaced = re.sub("_+" if "_" in name or not name.islower() else "-+", " ", name).strip()
+    return spaced[:1].upper() + spaced[1:] if spaced.islower() and spaced.isascii() else spaced
+
+
+def _peeled(title: str, forms: Sequence[Form]) -> Peeled:
+    claims: list[Claim] = []
+    for form in forms:
+        if found := form(title):
+            title = found.title
+            claims += found.claims
+    return Peeled(title, claims)
+
+
+def venue_first(title: str) -> Peeled | None:
+    """`ICCV 2019 | Fast Kites`, `2019-ICCV-Fast Kites` or `【ICCV2019】Fast Kites`."""
+    first = _VENUE_FIRST.match(title) or _BRACKET_FIRST.match(title)
+    if first and len(first[1].split()) <= 2 and all(venue := exact_venue(first[1].replace("_", " ").replace("-", " "))):
+        return Peeled(title[first.end() :], venue_claims(venue, Strength.IMPLIED))
+    return None
+
+
+def _date_first(name: str) -> Peeled | None:
+    dated = _DATE_FIRST.match(name)
+    return dated and Peeled(name[dated.end() :], claim("date", date_or_nothing(dated[1].replace("_", "-"))))
+
+
+def _zotero_name(name: str) -> Peeled | None:
+    """`Roe et al. - 2019 - Fast Kites`"""
+    if not (parts := _ZOTERO_NAME.fullmatch(name)):
+        return None
+    authors = evident_authors(parts[1].replace(" 等", " et al."))
+    return Peeled(parts[3], authors_claims(authors) + claim("year", find_year(parts[2])))
+
+
+def _lettered_name(name: str) -> Peeled | None:
+    """`PaperB2`"""
+    lettered = _LETTERED_NAME.fullmatch(name)
+    return Peeled(name, claim("id", lettered[1])) if lettered and lettered[1][0].isupper() else None
+
+
+def _arxiv_first(title: str) -> Peeled | None:
+    first = _ARXIV_FIRST.match(title)
+    return first and Peeled(title[first.end() :], claim("arxiv", first[1]))
+
+
+def _id_first(title: str) -> Peeled | None:
+    first = _ID_FIRST.match(title)
+    return first and Peeled(title[first.end() :], claim("id", first[1]))
+
+
+def _aside_first(title: str) -> Peeled | None:
+    first = _BRACKET_FIRST.match(title)
+    return Peeled(title[first.end() :], claims) if first and (claims := _aside(first[1])) else None
+
+
+def _aside_last(title: str) -> Peeled | None:
+    last = _BRACKET_LAST.search(title) if title.endswith((")", "）", "]")) else None
+    return Peeled(title[: last.start()], claims) if last and (claims := _aside(last[1])) else None
+
+
+def _aside(text: str) -> list[Claim]:
+    if arxiv := _ARXIV_FIRST.fullmatch(text):
+        return claim("arxiv", arxiv[1])
+    if len(date := date_or_nothing(text)) > len("2019"):
+        return claim("date", date, Strength.IMPLIED)
+    venue, more = exact_venue(text), " ".join(text.split()[2:])
+    is_whole = all(venue) and more.lower() in ("", *_DISTINCTIONS)
+    return venue_claims(venue, Strength.IMPLIED) + claim("tags", more) if is_whole else []
+
+
+def _in_brackets_or_quotes(title: str) -> Peeled:
+    return Peeled(tidy_title(title[1:-1] if title[:1] + title[-1:] == "[]" and title.count("[") == 1 else title))
+
+
+def _citation_last(title: str) -> Peeled | None:
+    """`(2019)` or `(Roe et al., 2019)`"""
+    if not (last := _BRACKET_LAST.search(title) if title.endswith((")", "）")) else None):
+        return None
+    if last[1].isdigit() and (year := find_year(last[1])):
+        return Peeled(title[: last.start()], claim("year", year, Strength.IMPLIED))
+    byline = read_byline(last[1]) if "et al" in last[1] else None
+    found = byline_finding(byline, last[1]) if byline else Finding()
+    return Peeled(title[: last.start()], found.claims) if found.is_whole else None
+
+
+def _venue_last(title: str) -> Peeled | None:
+    """`, ICCV 2019`"""
+    if not title[-1:].isdigit():
+        return None
+    rest, venue = trailing_venue(title)
+    tail, (name, year) = title[len(rest) :], venue
+    is_whole = tail.lstrip()[:1] in tuple(",|–—-") and covers(f"{name} {year} {name}{year} {year % 100:02}", tail)
+    return Peeled(rest, venue_claims(venue, Strength.IMPLIED)) if is_whole else None
+
+
+_AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _id_first, _aside_first, _aside_last, _in_brackets_or_quotes)
+_AROUND_A_PAPERS: tuple[Form, ...] = (venue_first, _citation_last, _venue_last)

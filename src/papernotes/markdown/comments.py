@@ -1,0 +1,217 @@
+"""Removes `<!-- comments -->`, `%%comments%%` and Jekyll's, before anything else can see them.
+
+In code they are text. Where that is in doubt, they are comments.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
+from papernotes.markdown.math.scanner import formula_regions
+from papernotes.markdown.model import Flaw
+from papernotes.markdown.regions import Region, Regions
+from papernotes.markdown.source import Edit, Source
+
+EMPTY_COMMENT = "<!---->"
+"""Takes the place of a comment that is a block of its own, since it keeps the blocks around it apart."""
+
+_OPENER = re.compile(r"<!--(?!-->)|%%(?<![\\%]%%)|\{%-?\s*comment\s*-?%\}")
+_CLOSERS = {"<": re.compile("-->"), "%": re.compile("%%+"), "{": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
+_CLOSERS_AS_WRITTEN = {"<": "-->", "%": "%%", "{": "{% endcomment %}"}
+# Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
+_CELL_MAGIC_OR_FORMAT = re.compile(
+    r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")"
+)
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
+# The backticks of `this' quotation, of don`t, or of two strays.
+_ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
+_PROBE = "\ufdd2"
+_PROBE_OR_CODE_EDGE = re.compile(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
+
+Engine = Callable[[str], str]
+
+
+class Uncommented(NamedTuple):
+    source: Source
+    flaws: list[Flaw]
+    missing_closer: str = ""
+    """Of a comment that runs to the end of the text."""
+
+
+def remove_comments(source: Source, engine: Engine) -> Uncommented:
+    """A comment may hold half of a code fence, and then what follows it has to be parsed again."""
+    flaws: list[Flaw] = []
+    missing_closer = ""
+    for _ in range(limits.COMMENTS_WITH_OPEN_CODE):
+        if not _OPENER.search(source.text):
+            break
+        finder = _Finder(source, engine)
+        before, source = source, source.edited(finder.edits())
+        flaws += finder.flaws
+        missing_closer = missing_closer or finder.missing_closer
+        if source is before:
+            break
+    else:
+        limit = f"the limit of {limits.COMMENTS_WITH_OPEN_CODE}"
+        raise NoteError(source.lines[0], f"the comments that hold an unclosed code mark are over {limit}")
+    return Uncommented(source, list(dict.fromkeys(flaws)), missing_closer)
+
+
+class _Finder:
+    """One pass from left to right, for as long as the parse can be trusted."""
+
+    def __init__(self, source: Source, engine: Engine) -> None:
+        self._source, self._text, self._engine = source, source.text, engine
+        self._openers = list(_OPENER.finditer(source.text))
+        self._closers: dict[str, list[tuple[int, int]]] = {}
+        self.flaws: list[Flaw] = []
+        self.missing_closer = ""
+
+    def edits(self) -> Iterator[Edit]:
+        done, follows_stray = 0, False
+        for opener in self._openers:
+            if opener.start() < done or not self._opens_a_comment(opener):
+                continue
+            if not (end := self._end(opener)):
+                edit = self._unclosed(opener, done if follows_stray else 0)
+            else:
+                edit = self._removal(opener.start(), end)
+                self._warn_if_ambiguous(opener, end)
+            if edit:
+                yield edit
+                done, follows_stray = edit.end, opener[0] == "%%" and not self._starts_its_line(opener.start())
+                if (code := self._code.at(done - 1)) and opener.start() <= code.start and code.end > done + 1:
+                    return
+
+    def _opens_a_comment(self, opener: re.Match[str]) -> bool:
+        start, is_percent = opener.start(), opener[0] == "%%"
+        shelter = self._code.at(start) or (self._formulas.at(start) if is_percent else None)
+        if shelter and start not in self._exposed and (is_percent or shelter.kind != "verbatim"):
+            return shelter.kind in ("span", "formula") and self._breaks_out_of(shelter, opener)
+        if is_percent and self._is_like_a_percentage(start):
+            return self._has_partner_in_paragraph(opener)
+        return not _CELL_MAGIC_OR_FORMAT.match(self._text, start)
+
+    def _breaks_out_of(self, shelter: Region, opener: re.Match[str]) -> bool:
+        end = self._end(opener)
+        if not end or (shelter.kind == "span" and self._text[shelter.start : shelter.end].strip("` ") == opener[0]):
+            return False
+        if shelter.kind == "span" and self._is_accidental(shelter):
+            return end <= self._paragraph_end(opener.start()) or not self._code.at(end - 1)
+        if end > shelter.end:
+            return self._has_partner_in_paragraph(opener)
+        is_one_line = "\n" not in self._text[opener.start() : end]
+        return shelter.kind == "formula" and (is_one_line or self._starts_its_line(opener.start()))
+
+    def _is_accidental(self, span: Region) -> bool:
+        beside = self._text[max(span.start - 1, 0) : span.start] + self._text[span.end : span.end + 1]
+        is_in_a_word = any(char.isascii() and char.isalnum() for char in beside)
+        return is_in_a_word or bool(_ACCIDENTAL_SPAN.match(self._text[span.start : span.end][:2000]))
+
+    def _has_partner_in_paragraph(self, opener: re.Match[str]) -> bool:
+        """Whether the rest of the paragraph's prose has a closer that no other opener accounts for."""
+        edges = opener.end(), self._paragraph_end(opener.start())
+        closers = _between(self._closers_in_prose[opener[0][0]], *edges)
+        return closers % 2 == 1 if opener[0] == "%%" else closers > _between(self._openers_in_prose, *edges)
+
+    def _end(self, opener: re.Match[str]) -> int:
+        """0 if nothing closes it. `<!-->` is a whole comment, and a diagram's `%%` closes none."""
+        kind, start = opener[0][0], opener.start() + 2
+        if kind not in self._closers:
+            self._closers[kind] = [closer.span() for closer in _CLOSERS[kind].finditer(self._text)]
+        closers = self._closers[kind]
+        if (at := bisect_left(closers, (start, 0))) == len(closers):
+            return 0
+        code = self._code.at(closers[at][0]) if kind == "%" else None
+        if code and code.kind == "fence" and _between(in_prose := self._closers_in_prose[kind], start, 1 << 60) % 2:
+            at = bisect_left(closers, (in_prose[bisect_left(in_prose, start)], 0))
+        return closers[at][1]
+
+    def _removal(self, start: int, end: int) -> Edit:
+        after = self._text[end : end + 200].partition("\n")[0]
+        if self._source.before(start).strip(" \t>-*+.)0123456789"):
+            return Edit(start, end, "")
+        return Edit(start, end + len(after) - len(after.lstrip()), "" if after.strip() else EMPTY_COMMENT)
+
+    def _unclosed(self, opener: re.Match[str], after_stray: int) -> Edit | None:
+        start, end = opener.span()
+        ends_its_line = self._text[end : end + 1] in ("", "\n")
+        if after_stray and opener[0] == "%%" and (ends_its_line or start < self._paragraph_end(after_stray)):
+            self._warn(start, "one '%%' above has no partner, so all up to this one is left out")
+            return Edit(after_stray, end, "")
+        if self._starts_its_line(start):
+            # As on GitHub and in Obsidian, it runs to the end.
+            self.missing_closer = _CLOSERS_AS_WRITTEN[opener[0][0]]
+            self._warn(start, "this comment is never closed, so the rest of the note is left out")
+            return Edit(start, len(self._text), "")
+        if not self.flaws:
+            self._warn(start, "this comment is never closed, so it is text")
+        return Edit(start, start + 1, "&lt;") if opener[0] == "<!--" else None
+
+    def _warn_if_ambiguous(self, opener: re.Match[str], end: int) -> None:
+        start = opener.start()
+        is_far = not self._starts_its_line(start) and end > self._paragraph_end(start)
+        is_percentages = opener[0] == "%%" and self._is_like_a_percentage(start) and self._text[end - 3].isdigit()
+        if is_far or is_percentages:
+            self._warn(start, f"'{opener[0]}' opens a comment that hides all up to line {self._source.line_at(end)}")
+
+    def _warn(self, offset: int, message: str) -> None:
+        fix = "give a comment lines of its own and close it, or put the mark in backticks"
+        self.flaws.append(Flaw(self._source.line_at(offset), "comment", message, fix))
+
+    def _is_like_a_percentage(self, start: int) -> bool:
+        return self._text[start - 1 : start].isdigit() and not self._text[start + 2 : start + 3].isalpha()
+
+    def _starts_its_line(self, offset: int) -> bool:
+        return not self._source.before(offset).strip(" \t>")
+
+    def _paragraph_end(self, offset: int) -> int:
+        return self._paragraph_ends[bisect_left(self._paragraph_ends, offset)]
+
+    @cached_property
+    def _paragraph_ends(self) -> list[int]:
+        return [*(gap.start() for gap in _PARAGRAPH_END.finditer(self._text)), len(self._text)]
+
+    @cached_property
+    def _code(self) -> Regions:
+        may_have_code = any(sign in self._text for sign in ("`", "~~~", "    ", "\t", "</"))
+        return self._source.code if may_have_code else Regions(())
+
+    @cached_property
+    def _formulas(self) -> Regions:
+        return formula_regions(self._source)
+
+    @cached_property
+    def _openers_in_prose(self) -> list[int]:
+        return [each.start() for each in self._openers if each[0] != "%%" and not self._code.at(each.start())]
+
+    @cached_property
+    def _closers_in_prose(self) -> dict[str, list[int]]:
+        starts = {kind: (found.start() for found in form.finditer(self._text)) for kind, form in _CLOSERS.items()}
+        return {
+            kind: [start for start in each if not (self._code.at(start) or self._formulas.at(start))]
+            for kind, each in starts.items()
+        }
+
+    @cached_property
+    def _exposed(self) -> set[int]:
+        """The openers that are code to the parser, but not to the engine that writes the page."""
+        sheltered = [opener for opener in self._openers if self._code.at(opener.start())]
+        if not sheltered:
+            return set()
+        probes = (Edit(each.end(), each.end(), f"{_PROBE}{each.start()}{_PROBE}") for each in sheltered)
+        exposed, depth = {opener.start() for opener in sheltered}, 0
+        for start, slash in _PROBE_OR_CODE_EDGE.findall(self._engine(self._source.edited(probes).text)):
+            if not start:
+                depth = max(depth + (-1 if slash else 1), 0)
+            elif depth:
+                exposed.discard(int(start))
+        return exposed
+
+
+def _between(offsets: list[int], start: int, end: int) -> int:
+    return bisect_left(offsets, end) - bisect_left(offsets, start)

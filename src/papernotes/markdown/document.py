@@ -1,0 +1,92 @@
+"""One note's Markdown, parsed: without its comments, with its formulas set aside, and as its author meant it."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, pairwise
+from urllib.parse import unquote
+
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
+from papernotes.markdown.comments import EMPTY_COMMENT, remove_comments
+from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant
+from papernotes.markdown.lines import Line, LineReader
+from papernotes.markdown.math.scanner import lift
+from papernotes.markdown.options import MarkdownOptions
+from papernotes.markdown.rendering.engines import engine_for
+from papernotes.markdown.slots import line_placeholder
+from papernotes.markdown.source import Source
+
+_GITHUB = MarkdownOptions()
+_TOO_DEEP = re.compile(
+    rf"\n(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"
+    rf"| {{{2 * limits.NESTING_DEPTH},}}[-*+] )"
+)
+# The noncharacters that we use as markers, which a note must not be able to forge.
+_MARKER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
+_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdee\ufdef"
+
+
+class Document:
+    def __init__(self, text: str, options: MarkdownOptions = _GITHUB, first_line: int = 1) -> None:
+        self.options = options
+        if "&#" in text or any(marker in text for marker in _MARKERS_IN_USE):
+            text = _MARKER.sub("\ufffd", text)
+        if deep := _TOO_DEEP.search("\n" + text):
+            line = text.count("\n", 0, deep.start()) + first_line
+            raise NoteError(line, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
+        source = with_blocks_as_meant(Source(text, first_line), has_admonitions=options.markdown == "python-markdown")
+        self.uncommented, self.flaws, self.missing_closer = remove_comments(source, engine_for(options))
+        source, self.formulas, unclosed = lift(self.uncommented)
+        self.flaws += unclosed
+        self.source = with_inlines_as_meant(source)
+        self._lines: list[Line] = []
+        self._unread = LineReader(self.source, self.formulas).lines()
+
+    def lines(self) -> Iterator[Line]:
+        """Parsed only as far as they are asked for, since most notes are only asked for their header."""
+        at = 0
+        while at < len(self._lines) or self._read_on():
+            yield self._lines[at]
+            at += 1
+
+    def link_lines(self, without: Collection[int] = ()) -> dict[str, deque[int]]:
+        """The lines on which each address is linked or shown, in order, apart from those on these rows."""
+        found: dict[str, deque[int]] = defaultdict(deque)
+        for line in self.lines():
+            for mark in line.phrase.marks:
+                if mark.target and line.row not in without:
+                    found[unquote(mark.target)].append(line.number)
+        return found
+
+    def markdown(self, without: Collection[int] = (), labelled: Iterable[Line] = ()) -> str:
+        """For an engine, without these rows. Each `labelled` line says its number, and so does the one after it."""
+        text = self.source.text
+        if rows := {line.row for line in labelled}:
+            data, lines = text.encode(), list(self.lines())
+            after = {below.row for above, below in pairwise(lines) if above.row in rows and not below.opens_block}
+            chosen = [line for line in lines if line.phrase and (line.row in rows or line.row in after)]
+            pieces, done = [], 0
+            for line in chosen:
+                pieces += [data[done : line.offset].decode(), line_placeholder(line.number)]
+                done = line.offset
+            text = "".join([*pieces, data[done:].decode()])
+        if not without:
+            return text
+        *top, rest = (text + "\n").split("\n", max(without) + 1)
+        return "\n".join(
+            [*("" if row in without or not each.strip(" >") else each for row, each in enumerate(top)), rest]
+        )
+
+    def _read_on(self) -> bool:
+        more = list(islice(self._unread, 1))
+        self._lines += more
+        return bool(more)
+
+
+def without_comments(text: str) -> str:
+    """For text that is shown as it is, such as a value in front matter."""
+    if "<!--" not in text and "%" not in text:
+        return text
+    source = remove_comments(Source(text), engine_for(_GITHUB)).source
+    return source.text.replace(EMPTY_COMMENT, "").replace("&lt;!--", "<!--")

@@ -1,0 +1,40 @@
+"""The parser: a flat, lazy stream of events, each with its span in the text's UTF-8 bytes."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pyromark
+
+Event = tuple[Any, Any]
+"""As pyromark gives it: what happened, and its `start` and `end`."""
+
+_GITHUB = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+)
+
+
+def events_of(text: str, definitions: Mapping[str, str] | None = None) -> Iterator[Event]:
+    """`definitions` are those of the document that `text` is a part of."""
+
+    def defined(link: Any) -> tuple[str, str] | None:
+        url = (definitions or {}).get(link["reference"].casefold())
+        return (url, "") if url else None
+
+    callback = defined if definitions else None
+    return pyromark.events_with_range(text, options=_GITHUB, merge_text=True, broken_link_callback=callback)
+
+
+def link_definitions(text: str) -> dict[str, str]:
+    found = pyromark.reference_definitions(text, options=_GITHUB) if "]:" in text else {}
+    return {label.casefold(): definition["dest"] for label, definition in found.items()}
+
+
+def unpacked(item: Any) -> tuple[str, Any]:
+    """The name and the content of an event or of its tag, each of which is a word or a mapping with one key."""
+    if isinstance(item, str):
+        return item, None
+    ((name, content),) = item.items()
+    return name, content

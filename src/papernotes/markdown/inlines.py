@@ -1,0 +1,195 @@
+"""Gathers the parser's inline events into phrases."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from papernotes.markdown.events import events_of, unpacked
+from papernotes.markdown.leniency import with_inlines_as_meant, without_markers
+from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula
+from papernotes.markdown.math.percent import without_comments
+from papernotes.markdown.math.scanner import lift
+from papernotes.markdown.phrase import OBJECT, Mark, MarkKind, Phrase, joined
+from papernotes.markdown.regions import Region, Regions
+from papernotes.markdown.source import Source
+from papernotes.markdown.tags import TAG, address_in
+
+WIKILINK = r"(?P<embed>!?)\[\[(?P<target>[^\[\]<>|\n\0]{1,300}?)(?:\\?\|(?P<alias>[^\[\]\n\0<>]{1,300}))?\]\]"
+INLINE_TAGS = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+
+_ADDRESS = re.compile(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
+_WIKILINK = re.compile(WIKILINK)
+_MAY_BE_MARKUP = re.compile(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
+_KIND_OF_SYNTAX: dict[str, MarkKind] = {"Emphasis": "emphasis", "Strong": "strong", "Strikethrough": "styled"}
+_OPENING_TAG = {"Emphasis": "<em>", "Strong": "<strong>", "Strikethrough": "<del>"}
+_KIND_OF_TAG: dict[str, MarkKind] = {
+    **dict.fromkeys("u span font small big sub mark del ins strike".split(), "styled"),
+    **{"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis"},
+    **{"code": "code", "kbd": "key", "sup": "raised", "a": "link"},
+}
+LAYOUT_TAGS = frozenset(
+    "center p div h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr td th figure figcaption".split()
+)
+_LITERAL: tuple[MarkKind, ...] = ("code", "formula", "link", "address", "escaped")
+
+
+class PhraseBuilder:
+    """Takes the events of one line or cell at a time. `data` is the text that their spans point into."""
+
+    def __init__(self, data: bytes, formulas: Sequence[Formula]) -> None:
+        self._data, self._formulas = data, formulas
+        self._pieces: list[str] = []
+        self._length = 0
+        self._marks: list[Mark] = []
+        self._open_tags: dict[str, Mark] = {}
+        self._image_depth = 0
+        self.open: list[Mark | None] = []
+        """The emphasis and links that the next event is inside."""
+
+    def take(self, name: str, content: Any, start: int, end: int) -> None:
+        if name == "Start":
+            self._start(*unpacked(content), start, end)
+        elif name == "End":
+            self._end(content, end)
+        elif self._image_depth:
+            return
+        elif name == "Text":
+            self._take_text(content, start, end)
+        elif name == "Code":
+            self._add(self._with_formulas_as_typed(content), "code", written="<code>")
+        elif name == "InlineHtml":
+            self._take_tag(content)
+        elif name == "FootnoteReference":
+            self._add(f"[^{content}]", "raised", written="<sup>")
+        else:
+            self._add(" ")
+
+    def finish(self) -> Phrase:
+        text, marks = "".join(self._pieces), self._marks
+        self._pieces, self._length, self._marks, self._open_tags = [], 0, [], {}
+        if "://" in text:
+            marks += [
+                Mark("address", found.start(), found.start() + len(url), url)
+                for found in _outside_literals(_ADDRESS, text, marks)
+                if (url := found[0].rstrip(".,;:*_"))
+            ]
+        if len(marks) > 1:
+            marks.sort(key=lambda mark: (mark.start, -mark.end))
+        phrase = Phrase(text, tuple(marks))
+        return (_with_wikilinks(phrase) if "[[" in text else phrase).strip()
+
+    def _add(self, text: str, kind: MarkKind | None = None, target: str = "", written: str = "") -> None:
+        self._pieces.append(text)
+        if kind:
+            self._marks.append(Mark(kind, self._length, self._length + len(text), target, written))
+        self._length += len(text)
+
+    def _take_text(self, text: str, start: int, end: int) -> None:
+        first, text = self._length, without_markers(text)
+        if MARK not in text:
+            self._add(text)
+        else:
+            for position, piece in enumerate(PLACEHOLDER.split(text)):
+                if position % 2:
+                    self._add(_as_shown(self._formulas[int(piece)]), "formula", written=f"〘{MARK}{piece}〙")
+                else:
+                    self._add(piece)
+        if "[" in text or "://" in text:
+            written = self._data[max(start - 1, 0) : end]
+            if b"\\[" in written or b"&#91;" in written or b"&#58;" in written:
+                self._marks.append(Mark("escaped", first, self._length))
+
+    def _start(self, tag: str, about: Any, start: int, end: int) -> None:
+        mark = None
+        if self._image_depth or tag == "Image":
+            if not self._image_depth:
+                self._add(OBJECT, "image", without_markers(about["dest_url"]), self._data[start:end].decode())
+            self._image_depth += 1
+        elif tag == "Link":
+            kind: MarkKind = "address" if about["link_type"] == "Autolink" else "link"
+            url = without_markers(about["dest_url"])
+            mark = Mark(kind, self._length, 0, f"mailto:{url}" if about["link_type"] == "Email" else url)
+        elif self._pieces and "://" in self._pieces[-1][-300:].rpartition(" ")[2] and self._pieces[-1][-1] in "/=-.":
+            self._add(self._data[start : start + 1 + (tag != "Emphasis")].decode())  # It is part of a bare address.
+        else:
+            mark = Mark(_KIND_OF_SYNTAX[tag], self._length, 0, written=_OPENING_TAG[tag])
+        self.open.append(mark)
+
+    def _end(self, tag: str, end: int) -> None:
+        if mark := self.open.pop():
+            self._close(mark)
+        elif self._image_depth:
+            self._image_depth -= 1
+        else:
+            self._add(self._data[end - 1 - (tag != "Emphasis") : end].decode())
+
+    def _close(self, mark: Mark) -> None:
+        if self._length == mark.start and mark.target:
+            self._add(OBJECT)
+        if self._length > mark.start and (mark.kind != "link" or mark.target or not mark.written):
+            self._marks.append(Mark(mark.kind, mark.start, self._length, mark.target, mark.written))
+
+    def _take_tag(self, written: str) -> None:
+        tag = TAG.fullmatch(written)
+        name = tag[2].lower() if tag else ""
+        if name == "br":
+            self._add("\n")
+        elif name == "img":
+            self._add(OBJECT, "image", address_in(written), written)
+        elif tag and name in _KIND_OF_TAG and not tag[1]:
+            self._open_tags[name] = Mark(_KIND_OF_TAG[name], self._length, 0, address_in(written), written)
+        elif name in self._open_tags:
+            self._close(self._open_tags.pop(name))
+        elif name not in _KIND_OF_TAG and name not in LAYOUT_TAGS and not written.startswith("<!--"):
+            self._add(self._with_formulas_as_typed(written))  # A token like `<EOS>`.
+
+    def _with_formulas_as_typed(self, text: str) -> str:
+        text = without_markers(text)
+        return PLACEHOLDER.sub(lambda found: _as_shown(self._formulas[int(found[1])]), text) if MARK in text else text
+
+
+def parse_phrase(markdown: str) -> Phrase:
+    """Inline Markdown that stands alone, such as a value in front matter."""
+    if not _MAY_BE_MARKUP.search(markdown):
+        return Phrase(markdown.strip())
+    source, formulas, _ = lift(Source(f"x {markdown}".replace(MARK, "")))
+    return parse_part(with_inlines_as_meant(source).text[2:], formulas, {})
+
+
+def parse_part(markdown: str, formulas: Sequence[Formula], definitions: Mapping[str, str]) -> Phrase:
+    """A part of a document that the parser passed over, being HTML or indented."""
+    if not _MAY_BE_MARKUP.search(markdown):
+        return Phrase(markdown.strip())
+    # The leading word keeps `1. ` or `<div>` from starting a block.
+    text = "x " + markdown.replace("\n", " ")
+    builder = PhraseBuilder(text.encode(), formulas)
+    for event, span in list(events_of(text, definitions))[1:-1]:
+        builder.take(*unpacked(event), span["start"], span["end"])
+    return builder.finish()[1:].strip()
+
+
+def _as_shown(formula: Formula) -> str:
+    is_as_typed = formula.source[0] in "$\\" and "%" not in formula.source and "\n" not in formula.source
+    return (
+        formula.source
+        if is_as_typed
+        else f"${' '.join(without_comments(formula.tex, display=formula.display)[0].split())}$"
+    )
+
+
+def _outside_literals(form: re.Pattern[str], text: str, marks: Sequence[Mark]) -> list[re.Match[str]]:
+    literals = Regions(Region(mark.start, mark.end, "span") for mark in marks if mark.kind in _LITERAL)
+    # In `[[code]](url)` the link starts at the second bracket.
+    return [
+        found for found in form.finditer(text) if not (literals.at(found.start()) or literals.at(found.start() + 1))
+    ]
+
+
+def _with_wikilinks(phrase: Phrase) -> Phrase:
+    pieces, done = [], 0
+    for found in _outside_literals(_WIKILINK, phrase.text, phrase.marks)[:200]:
+        label = OBJECT if found["embed"] else found["alias"] or found["target"].rpartition("/")[2] or found["target"]
+        mark = Mark("image" if found["embed"] else "wikilink", 0, len(label), found["target"].strip(), found[0])
+        pieces += [phrase[done : found.start()], Phrase(label, (mark,))]
+        done = found.end()
+    return joined([*pieces, phrase[done:]], "")

@@ -1,0 +1,132 @@
+"""Edits that make Markdown give what its author saw in their editor or on their old site."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from papernotes.markdown.source import Edit, Source
+
+# Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
+_LETTER = "\ufdd0"
+_SPACE = "\ufdd1"
+_PASSES_OVER_HTML = 5
+
+_ALPHANUMERIC = r"[^\W_]"
+_BOLD_THAT_WORKS = (
+    rf"\*\*(?:(?<!{_ALPHANUMERIC}\*\*)|(?={_ALPHANUMERIC}))(?!\s)[^*\n]{{1,300}}+"
+    rf"(?:(?<={_ALPHANUMERIC})\*\*|(?<!\s)\*\*(?!{_ALPHANUMERIC}))"
+)
+# One match runs past all that needs no help, which is nearly everything.
+_NEXT_BOLD_IN_TROUBLE = re.compile(
+    rf"(?>(?:[^*]++|{_BOLD_THAT_WORKS}){{0,500}})"
+    r"(?:(?<!\*)\*\*(?!\s)([^*\n]{1,300}+)(?:(?<!\s)|(?<=[:：] ))\*\*(?!\*)|\*+)?"
+)
+_FILE_WITH_SPACES = re.compile(
+    r"\]\((?![<\s])(?=[^()\n ]*+[ (])((?:[^()\n\"]|\([^()\n]{0,40}\)){1,300}?\.\w{2,8}(?:#[^()\s]{0,100})?)(?=\)| +\")"
+)
+_LEFT_OPEN = re.compile(
+    r"<(?:p|h[1-6]|summary|a|b|i|em|strong|span|font|td|th|li|pre|code|figcaption)\b[^<>]*>[^<]*$|<[^>]*$",
+    re.IGNORECASE,
+)
+_RAW_TEXT_TAG = re.compile(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
+_TABLE_UNDER_TEXT = re.compile(r"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*\n:?-+:? *\|)")
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
+_ALERT_OF_KIND = {"tip": "TIP", "hint": "TIP", "important": "IMPORTANT", "warning": "WARNING", "danger": "CAUTION"}
+_SIZED_IMAGE = re.compile(
+    r"!\[([^\[\]\n]{0,300})\]\(([^\s()]{1,500})"
+    r"(?: =(\d{1,4}%?)x\d{0,4}\)|\)\{:? ?width=\"?(\d{1,4}%?)(?:px)?\"? ?\})"
+)
+_SITE_ROOT = re.compile(
+    r"(\]\(|src=\"|href=\")(?:(?:\{\{ ?site\.(?:base)?url ?\}\}){1,2}(?=/)"
+    r"|\{\{ ?[\"']/?([^\"'{}\n]{1,300})[\"'] ?\| ?(?:relative|absolute)_url ?\}\})"
+)
+_KRAMDOWN_CONTENTS = re.compile(r"^(?:[*-]|1\.) .*\n *\{:toc\} *$", re.MULTILINE)
+
+
+def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:
+    """These decide what is code, so they come first. `has_admonitions` says that the engine reads `!!! note` itself."""
+    if not has_admonitions and ("!!! " in source.text or "???" in source.text):
+        source = source.rewritten(_ADMONITION, _as_alert)
+    if "<" in source.text:
+        source = source.edited(_unclosed_raw_text_tags(source.text))
+        for _ in range(_PASSES_OVER_HTML):
+            before = source
+            if (source := source.edited(_markdown_after_html(source))) is before:
+                break
+    return source
+
+
+def with_inlines_as_meant(source: Source) -> Source:
+    text = source.text
+    if "{{" in text:
+        source = source.rewritten(_SITE_ROOT, lambda link: link[1] + (f"/{link[2]}" if link[2] else ""))
+    if "![" in text:
+        # A tag alone on its line would turn Markdown off, so the size goes where Obsidian has it.
+        source = source.rewritten(_SIZED_IMAGE, lambda image: f"![{image[1]}|{image[3] or image[4]}]({image[2]})")
+    if "{:toc}" in text:
+        source = source.rewritten(_KRAMDOWN_CONTENTS, lambda _: "[TOC]\n")
+    if "|" in text:
+        # GitHub needs no blank line before a table without outer bars, and the parser does.
+        source = source.rewritten(_TABLE_UNDER_TEXT, lambda _: "\n\n") if "\n-" in text or "\n:" in text else source
+        source = source.edited(_surplus_cells(source))
+    marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", _SPACE), source.text)
+    return Source(_NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked), lines=source.lines)
+
+
+def without_markers(text: str) -> str:
+    if "%EF%B7" in text:
+        text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "")
+    return text.replace(_LETTER, "").replace(_SPACE, " ")
+
+
+def _as_alert(admonition: re.Match[str]) -> str:
+    kind, rows = admonition[1].lower(), admonition[3].split("\n")[1:]
+    title = f"> [!{_ALERT_OF_KIND.get(kind, 'NOTE')}] {admonition[2] or kind.title()}"
+    return "\n".join([title, *(f"> {row[4:]}" for row in rows)])
+
+
+def _bold_beside_punctuation(match: re.Match[str]) -> str:
+    """CommonMark leaves `**注意：**此处` alone, because of the colon inside and the letter outside."""
+    if not (inner := match[1]):
+        return match[0]
+    text, start, end = match.string, match.start(1), match.end()
+    opening = _LETTER if not inner[0].isalnum() and text[max(start - 3, 0) : start - 2].isalnum() else ""
+    closing = _LETTER if inner[-1] == " " or (not inner[-1].isalnum() and text[end : end + 1].isalnum()) else ""
+    return f"{text[match.start() : start]}{opening}{inner}{closing}**"
+
+
+def _surplus_cells(source: Source) -> Iterator[Edit]:
+    """GitHub drops the cells past the header's count. They join the last cell instead."""
+    bars = [row.count("|") for row in source.rows]
+    if any(0 < above < below for above, below in pairwise(bars)):
+        for start, end, *_ in source.regions("surplus").all:
+            cells = source.text[start:end].rstrip().removesuffix("|")
+            yield Edit(start, start + len(cells), cells.replace("\\|", "|").replace("|", "\\|"))
+
+
+def _unclosed_raw_text_tags(text: str) -> Iterator[Edit]:
+    """A `<style>` token in prose would otherwise swallow the rest of the note."""
+    if tags := list(_RAW_TEXT_TAG.finditer(text)):
+        ends = {end[1].lower(): end.start() for end in re.finditer(r"</(\w+)", text)}
+        yield from (
+            Edit(tag.start(1), tag.start(1), _LETTER) for tag in tags if ends.get(tag[1].lower(), 0) < tag.end()
+        )
+
+
+def _markdown_after_html(source: Source) -> Iterator[Edit]:
+    """In CommonMark a line of HTML turns Markdown off until the next blank line, so we add one."""
+    if not any(row.lstrip(" \t>").startswith("<") and below.strip(" \t>") for row, below in pairwise(source.rows)):
+        return
+    verbatim = source.regions("verbatim")
+    for block in source.regions("html").all:
+        end = block.start - len(source.before(block.start)) - 1
+        for row, below in pairwise(source.text[end + 1 : block.end].split("\n")):
+            end += len(row) + 1
+            tags, following = row.lstrip(" \t>"), below.lstrip(" \t>")
+            prefix = row[: len(row) - len(tags)]
+            if tags.startswith(("```", "~~~", "<!--")):
+                break  # The next pass knows where it ends.
+            is_closed = tags.startswith("<") and not _LEFT_OPEN.search(tags[-500:]) and not verbatim.at(end)
+            if is_closed and following[:1] not in ("", "<") and len(prefix.rpartition(">")[2].expandtabs(4)) < 4:
+                indent = below[: len(below) - len(following)]
+                yield Edit(end, end + 1 + len(indent), f"\n{prefix.rstrip()}\n{min(prefix, indent, key=len)}")

@@ -1,0 +1,228 @@
+"""A document's blocks as the lines that their author typed, since a header and an index are written a line at a time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from papernotes.markdown.comments import EMPTY_COMMENT
+from papernotes.markdown.events import Event, events_of, link_definitions, unpacked
+from papernotes.markdown.inlines import INLINE_TAGS, LAYOUT_TAGS, PhraseBuilder, parse_part
+from papernotes.markdown.math.formula import Formula
+from papernotes.markdown.phrase import Phrase, joined
+from papernotes.markdown.source import Source
+from papernotes.markdown.tags import TAG
+
+LineKind = Literal["text", "heading", "row", "rule", "code", "html", "fold", "summary", "unfold"]
+"""`html` opens with a tag for layout. `fold`, `summary` and `unfold` are the parts of a `<details>`."""
+
+LEAD = re.compile(
+    r"(?P<indent>[ \t>]*)(?P<marker>[-*+•][ \t]+|:[ \t]+|<li>"
+    r"|(?P<ordinal>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*|\.(?=[A-Z\[\u4e00-\u9fff])))?"
+)
+"""What opens a list's item or a definition, also where only its author would call it one."""
+
+_PART_OF_HTML = re.compile(
+    r"<(?P<fold>/?details)\b[^<>]*>|<(?P<named>summary|h[1-6])\b[^<>]*>(?P<name>.{0,2000}?)</(?P=named)>"
+    r"|(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))+)|<",
+    re.DOTALL,
+)
+_BREAKS = ("SoftBreak", "HardBreak")
+
+
+class Line(Struct, gc=False):
+    """A line of a paragraph, a heading, a table's row, or a whole block of another kind."""
+
+    kind: LineKind
+    phrase: Phrase
+    offset: int
+    """Where its text starts, in the source's bytes."""
+    row: int
+    last_row: int
+    number: int = 0
+    last_number: int = 0
+    """`row` counts in the source, and `number` in the file."""
+    level: int = 0
+    indent: int = 0
+    is_quoted: bool = False
+    marker: str = ""
+    """Such as `-` or `2).` if it opens an item, or `:` if a definition."""
+    ordinal: int = 0
+    opens_block: bool = True
+    ends_in_break: bool = False
+    cells: tuple[Phrase, ...] = ()
+    """The first row of a table opens its block, and is its head."""
+
+    @property
+    def is_item(self) -> bool:
+        return self.marker not in ("", ":")
+
+    def follows(self, above: "Line") -> bool:
+        """With no blank line between."""
+        return self.row <= above.last_row + 1
+
+
+class LineReader:
+    def __init__(self, source: Source, formulas: Sequence[Formula]) -> None:
+        self._source, self._formulas = source, formulas
+        self._data = source.text.encode()
+        self._builder = PhraseBuilder(self._data, formulas)
+        self._offset = self._row = 0
+
+    def lines(self) -> Iterator[Line]:
+        events = events_of(self._source.text)
+        following = next(events, None)
+        while following:
+            event, span = following
+            name, content = unpacked(event)
+            tag, about = unpacked(content) if name in ("Start", "End") else (name, None)
+            if tag in INLINE_TAGS or tag in ("Text", "Code", "InlineHtml", "FootnoteReference"):
+                lines, following = self._paragraph(following, events)
+            else:
+                lines = self._block(tag, about, span["start"], span["end"], events) if name != "End" else []
+                following = next(events, None)
+            yield from map(self._placed, lines)
+
+    def _block(self, tag: str, about: Any, start: int, end: int, events: Iterator[Event]) -> list[Line]:
+        if tag == "Heading":
+            return self._heading(int(about["level"][1]), start, end, events)
+        if tag in ("TableHead", "TableRow"):
+            return [self._table_row(start, events, is_head=tag == "TableHead")]
+        if tag in ("CodeBlock", "HtmlBlock"):
+            while "End" not in next(events)[0]:
+                pass
+            if tag == "HtmlBlock":
+                return list(self._html(start, end))
+            return (
+                list(self._indented(start, end)) if about == "Indented" else [self._line("code", Phrase(), start, end)]
+            )
+        return [self._line("rule", Phrase(), start, end)] if tag == "Rule" else []
+
+    def _paragraph(self, first: Event, events: Iterator[Event]) -> tuple[list[Line], Event]:
+        """Its lines, and the event that ended it."""
+        builder = self._builder
+        lines: list[Line] = []
+        event, span = first
+        start = end = span["start"]
+        while True:
+            name, content = unpacked(event)
+            is_over = name == "Rule" or (name in ("Start", "End") and unpacked(content)[0] not in INLINE_TAGS)
+            if is_over or (name in _BREAKS and not builder.open):
+                line = self._line("text", builder.finish(), start, max(end, start + 1))
+                line.opens_block, line.ends_in_break = not lines, name == "HardBreak"
+                lines.append(line)
+                if is_over:
+                    return lines, (event, span)
+                event, span = next(events)
+                start = end = span["start"]
+            else:
+                builder.take(name, content, span["start"], end := span["end"])
+                event, span = next(events)
+
+    def _heading(self, level: int, start: int, end: int, events: Iterator[Event]) -> list[Line]:
+        lines, _ = self._paragraph(first := next(events), events)
+        if len(lines) > 1:
+            # Several lines over `---` were meant as lines over a rule.
+            return [*lines, self._line("rule", Phrase(), end - 1, end)]
+        line = self._line("heading", lines[0].phrase, max(first[1]["start"], start), end)
+        line.level = level
+        return [line]
+
+    def _table_row(self, start: int, events: Iterator[Event], *, is_head: bool) -> Line:
+        row = self._row_at(start)
+        cells: list[Phrase] = []
+        while "Start" in (opening := next(events))[0]:
+            start = start if cells else opening[1]["start"]
+            while (inner := next(events))[0] != {"End": "TableCell"}:
+                self._builder.take(*unpacked(inner[0]), inner[1]["start"], inner[1]["end"])
+            cells.append(self._builder.finish())
+        return Line("row", joined(cells, " | "), start, row, row + is_head, opens_block=is_head, cells=tuple(cells))
+
+    def _indented(self, start: int, end: int) -> Iterator[Line]:
+        """A list that was indented as a whole is code to Markdown, and a list to its author."""
+        rows = self._data[start:end].decode().split("\n")
+        kind: LineKind = "text" if any(_lead(row)["marker"] for row in rows) else "code"
+        for position, row in enumerate(rows):
+            if text := row.lstrip(" \t>"):
+                offset = start + len(row) - len(text)
+                line = self._line(kind, parse_part(text, self._formulas, self._definitions), offset, offset + 1)
+                line.opens_block = not position
+                yield line
+            start += len(row.encode()) + 1
+
+    def _html(self, start: int, end: int) -> Iterator[Line]:
+        text, done = self._data[start:end].decode(), 0
+        for part in _PART_OF_HTML.finditer(text):
+            written = (part["name"] or "") if part["fold"] or part["named"] else part[0].lstrip(" \t>")
+            if not (part["fold"] or written.strip()) or written.strip() == EMPTY_COMMENT:
+                continue
+            kind, skipped = _kind_of_html(part, written)
+            first = (part.start("name") if part["named"] else part.end() - len(written)) + skipped
+            start, done = start + len(text[done:first].encode()), first
+            phrase = parse_part(written, self._formulas, self._definitions)
+            line = self._line(kind, phrase, start, start)
+            line.row, line.last_row = (
+                line.row - text.count("\n", part.start(), first),
+                line.row + text.count("\n", first, part.end()),
+            )
+            line.level, line.opens_block = int(part["named"][1]) if kind == "heading" else 0, False
+            yield line
+
+    def _line(self, kind: LineKind, phrase: Phrase, start: int, end: int) -> Line:
+        row = self._row_at(start)
+        return Line(kind, phrase, start, row, row + self._data.count(b"\n", start, max(end - 1, start)))
+
+    def _row_at(self, offset: int) -> int:
+        """Counted from the last answer, which is near."""
+        between = self._data.count(b"\n", *sorted((self._offset, offset)))
+        self._row += between if offset > self._offset else -between
+        self._offset = offset
+        return self._row
+
+    def _placed(self, line: Line) -> Line:
+        numbers = self._source.lines
+        line.number = numbers[line.row]
+        # A formula or a comment may have taken more lines in the file.
+        line.last_number = max(
+            numbers[line.last_row + 1] - 1 if line.last_row + 1 < len(numbers) else 0, numbers[line.last_row]
+        )
+        written = self._source.rows[line.row]
+        lead = _lead(written)
+        line.indent, line.is_quoted = len(lead["indent"].expandtabs(4)), written.startswith(">")
+        line.offset -= self._data[line.offset - 1 : line.offset] == b"\\"
+        if lead["marker"] and line.kind in ("text", "heading"):
+            line.kind, line.marker, line.ordinal = "text", lead["marker"].strip(), int(lead["ordinal"] or 0)
+            if self._data.startswith(typed := lead["marker"].encode(), line.offset) and line.phrase.text.startswith(
+                line.marker
+            ):
+                line.phrase = line.phrase[len(line.marker) :].strip()
+                line.offset += len(typed) * (line.marker == ":")
+        elif line.kind == "text" and written.startswith("#") and not written.lstrip("#")[:1].isascii():
+            # Chinese is often typed with no space after the marks.
+            line.kind, line.level = "heading", min(len(written) - len(written.lstrip("#")), 6)
+            line.phrase = line.phrase.strip("#")
+        return line
+
+    @cached_property
+    def _definitions(self) -> dict[str, str]:
+        return link_definitions(self._source.text)
+
+
+def _lead(row: str) -> re.Match[str]:
+    lead = LEAD.match(row)
+    assert lead
+    return lead
+
+
+def _kind_of_html(part: re.Match[str], written: str) -> tuple[LineKind, int]:
+    """With the length of the tags for layout that it opens with."""
+    if part["fold"]:
+        return "fold" if part["fold"] == "details" else "unfold", 0
+    if part["named"]:
+        return "summary" if part["named"] == "summary" else "heading", 0
+    end = 0
+    while (tag := TAG.match(written, end)) and tag[2].lower() in LAYOUT_TAGS:
+        end = tag.end()
+    return "html" if end and not written.startswith("<li>") else "text", end

@@ -1,0 +1,115 @@
+"""A run of inline Markdown once parsed: the text that a reader sees, and the marks on parts of it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+OBJECT = "\ufffc"
+"""Stands in the text for an image, so that each mark has a place of its own."""
+WIKI = "wiki:"
+"""Opens a link's target that was written as a wikilink."""
+
+MarkKind = Literal[
+    "strong", "emphasis", "code", "key", "raised", "styled", "escaped", "formula", "image", "link", "address", "wikilink"
+]  # fmt: skip
+"""`key` is `<kbd>`, `address` a bare one, and `escaped` text whose brackets and addresses are meant literally."""
+
+_LINKS = ("link", "address", "wikilink")
+_BRACKETS = ("[]", "()", "【】", "（）")
+
+
+class Mark(Struct, frozen=True, gc=False):
+    kind: MarkKind
+    start: int
+    end: int
+    target: str = ""
+    """Of a link or an image."""
+    written: str = ""
+    """What renders it: the whole of an image, a formula or a wikilink, or else an opening tag."""
+
+
+class InlineLink(NamedTuple):
+    label: str
+    """Empty for a bare address."""
+    url: str
+    start: int
+    end: int
+    bracketed: bool
+    """Written as `[[code](url)]` or `[[code]](url)`, as buttons are and titles aren't."""
+
+
+class Phrase(Struct, frozen=True, gc=False):
+    text: str = ""
+    """Formulas are TeX between their delimiters, and `<br>` is a line end."""
+    marks: tuple[Mark, ...] = ()
+    """In the order in which they start."""
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def __getitem__(self, part: slice) -> "Phrase":
+        start, end, _ = part.indices(len(self.text))
+        if end - start == len(self.text):
+            return self
+        marks = [
+            Mark(mark.kind, max(mark.start - start, 0), min(mark.end, end) - start, mark.target, mark.written)
+            for mark in self.marks
+            if mark.start < end and mark.end > start and start < end
+        ]
+        return Phrase(self.text[start:end], tuple(marks))
+
+    @property
+    def plain(self) -> str:
+        return " ".join(self.text.replace(OBJECT, "").split())
+
+    @property
+    def links(self) -> list[InlineLink]:
+        return [self._link(mark) for mark in self.marks if mark.kind in _LINKS]
+
+    @property
+    def has_named_link(self) -> bool:
+        """Whether it leads somewhere that its text doesn't tell."""
+        return any(mark.kind in ("link", "wikilink", "image") for mark in self.marks)
+
+    def marked(self, *kinds: MarkKind) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind in kinds]
+
+    def opening(self, *kinds: MarkKind) -> Mark | None:
+        return next((mark for mark in self.marks if not mark.start and mark.kind in kinds), None)
+
+    def is_all(self, *kinds: MarkKind) -> bool:
+        return any(not mark.start and mark.end == len(self.text) and mark.kind in kinds for mark in self.marks)
+
+    def strip(self, characters: str | None = None) -> "Phrase":
+        start = len(self.text) - len(self.text.lstrip(characters))
+        return self[start : max(len(self.text.rstrip(characters)), start)]
+
+    def without(self, parts: Iterable[InlineLink | Mark], filler: str = " ") -> "Phrase":
+        kept, done = [], 0
+        for part in parts:
+            kept.append(self[done : max(part.start, done)])
+            done = max(part.end, done)
+        return joined([*kept, self[done:]], filler) if kept else self
+
+    def _link(self, mark: Mark) -> InlineLink:
+        text, start, end = self.text, mark.start, mark.end
+        label = "" if mark.kind == "address" else " ".join(text[start:end].replace(OBJECT, "").split())
+        if mark.kind != "link":
+            return InlineLink(label, WIKI + mark.target if label else mark.target, start, end, False)
+        is_wrapped = text[start - 1 : start] + text[end : end + 1] in _BRACKETS
+        holds_brackets = label[:1] + label[-1:] == "[]" and label.count("[") == 1
+        label = label[1:-1] if holds_brackets else label
+        return InlineLink(label, mark.target, start - is_wrapped, end + is_wrapped, is_wrapped or holds_brackets)
+
+
+def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    texts, offset = [], 0
+    marks: list[Mark] = []
+    for phrase in phrases:
+        marks += [
+            Mark(each.kind, each.start + offset, each.end + offset, each.target, each.written) for each in phrase.marks
+        ]
+        texts.append(phrase.text)
+        offset += len(phrase.text) + len(separator)
+    return Phrase(separator.join(texts), tuple(marks))

@@ -1,0 +1,72 @@
+"""An engine is one function from Markdown to HTML. Everything before and after it is shared."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+import comrak
+import msgspec
+
+from papernotes.common import limits
+from papernotes.common.problems import NoteError, RefusalError
+from papernotes.markdown.options import MarkdownOptions
+
+Engine = Callable[[str], str]
+
+_GITHUB_EXTENSIONS = (
+    "table", "strikethrough", "autolink", "tasklist", "footnotes", "alerts", "description_lists", "shortcodes"
+)  # fmt: skip
+_BETWEEN_PARAGRAPHS = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
+_RAW_HTML = re.compile(r"<(?!br ?/?>|!---->)[A-Za-z/!?]")
+
+
+def engine_for(options: MarkdownOptions) -> Engine:
+    if options.markdown == "github":
+        return _github()
+    return _python_markdown(options.extensions, msgspec.json.encode(options.extension_options))
+
+
+def may_give_raw_html(text: str, options: MarkdownOptions) -> bool:
+    """Sanitising costs more than parsing, and comrak's own tags need none."""
+    return options.markdown != "github" or bool(_RAW_HTML.search(text))
+
+
+@cache
+def _github() -> Engine:
+    extensions, rendering = comrak.ExtensionOptions(), comrak.RenderOptions()
+    for name in _GITHUB_EXTENSIONS:
+        setattr(extensions, name, True)
+    rendering.unsafe_ = True
+    return lambda text: comrak.render_markdown(text, extension_options=extensions, render_options=rendering)
+
+
+@cache
+def _python_markdown(extensions: tuple[str, ...], options_json: bytes) -> Engine:
+    import markdown
+
+    # Highlighting and the contents list are ours with every engine.
+    wanted = [name for name in extensions if name.rpartition(".")[2] not in ("codehilite", "toc")]
+    try:
+        converter = markdown.Markdown(extensions=wanted, extension_configs=msgspec.json.decode(options_json))
+    except (ImportError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise RefusalError(
+            f"notes.toml:1: error: a Markdown extension can't be loaded: {error}; install it, or mend 'extensions'"
+        ) from None
+
+    def convert(text: str) -> str:
+        _check_marks(text)
+        return converter.reset().convert(text)
+
+    return convert
+
+
+def _check_marks(text: str) -> None:
+    """Python-Markdown's time grows with the square of the marks in one paragraph."""
+    line = 1
+    for paragraph in _BETWEEN_PARAGRAPHS.split(text):
+        if sum(map(paragraph.count, "[`*_<")) > limits.PYTHON_MARKDOWN_MARKS:
+            message = (
+                f"a paragraph is over Python-Markdown's limit of {limits.PYTHON_MARKDOWN_MARKS:,} marks like [ and *"
+            )
+            raise NoteError(line, message, "split it")
+        line += paragraph.count("\n") + 1

@@ -1,0 +1,128 @@
+"""Replaces links and figures that depend on other files by slots, and lists them as refs."""
+
+import html
+import re
+from collections.abc import Callable
+
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import shorten
+from papernotes.markdown import slots
+from papernotes.markdown.inlines import WIKILINK
+from papernotes.markdown.model import Ref
+from papernotes.markdown.rendering.html_text import attributes, in_prose, text_with_tex
+
+_ANCHOR = re.compile(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
+_IMAGE = re.compile(r"<img\b[^>]*>")
+_ALT_WITH_WIDTH = re.compile(r"([^|]*)\|(\d{1,4}%?)(?:x\d{1,4})?")
+_LONE_FIGURE = re.compile(r"<(p|center)(?: [^>]*)?>\s*(\0(\d+)\0)\s*</\1>")
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+):|//", re.IGNORECASE)
+_UNSEEN = re.compile(r"[\x00-\x20]")
+_SAFE_SCHEMES = {None, "http", "https", "mailto", "ftp", "tel", "zotero"}
+_MAYBE_THIS_REPOSITORY = re.compile(
+    r"https?://(?:www\.)?github\.com/[^/]+/[^/]+/(?:blob|tree|raw)/|https?://raw\.githubusercontent\.com/"
+)
+_RUN_ON = re.compile("[，。；：、（）！？「」“”【】]")
+_BLOCK_EDGE = re.compile(r"</?(?:p|li|t[dh]|d[td]|h[1-6]|div|ul|ol|br|pre)\b[^>]*>")
+_SENTENCE_END = re.compile(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-Z\x01(\[])|[。！？]")
+_SENTENCE_LENGTH = 280
+_REACH = 1500
+
+
+class Refs:
+    """The refs of one note, numbered as its slots are."""
+
+    def __init__(self, line_of: Callable[[str], int], with_sentences: bool) -> None:
+        """Only a link that can become a backlink needs its sentence."""
+        self._line_of, self._with_sentences = line_of, with_sentences
+        self.all: list[Ref] = []
+        self._has_sentence: set[str] = set()
+
+    def add(self, ref: Ref) -> int:
+        self.all.append(ref)
+        return len(self.all) - 1
+
+    def mark(self, fragment: str) -> str:
+        if "<img" in fragment:
+            fragment = _LONE_FIGURE.sub(self._captioned, _IMAGE.sub(self._figure, fragment))
+        if "[[" in fragment:
+            fragment = in_prose(WIKILINK, self._wikilink)(fragment)
+        return _ANCHOR.sub(self._link, fragment) if "<a" in fragment else fragment
+
+    def _sentence(self, link: re.Match[str], target: str) -> str:
+        """A backlink shows the first sentence only."""
+        if not self._with_sentences or target in self._has_sentence:
+            return ""
+        self._has_sentence.add(target)
+        return sentence_around(link.string, *link.span())
+
+    def _figure(self, image: re.Match[str]) -> str:
+        found = attributes(image[0])
+        source = found.pop("src", "").strip()
+        if "|" in found.get("alt", "") and (sized := _ALT_WITH_WIDTH.fullmatch(found["alt"])):
+            found["alt"], found["width"] = sized.groups()
+        return slots.opening(self.add(Ref("figure", source, self._line_of(source), attributes=found)))
+
+    def _captioned(self, paragraph: re.Match[str]) -> str:
+        caption = self.all[int(paragraph[3])].attributes.pop("title", "")
+        if not caption:
+            return f"<figure>{paragraph[2]}</figure>"
+        return f"<figure>{paragraph[2]}<figcaption>{html.escape(caption)}</figcaption></figure>"
+
+    def _wikilink(self, match: re.Match[str]) -> str:
+        target, alias = html.unescape(match["target"]).strip(), match["alias"]
+        if not any(map(str.isalpha, target)) and not find_arxiv(target, bare=True):
+            return match[0]  # A matrix, or a citation in double brackets.
+        line = self._line_of(target)
+        if match["embed"]:
+            size = re.fullmatch(r"(\d+)(?:x\d+)?", alias or "")
+            given = {"width": size[1]} if size else {"alt": html.unescape(alias or "")}
+            return slots.opening(self.add(Ref("embed", target, line, attributes=given)))
+        number = self.add(Ref("wikilink", target, line, self._sentence(match, target)))
+        return f"{slots.opening(number)}{alias or match['target']}{slots.closing(number)}"
+
+    def _link(self, anchor: re.Match[str]) -> str:
+        found, inner = attributes(anchor[1]), anchor[2]
+        target = found.get("href", "").strip()
+        landing = "".join([f'<span id="{html.escape(found[key])}"></span>' for key in ("id", "name") if key in found])
+        if "footnote" in anchor[1] + found.get("id", "").replace("fnref", "footnote") and target.startswith("#fn"):
+            return anchor[0]
+        # Browsers skip control characters in a scheme, so we must too.
+        scheme = _SCHEME.match(_UNSEEN.sub("", target))
+        name = scheme and scheme[1] and scheme[1].lower()
+        if not target or (name not in _SAFE_SCHEMES and name != "file"):
+            return landing + inner
+        if scheme and name != "file" and not _MAYBE_THIS_REPOSITORY.match(target):
+            return landing + self._web_link(anchor, target, found.get("title", ""))
+        sentence = "" if target.startswith("#") else self._sentence(anchor, target)
+        title = {"title": found["title"]} if "title" in found else {}
+        number = self.add(Ref("link", target, self._line_of(target), sentence, title))
+        return f"{landing}{slots.opening(number)}{inner}{slots.closing(number)}"
+
+    def _web_link(self, anchor: re.Match[str], target: str, title: str) -> str:
+        inner, after = anchor[2], ""
+        if inner.startswith(("http", "www.")) and "<" not in inner and (cut := _RUN_ON.search(inner)):
+            # A bare address runs on into the Chinese sentence that follows it.
+            inner, after = inner[: cut.start()], inner[cut.start() :]
+            target = target[: len(target) - len(target.partition(html.unescape(inner))[2])]
+        if paper := find_arxiv(target) or find_doi(target).lower():
+            self.add(Ref("mention", paper, 0, self._sentence(anchor, paper)))
+        titled = f' title="{html.escape(title)}"' if title else ""
+        return f'<a href="{html.escape(target)}"{titled}>{inner}</a>{after}'
+
+
+def sentence_around(fragment: str, start: int, end: int) -> str:
+    before = _BLOCK_EDGE.split(fragment[max(start - _REACH, 0) : start])[-1]
+    after = _BLOCK_EDGE.split(fragment[end : end + _REACH], maxsplit=1)[0]
+    if len(before) == _REACH:
+        before = re.sub(r"^(?:(?:(?!<math).)*?</math>|[^<]*>|\d*\0)", "", before, flags=re.DOTALL)
+    if len(after) == _REACH:
+        after = re.sub(r"<math(?:(?!</math>).)*$|<[^>]*$|\0/?\d*$", "", after, flags=re.DOTALL)
+    text = text_with_tex(f"{before}\x01{fragment[start:end]}\x02{after}")
+    head, _, rest = text.partition("\x01")
+    middle, _, tail = rest.partition("\x02")
+    head = _SENTENCE_END.split(head + "\x01")[-1].removesuffix("\x01").lstrip()
+    if len(head) > _SENTENCE_LENGTH // 2:
+        head = shorten(head[::-1], _SENTENCE_LENGTH // 2)[::-1]
+    stop = _SENTENCE_END.search(tail)
+    middle = re.sub(r"^\[\[(?:.*\|)?(.*)\]\]$", r"\1", middle)
+    return shorten((head + middle + tail[: stop.end() if stop else None]).replace("\0", "").strip(), _SENTENCE_LENGTH)

@@ -1,0 +1,104 @@
+"""A document to finished HTML: convert, sanitise, set the formulas, then mark what needs other files."""
+
+import re
+from collections import deque
+from collections.abc import Collection
+from functools import cached_property
+from html import escape
+from urllib.parse import unquote
+
+from papernotes.common import limits
+from papernotes.common.problems import NoteError
+from papernotes.markdown.comments import EMPTY_COMMENT
+from papernotes.markdown.document import Document
+from papernotes.markdown.leniency import without_markers
+from papernotes.markdown.math.formula import Lifted
+from papernotes.markdown.math.limits import MathLimitError
+from papernotes.markdown.math.typesetter import Typesetter
+from papernotes.markdown.model import Flaw, Heading
+from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.rendering.code import DIAGRAM, highlight_code
+from papernotes.markdown.rendering.engines import engine_for, may_give_raw_html
+from papernotes.markdown.rendering.headings import Anchors, anchor_headings
+from papernotes.markdown.rendering.refs import Refs
+from papernotes.markdown.rendering.sanitise import check_depth, sanitise
+from papernotes.markdown.slots import with_line_labels
+from papernotes.markdown.writing import as_markdown
+
+# `* Rewards` with its text on the next line, which HTML would run together.
+_BULLET_LABEL = re.compile(
+    r"(<li>(?:\n<p>)?)([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
+    r"(?=\n(?:The|An?|This|These|We|It|In|Let|For|Each|There|At|To|As|They) )"
+)
+_CHECKBOX = re.compile(r"<input\b[^>]*>")
+_TLDR = re.compile(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
+
+
+class ProseRenderer:
+    """Renders the parts of one document, which share their anchors, macros and refs."""
+
+    def __init__(self, document: Document, header_rows: Collection[int], *, with_sentences: bool) -> None:
+        self._document, self._header_rows = document, header_rows
+        self._typesetter = Typesetter(document.options.macros)
+        self._line, self._is_in_header = 1, False
+        self.anchors = Anchors()
+        self.refs = Refs(self._line_of, with_sentences)
+        self.headings: list[Heading] = []
+        self.has_diagram = False
+
+    @property
+    def flaws(self) -> list[Flaw]:
+        return [Flaw(line, "math", message) for line, message in self._typesetter.problems]
+
+    def phrase(self, phrase: Phrase, line: int) -> str:
+        """A part of the header, with no paragraph around it."""
+        if not phrase.marks and not any(sign in phrase.text for sign in ("\n", ":", "@", "www.")):
+            return escape(phrase.text, quote=False)
+        self._line, self._is_in_header = line, True
+        # The leading word keeps `1. ` or `# ` from starting a block.
+        html = self.typeset(self.convert(f"x {as_markdown(phrase)}")).strip()
+        html = self.refs.mark(html.removeprefix("<p>x").removesuffix("</p>").strip())
+        self._is_in_header = False
+        return html
+
+    def convert(self, markdown: str) -> str:
+        options = self._document.options
+        html = engine_for(options)(markdown).replace(EMPTY_COMMENT, "")
+        if may_give_raw_html(markdown, options):
+            html = sanitise(html)
+        elif html.count("<em>") + html.count("<strong>") > limits.NESTING_DEPTH:
+            check_depth(html)
+        return with_line_labels(without_markers(html))
+
+    def typeset(self, html: str, lifted: Lifted | None = None) -> str:
+        try:
+            return self._typesetter.restore(html, lifted or Lifted("", self._document.formulas))
+        except MathLimitError as error:
+            raise NoteError(error.line, error.message) from None
+
+    def finish(self, html: str) -> str:
+        html = highlight_code(html)
+        self.has_diagram |= DIAGRAM in html
+        html, self.headings = anchor_headings(self.refs.mark(html), self.anchors)
+        html = _BULLET_LABEL.sub(r'\1<strong class="label">\2</strong>', html)
+        if "<input" in html:
+            html = _CHECKBOX.sub(_checkbox, html)
+        if "<table" in html:
+            html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')
+            html = html.replace("</table>", "</table></div>")
+        return _TLDR.sub('<p class="lede">', html[:300], count=1) + html[300:]
+
+    def _line_of(self, target: str) -> int:
+        """One that only the engine takes for a link is near the last."""
+        if not self._is_in_header and (lines := self._link_lines.get(unquote(target))):
+            self._line = lines.popleft()
+        return self._line
+
+    @cached_property
+    def _link_lines(self) -> dict[str, deque[int]]:
+        return self._document.link_lines(without=self._header_rows)
+
+
+def _checkbox(box: re.Match[str]) -> str:
+    state = 'checked aria-label="done"' if "checked" in box[0] else 'aria-label="to do"'
+    return f'<input type="checkbox" disabled {state}>'

@@ -1,0 +1,74 @@
+"""A note's text on its way to the parser. However it is edited, each line knows its number in the file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from papernotes.markdown.regions import CODE, Kind, Region, Regions, find_regions
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class Source:
+    """A row is a position among the lines of `text`, from 0. A line is a number in the file."""
+
+    def __init__(self, text: str, first_line: int = 1, lines: Sequence[int] = ()) -> None:
+        self.text = text
+        self.lines = lines or range(first_line, first_line + text.count("\n") + 1)
+
+    @cached_property
+    def rows(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def code(self) -> Regions:
+        return self.regions(*CODE)
+
+    def regions(self, *kinds: Kind) -> Regions:
+        return Regions(region for region in self._regions if region.kind in kinds)
+
+    def line_at(self, offset: int) -> int:
+        return self.lines[bisect_right(self._row_ends, offset)]
+
+    def before(self, offset: int) -> str:
+        """What stands between the start of a line and this place in it, or its last 200 characters."""
+        return self.text[max(offset - 200, 0) : offset].rpartition("\n")[2]
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """The edits are in order, and don't overlap."""
+        text, lines = self.text, [self.lines[0]]
+        pieces: list[str] = []
+        done = row = 0
+        for start, end, replacement in edits:
+            kept = text.count("\n", done, start)
+            lines += self.lines[row + 1 : row + 1 + kept]
+            row += kept
+            added, removed = replacement.count("\n"), text.count("\n", start, end)
+            if added or removed:
+                lines += [self.lines[row + min(each + 1, removed)] for each in range(added)]
+                row += removed
+                if not replacement and text[start - 1 : start] in ("", "\n"):
+                    lines[-1] = self.lines[row]
+            pieces += (text[done:start], replacement)
+            done = end
+        return Source("".join([*pieces, text[done:]]), lines=[*lines, *self.lines[row + 1 :]]) if pieces else self
+
+    def rewritten(self, form: re.Pattern[str], replacement: Callable[[re.Match[str]], str]) -> "Source":
+        """Wherever the form starts outside code."""
+        found = (match for match in form.finditer(self.text) if not self.code.at(match.start()))
+        return self.edited(Edit(*match.span(), replacement(match)) for match in found)
+
+    @cached_property
+    def _regions(self) -> list[Region]:
+        return find_regions(self.text)
+
+    @cached_property
+    def _row_ends(self) -> list[int]:
+        return list(accumulate(len(row) + 1 for row in self.rows))

@@ -1,0 +1,1 @@
+"""The lines at the top of a note that describe its paper, and move into its card."""

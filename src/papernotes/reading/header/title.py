@@ -1,0 +1,71 @@
+"""Decides whether a note's first line is its title, or already the start of its text."""
+
+import re
+
+from papernotes.common.text import title_key
+from papernotes.facts.citation import read_byline
+from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
+from papernotes.markdown.phrase import Phrase
+from papernotes.reading.header.top import Top
+
+_SAYS_THIS_IS_A_NOTE = re.compile(
+    r"(?:\[|【)?(?:(?:paper|reading) (?:notes?|review|summary|reading)"
+    r"|(?:论文|文献)(?:阅读笔记|笔记|阅读|解读|精读)|阅读笔记)"
+    r"(?:\]|】|[:：]| [|–—-] )\s*(?=\S)",
+    re.IGNORECASE,
+)
+_NAMES_FOR_A_WHOLE_PAGE = ("papers", "notes", "论文", "笔记")
+
+
+def find_title(top: Top, file_title: str, known_title: str, *, is_paper: bool) -> Phrase | None:
+    """`known_title` is that of the front matter."""
+    phrase = top[0].phrase
+    if not top.is_heading(0):
+        return phrase if not known_title and _is_unmarked_title(top, file_title) else None
+    if is_paper and label_key(phrase.plain) in _NAMES_FOR_A_WHOLE_PAGE and len(file_title.split()) > 1:
+        return None
+    if (labelled := top.labelled(0)) and labelled[0].field == "title" and labelled[0].value:
+        return labelled[0].value
+    if is_paper and not known_title and (announced := _SAYS_THIS_IS_A_NOTE.match(phrase.text)):
+        return phrase[announced.end() :]
+    return phrase if _is_title(top, file_title, known_title) else None
+
+
+def _is_unmarked_title(top: Top, file_title: str) -> bool:
+    phrase = top[0].phrase
+    text = phrase.plain
+    if top[0].kind != "text" or top.labelled(0) or len(text) > 400:
+        return False
+    if title_key(text) == title_key(file_title) or _authors_follow(top):
+        return True
+    if top[0].marker or top[0].is_quoted:
+        return False
+    if phrase.is_all("strong") and " " in text and read_byline(top[1].phrase.plain):
+        return label_key(text) not in INFO_HEADINGS | SECTION_HEADINGS
+    is_linked = phrase.is_all("link") and len(text) >= 15 and phrase.links[0].url.startswith("http")
+    return is_linked or text.lower().startswith("[arxiv ")
+
+
+def _is_title(top: Top, file_title: str, known_title: str) -> bool:
+    heading = top[0]
+    text = heading.phrase.plain
+    name = label_key(text)
+    is_stock = name in INFO_HEADINGS or name in SECTION_HEADINGS or name.removesuffix("s") in SECTION_HEADINGS
+    if is_stock or top.labels.field(name) in ("title", "authors"):
+        return heading.level == 1 and name in _NAMES_FOR_A_WHOLE_PAGE and not top.has_field(1)
+    if known_title:
+        return title_key(text) == title_key(known_title) or (heading.level == 1 and not top.has_peer(heading))
+    return (
+        (heading.level == 1 and not (text[:1].isdigit() and text[1:3] == ". "))
+        or any(link.label and link.url.startswith("http") for link in heading.phrase.links)
+        or title_key(file_title).startswith(title_key(text)[:40])
+        or top.has_field(1)
+        or (heading.level <= 3 and not top.has_peer(heading))
+    )
+
+
+def _authors_follow(top: Top) -> bool:
+    at = 2 if top.is_heading(1) and label_key(top[1].phrase.plain) in INFO_HEADINGS else 1
+    if top.is_heading(at):
+        return top.labels.field(top[at].phrase.plain.rstrip(":：")) == "authors"
+    return any(found.field == "authors" for found in top.labelled(at))

@@ -1,0 +1,118 @@
+"""Rules for header lines that name their field. Each takes a position, and gives None if its form isn't there."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from papernotes.facts.authors import evident_authors
+from papernotes.facts.fields import starts_the_text
+from papernotes.facts.venues import evident_venue, exact_venue, find_year
+from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
+from papernotes.markdown.phrase import Phrase, joined
+from papernotes.reading.header.top import Match, Top
+from papernotes.reading.labelled import Labelled
+
+_NUMBERING = re.compile(r"^(?:\d\.? |[\d一]、)")
+_LOOKS_LIKE: dict[str, Callable[[str], object]] = {
+    "authors": lambda text: evident_authors(text).names,
+    "venue": lambda text: evident_venue(text).name,
+    "year": lambda text: text == str(find_year(text)) or exact_venue(text).year,
+}
+# As headings, these open a section of the text.
+_NEVER_UNDER_A_HEADING = ("", "id", "code", "project", "categories")
+
+
+class Context(NamedTuple):
+    """What the lines above have said."""
+
+    title: str
+    has_authors: bool
+    follows_a_field: bool
+
+
+def labelled_heading(top: Top, at: int, _: Context) -> Match | None:
+    """`### Authors: Ann Roe`"""
+    found = top.labelled(at)
+    return top.match(found, at, at + 1) if found and found[0].field and found[0].value else None
+
+
+def heading_over_fields(top: Top, at: int, _: Context) -> Match | None:
+    """`## Paper info`. Under `# Paper` come fields, but under `### Paper:` the title, even "Code: A Study"."""
+    text = top[at].phrase.plain
+    label = text.rstrip(":： ")
+    says_title = top.labels.field(label) == "title"
+    has_value = text != label and not (top[at + 1].marker or top[at + 1].is_quoted)
+    is_over_fields = label_key(_NUMBERING.sub("", label)) in INFO_HEADINGS or (says_title and not has_value)
+    is_unfilled_template = says_title and top[at].phrase.has_named_link
+    if is_unfilled_template or (is_over_fields and top.has_field(at + 1)):
+        return top.match([Labelled("card", label, Phrase())], at, at + 1)
+    return None
+
+
+def value_under_heading(top: Top, at: int, _: Context) -> Match | None:
+    """`### Author:`, and the names in the next paragraph."""
+    label = top[at].phrase.plain.rstrip(":： ")
+    field, end = top.labels.field(label), at + 1
+    if field in _NEVER_UNDER_A_HEADING or starts_the_text(field):
+        return None
+    while top.is_text(end) and (end == at + 1 or top.goes_on(end - 1)):
+        end += 1
+    value = joined((top[each].phrase for each in range(at + 1, end)), ", " if top[at + 1].is_item else " ")
+    while field == "authors" and value and _is_paragraph_of_names(top, end):
+        value, end = joined([value.strip(", "), top[end].phrase], ", "), end + 1
+    is_right = (field in ("authors", "affiliation") or len(value.text) <= 300) if value else top.is_heading(at + 1)
+    return top.match([Labelled(field, label, value)], min(at + 1, end - 1), end) if is_right else None
+
+
+def fields_as_columns(top: Top, at: int, _: Context) -> Match | None:
+    """A table with labels across the top and a single row under them."""
+    head, row = top[at], top[at + 1]
+    if not (head.cells and head.opens_block and row.cells) or row.opens_block:
+        return None
+    found = [
+        Labelled(top.labels.field(name.plain), name.plain, value)
+        for name, value in zip(head.cells, row.cells, strict=False)
+    ]
+    is_single = not top[at + 2].cells or top[at + 2].opens_block
+    has_labels = sum(bool(each.field) for each in found) > 1 or len(found) != 2
+    says_which_paper = any(each.field in ("authors", "venue") for each in found)
+    return top.match(found, at + 1, at + 2) if is_single and has_labels and says_which_paper else None
+
+
+def value_below_label(top: Top, at: int, _: Context) -> Match | None:
+    """`**Authors**` or `Year:` alone on a line. Prose may follow an empty label, so the value must look right."""
+    label = top[at].phrase.text.strip(" :：")
+    if len(label) > 20 or top[at].marker or not (looks_right := _LOOKS_LIKE.get(field := top.labels.field(label))):
+        return None
+    is_one_line = top.is_text(at + 1) and not top.labelled(at + 1) and (not top.goes_on(at + 1) or top.labelled(at + 2))
+    value = top[at + 1].phrase
+    return top.match([Labelled(field, label, value)], at, at + 2) if is_one_line and looks_right(value.plain) else None
+
+
+def labelled_line(top: Top, at: int, context: Context) -> Match | None:
+    """`**Authors**: Ann Roe`. An unknown label belongs to the header only in the company of known ones."""
+    if not (found := top.labelled(at)) or starts_the_text(found[0].field):
+        return None
+    after = _end_of_value(top, at)
+    parts = [part for part in (found[-1].value, *(top[each].phrase for each in range(at + 1, after))) if part]
+    has_a_name_a_line = len(parts) > 1 and all(evident_authors(part.plain).names == (part.plain,) for part in parts)
+    value = parts[0] if len(parts) == 1 else joined(parts, ", " if has_a_name_a_line or not found[-1].value else " ")
+    if found[0].field or (0 < len(value.text) <= 400 and (context.follows_a_field or top.has_field(after))):
+        return top.match([*found[:-1], found[-1]._replace(value=value)], at, after)
+    return None
+
+
+def _is_paragraph_of_names(top: Top, at: int) -> bool:
+    return top.is_text(at) and not top.goes_on(at) and len(evident_authors(top[at].phrase.plain).names) > 1
+
+
+def _end_of_value(top: Top, at: int) -> int:
+    """A value goes on in lines that are indented further, that follow a comma, or that are a list under it."""
+    first, end = top[at], at + 1
+    awaits_list = first.phrase.text.endswith((":", "：")) and not first.is_item
+    while top.goes_on(end - 1) and top.is_text(end) and not top.has_field(end):
+        is_deeper = top[end].indent > first.indent + 1 and top[end].is_quoted == first.is_quoted
+        if not (is_deeper or (awaits_list and top[end].is_item) or top[end - 1].phrase.text.endswith((",", " and"))):
+            break
+        end += 1
+    return end

@@ -1,0 +1,42 @@
+"""The parts of an entry, and what they come to."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from papernotes.common.text import fold
+from papernotes.facts.claims import Claim
+from papernotes.facts.links import is_scholarly
+from papernotes.facts.model import Facts
+from papernotes.facts.resolver import all_hold, resolve
+
+
+class Part(NamedTuple):
+    claims: Sequence[Claim] = ()
+    written: str = ""
+    """Becomes a remark if a claim loses."""
+    remark: str = ""
+    target: str = ""
+    """A link that may lead to the paper's note."""
+
+
+class Resolved(NamedTuple):
+    facts: Facts
+    targets: tuple[str, ...]
+    remark: str
+    scholarly: bool
+
+
+def resolve_parts(found: Iterable[Part]) -> Resolved:
+    parts = list(found)
+    facts = resolve([claim for part in parts for claim in part.claims])
+    remarks = (
+        part.remark or ("" if not part.written or all_hold(part.claims, facts) else part.written) for part in parts
+    )
+    remark = " ".join(each.strip() for each in remarks if any(map(str.isalnum, each)))
+    return Resolved(facts, tuple(part.target for part in parts if part.target), remark, _is_scholarly(facts))
+
+
+def _is_scholarly(facts: Facts) -> bool:
+    return bool(
+        facts.id or facts.arxiv or facts.doi or facts.venue or facts.authors or is_scholarly(facts.link)
+    ) or any(is_scholarly(link.url) or fold(link.label) in ("paper", "arxiv", "pdf", "论文") for link in facts.links)

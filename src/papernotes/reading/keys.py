@@ -1,0 +1,91 @@
+"""What the keys of front matter mean."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from papernotes.facts.claims import Claim, Strength, made_by
+from papernotes.facts.dates import NoSuchDateError, needs_order, read_date
+from papernotes.facts.fields import Labels, read_key
+from papernotes.facts.vocabulary import label_key
+from papernotes.markdown.front_matter import FrontMatter
+from papernotes.markdown.model import Flaw
+
+ADDRESS_KEYS = ("post link", "permalink")
+
+_THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRESS_KEYS}
+# `title` outranks `paper`, and on a blog `author` is the reader.
+_VAGUE_KEYS = ("paper", "papers", "author", "authors", "by")
+_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-\w{2,8})*")
+
+
+class Directives(NamedTuple):
+    """The keys that speak of the file rather than the paper."""
+
+    type: str
+    layout: str
+    lang: str
+    addresses: dict[str, int]
+    extra: dict[str, Any]
+
+
+def read_directives(front: FrontMatter) -> Directives:
+    named = {label_key(key): value for key, value in front.values.items() if isinstance(value, str)}
+    lang = named.get("lang") or named.get("language", "")
+    addresses = {value: front.lines[key] for key, value in front.values.items() if _is_address(key, value)}
+    return Directives(
+        type=named.get("type", "").lower(),
+        layout=named.get("layout", ""),
+        lang=lang if _LANGUAGE.fullmatch(lang) else "",
+        addresses=addresses,
+        extra={key: _typed(value) for key, value in front.values.items() if label_key(key) not in _THEME_KEYS},
+    )
+
+
+def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
+    for key, value in front.values.items():
+        is_group = isinstance(value, dict) and label_key(key) == "paper"
+        for name, each in value.items() if is_group else [(key, value)]:
+            claims = _claims(labels.field(name), each)
+            if label_key(name) in _VAGUE_KEYS and not is_group:
+                claims = [replace(claim, strength=max(claim.strength, Strength.IMPLIED)) for claim in claims]
+            yield from made_by("front matter", claims, front.lines[key])
+
+
+def date_flaws(front: FrontMatter, labels: Labels) -> Iterator[Flaw]:
+    for key, value in front.values.items():
+        if value and labels.field(key) == "date" and isinstance(value, str):
+            try:
+                message = (
+                    ""
+                    if read_date(value) or needs_order(value) or label_key(key) != "date"
+                    else "can't be read as a date"
+                )
+            except NoSuchDateError:
+                message = "is not a date in the calendar"
+            if message:
+                yield Flaw(front.lines[key], "date", f"'{value}' {message}", "write it as 2019-07-25")
+
+
+def _is_address(key: str, value: Any) -> bool:
+    return label_key(key) in ADDRESS_KEYS and isinstance(value, str) and bool(value)
+
+
+def _claims(field: str, value: Any) -> Sequence[Claim]:
+    items = [text for item in (value if isinstance(value, list) else [value]) if (text := _text(item))]
+    return read_key(field, items, is_list=isinstance(value, list))
+
+
+def _text(item: Any) -> str:
+    if isinstance(item, dict):
+        item = item.get("name") or f"{item.get('given', '')} {item.get('family', '')}"
+    return " ".join(item.split()) if isinstance(item, str) else ""
+
+
+def _typed(value: Any) -> Any:
+    """For templates, where the string "false" would count as true."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,8}|0", value):
+        return int(value)
+    return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value

@@ -1,0 +1,70 @@
+"""Lines of the form `Label: value`, bold or not, in a quote, a list or a two-column table."""
+
+import re
+from typing import NamedTuple
+
+from papernotes.facts.fields import Labels
+from papernotes.markdown.lines import Line
+from papernotes.markdown.phrase import OBJECT, Mark, Phrase
+
+_NAME = rf"[^\s*:：|\[\]<>{OBJECT}](?:[^*:：|\[\]<>\n]{{0,28}}[^\s*:：|\[\]<>])?"
+_DECORATION = rf"(?:[^\x00-\x7f\w【{OBJECT}]{{1,2}}[ \t]*)?"
+_FIRST = re.compile(rf"{_DECORATION}({_NAME}) ?(?:::|[:：](?!//))")
+_NEXT = re.compile(rf"(?<=[\s|｜;；，,])({_NAME}) ?(?:::|[:：])")
+_WITHOUT_COLON = re.compile(rf"{_DECORATION}(?:(\w{{4,10}}) [–—-] (?![a-z])|【(\w{{2,6}})】[:：]?\s*)(?=\S)")
+_FIELDS_WITHOUT_COLON = ("authors", "venue", "year")
+_KEYS_OF_A_GENERATOR = ("status", "draft", "slug", "publish")
+_NAMES_OF_A_VALUE_COLUMN = frozenset("value content details detail info information 内容 信息 详情 值".split())
+
+
+class Labelled(NamedTuple):
+    field: str
+    """Empty for a label that we don't know."""
+    label: str
+    value: Phrase
+
+
+def labelled_in(line: Line, labels: Labels) -> list[Labelled]:
+    if line.kind == "row":
+        return _in_row(line.cells, labels)
+    return find_labelled(line.phrase, labels) if line.kind != "code" else []
+
+
+def find_labelled(phrase: Phrase, labels: Labels) -> list[Labelled]:
+    """Usually one. `**Venue**: ICCV | **Year**: 2019` gives two."""
+    first = _FIRST.match(phrase.text)
+    if not first or any(mark.start < first.end() for mark in phrase.marked("link", "code", "wikilink", "formula")):
+        return _without_colon(phrase, labels)
+    label, start, found = first[1], first.end(), []
+    bolds = phrase.marked("strong")
+    if not (labels.field(label) or any(_is_label(bold, first) for bold in bolds[:1])):
+        return [Labelled("", label, phrase[start:].strip())] if label.lower() in _KEYS_OF_A_GENERATOR else []
+    for bold in bolds:
+        following = _NEXT.match(phrase.text, bold.start) if bold.start >= start else None
+        if following and _is_label(bold, following) and labels.field(following[1]):
+            found.append(Labelled(labels.field(label), label, phrase[start : bold.start].strip(" \n|/·｜;；，,")))
+            label, start = following[1], following.end()
+    return [*found, Labelled(labels.field(label), label, phrase[start:].strip())]
+
+
+def _is_label(bold: Mark, label: re.Match[str]) -> bool:
+    return bold.start <= label.start(1) and label.end(1) <= bold.end <= label.end() + 1
+
+
+def _in_row(cells: tuple[Phrase, ...], labels: Labels) -> list[Labelled]:
+    if len(cells) != 2 or not 0 < len(label := cells[0].plain.rstrip(":：")) <= 30 or cells[0].links:
+        return []
+    if cells[1].plain.lower() in _NAMES_OF_A_VALUE_COLUMN:
+        return [Labelled("card", f"{label} {cells[1].plain}", Phrase())]
+    return [Labelled(labels.field(label), label, cells[1])]
+
+
+def _without_colon(phrase: Phrase, labels: Labels) -> list[Labelled]:
+    if match := _WITHOUT_COLON.match(phrase.text):
+        label, value = match[1] or match[2], phrase[match.end() :]
+    elif (bold := phrase.opening("strong")) and phrase.text[bold.end : bold.end + 1] == " ":
+        label, value = phrase.text[: bold.end], phrase[bold.end :].strip(" –—-")
+    else:
+        return []
+    field = labels.field(label)
+    return [Labelled(field, label, value)] if field in _FIELDS_WITHOUT_COLON else []

@@ -1,1 +1,0 @@
-"""Turns Markdown into safe HTML whose links and figures are still unresolved."""
