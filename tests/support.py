@@ -131,7 +131,7 @@ class Site:
                     if parts.path
                     else address
                 )
-                if target not in files or (parts.fragment and unquote(parts.fragment) not in anchors.get(target, ())):
+                if target not in files or (parts.fragment and target in anchors and unquote(parts.fragment) not in anchors[target]):
                     dead.append((address, link))
         return sorted(dead)
 

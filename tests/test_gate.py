@@ -66,7 +66,7 @@ VAULT = {
 }
 
 
-@pytest.mark.parametrize("mark", ["dg-publish: true"])
+@pytest.mark.parametrize("mark", ["dg-publish: true", "publish: true"])
 def test_where_a_note_opts_in_only_such_notes_are_published(collection, mark):
     site = build(collection, VAULT | {"k.md": VAULT["k.md"].replace("dg-publish: true", mark)})
     assert_no_trace(site)

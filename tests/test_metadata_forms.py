@@ -1,6 +1,7 @@
 """Each way of stating a paper's facts, and what `papers.json` must say."""
 
 import pytest
+from support import run
 
 ARXIV = "https://arxiv.org/abs/1901.00010"
 TWO = ["Ann Roe", "Bo Li"]
@@ -52,6 +53,8 @@ FRONT_MATTER = [
     ("title: 'It''s windy'", {"title": "It's windy"}),
     ("title: Fast\n  Kites", {"title": "Fast Kites"}),
     ("title: >\n  Fast\n  Kites", {"title": "Fast Kites"}),
+    ("title: Two kinds\n  - large and small - of kite", {"title": "Two kinds - large and small - of kite"}),
+    ("title: Kites: two kinds\n  - large and small", {"title": "Kites: two kinds - large and small"}),
     ("title: 1984", {"title": "1984"}),
     ("arxiv: 1704.05540", {"arxiv": "1704.05540"}),
     ("arxiv: 0704.0010", {"arxiv": "0704.0010", "year": 2007}),
@@ -66,6 +69,12 @@ FRONT_MATTER = [
 ]
 
 HEADERS = [
+    ("## Fast Kites\n\n```\n# a comment\n```", {}),
+    (f"# [Fast Kites][1]\n\n[1]: {ARXIV}", {"link": ARXIV}),
+    ("# Why `a[i](x)` Is Slow", {"title": "Why a[i](x) Is Slow"}),
+    ("# Fast Kites\n\n♥ RL , Control\n+ a point", {"tags": ["RL", "Control"]}),
+    ("# Fast Kites\n\n**作者： **甲、乙", {"authors": ["甲", "乙"]}),
+    ("# Fast Kites\n\nLink: https://a.org/_k_/x.pdf", {"link": "https://a.org/_k_/x.pdf"}),
     ("# Fast Kites\n### Author:\n\n|Name|From|\n|-|-|\n|Ann Roe|Windhoek|", {"authors": []}),
     (f"# [Fast Kites]({ARXIV})\n\n_June 2020_\n\ntl;dr: Quick.", {"link": ARXIV, "date": "2020-06"}),
     (
@@ -261,7 +270,6 @@ def test_a_user_can_add_labels(site_of):
         ("---\ntitle: Secret\ntags: [a, b\n---\n", 3, "unreadable front matter"),
         ("---\ntitle: Secret\ndraft:true\n---\n", 3, "unreadable front matter"),
         ("---\ntitle: Secret\n  draft: true\n---\n", 3, "unreadable front matter"),
-        ("---\ntitle: Secret\ndraft: true\nDraft: false\n---\n", 4, "duplicate key 'Draft'"),
         ("---\ntitle: Secret\ndraft: perhaps\n---\n", 3, "neither true nor false"),
         (b"# Secret\n\ncaf\xe9\n", 3, "not UTF-8"),
         ("# Secret".encode("utf-16-le"), 1, "not UTF-8"),
@@ -292,3 +300,43 @@ def test_a_file_name_gives_facts_and_outranks_a_heading_that_only_says_notes(sit
     (paper,) = site_of({f"{name}.md": "# Notes\n\nQuick."}).papers
     expected = {"title": "Fast Kites", **expected}
     assert {field: paper[field] for field in expected} == expected
+
+
+def test_a_key_that_is_there_twice_is_a_warning_and_the_last_counts(site_of):
+    site = site_of({"k.md": "---\nyear: 2018\ntitle: Kites\nYear: 2019\n---\n"})
+    assert site.paper("k.md")["year"] == 2019
+    assert site.stderr == "k.md:4: warning: the key 'year' is also on line 2; keep one of them\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'{\n "title": "Fast Kites",\n "year": 2019\n}\nText.',
+        b"<!-- generated -->\n---\ntitle: Fast Kites\nyear: 2019\n---\nText.",
+        "---\r\ntitle: Fast Kites\r\nyear: 2019\r\n---\r\nText.".encode("utf-16"),
+    ],
+)
+def test_front_matter_in_other_forms(site_of, content):
+    site = site_of({"k.md": content})
+    assert [site.paper("k.md")[name] for name in ("title", "year")] == ["Fast Kites", 2019]
+    assert site.prose("k.html").text().strip() == "Text."
+
+
+def test_explain_shows_the_claims_that_lost_and_why(collection):
+    collection.write(
+        {
+            "README.md": "- [Kites](k.md), CVPR 2018",
+            "k.md": "---\nvenue: ICCV\n---\n# Quick Kites\n\nTitle: Fast Kites\n\nYear: 2019",
+        }
+    )
+    lines = [" ".join(line.split()) for line in run("explain", collection.folder / "k.md").stdout.splitlines()]
+    assert lines[1:] == [
+        "title Fast Kites k.md:6 (header)",
+        "not Quick Kites k.md:4 (title line): the other is stated more directly",
+        "not Kites README.md:1 (index entry): header outranks index entry",
+        "not K k.md:1 (file name): header outranks file name",
+        "venue ICCV k.md:2 (front matter)",
+        "not CVPR README.md:1 (index entry): front matter outranks index entry",
+        "year 2019 k.md:8 (header)",
+        "not 2018 README.md:1 (index entry): it goes with a venue that lost",
+    ]

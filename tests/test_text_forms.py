@@ -141,6 +141,8 @@ def test_a_figure_that_is_not_in_the_collection_is_a_placeholder(collection, sou
         ("[[Notes](../b/other.md)]", "../b/other.html"),
         ("[x](https://github.com/me/papers/blob/main/b/other.md)", "../b/other.html"),
         ("[x](../b/paper.pdf)", "../b/paper.pdf"),
+        ("[x](../b/paper.pdf#page=3)", "../b/paper.pdf#page=3"),
+        ("[x](../b/paper.pdf#page=3&zoom=50,0,0)", "../b/paper.pdf#page=3&zoom=50,0,0"),
     ],
 )
 def test_a_link_leads_to_the_page(site_of, written, href):

@@ -153,7 +153,7 @@ def listed_tags(items: list[str], is_list: bool) -> Sequence[Claim]:
 def date(value: Phrase) -> Finding:
     text = value.plain
     found = text if needs_order(text) else date_or_nothing(text)
-    return Finding(claim("date", found), bool(found))
+    return Finding(claim("date", found), bool(found) and not value.has_named_link)
 
 
 def summary(items: list[str], _is_list: bool) -> Sequence[Claim]:

@@ -30,7 +30,7 @@ _SINGLE = [name for name in Facts.__struct_fields__ if name not in (*GATHERED, "
 def resolve(claims: Iterable[Claim]) -> Facts:
     values: dict[str, Any] = {}
     gathered: dict[str, dict[object, Any]] = {}
-    for each in ranked(claims):
+    for each in (claims := ranked(claims)):
         if each.given and values.get(each.given[0]) != each.given[1]:
             continue
         if identity := GATHERED.get(each.field):
@@ -40,7 +40,9 @@ def resolve(claims: Iterable[Claim]) -> Facts:
     for field, items in gathered.items():
         values[field] = tuple(Link(*item) if field == "links" else item for item in items.values())
     if needs_order(date := values.get("date", "")):
-        values["date"], values["date_as_written"] = date_or_nothing(date), date
+        # Until the collection shows whether the day comes first, a date from elsewhere serves.
+        dates = (date_or_nothing(str(each.value)) for each in claims if each.field == "date")
+        values["date"], values["date_as_written"] = next(filter(None, dates), ""), date
     if not _ATTRIBUTES.issuperset(values):
         values["others"] = {field: values.pop(field) for field in list(values) if field not in _ATTRIBUTES}
     return Facts(**values)

@@ -15,9 +15,7 @@ from papernotes.markdown.math.scanner import formula_regions
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Region, Regions
 from papernotes.markdown.source import Edit, Source
-
-EMPTY_COMMENT = "<!---->"
-"""Takes the place of a comment that is a block of its own, since it keeps the blocks around it apart."""
+from papernotes.markdown.tags import EMPTY_COMMENT
 
 _OPENER = re.compile(r"<!--(?!-->)|%%(?<![\\%]%%)|\{%-?\s*comment\s*-?%\}")
 _CLOSERS = {"<": re.compile("-->"), "%": re.compile("%%+"), "{": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
@@ -29,6 +27,7 @@ _CELL_MAGIC_OR_FORMAT = re.compile(
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
 _ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
+_OPERAND = re.compile(r" ?(?:[\\({\d]|[A-Za-z]{1,2}(?![A-Za-z]))")
 _PROBE = "\ufdd2"
 _PROBE_OR_CODE_EDGE = re.compile(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
 
@@ -91,7 +90,7 @@ class _Finder:
         start, is_percent = opener.start(), opener[0] == "%%"
         shelter = self._code.at(start) or (self._formulas.at(start) if is_percent else None)
         if shelter and start not in self._exposed and (is_percent or shelter.kind != "verbatim"):
-            return shelter.kind in ("span", "formula") and self._breaks_out_of(shelter, opener)
+            return self._breaks_out_of(shelter, opener)
         if is_percent and self._is_like_a_percentage(start):
             return self._has_partner_in_paragraph(opener)
         return not _CELL_MAGIC_OR_FORMAT.match(self._text, start)
@@ -105,7 +104,10 @@ class _Finder:
         if end > shelter.end:
             return self._has_partner_in_paragraph(opener)
         is_one_line = "\n" not in self._text[opener.start() : end]
-        return shelter.kind == "formula" and (is_one_line or self._starts_its_line(opener.start()))
+        is_operator = (
+            not is_one_line and not self._starts_its_line(opener.start()) and _OPERAND.match(self._text, opener.end())
+        )
+        return shelter.kind == "formula" and not is_operator
 
     def _is_accidental(self, span: Region) -> bool:
         beside = self._text[max(span.start - 1, 0) : span.start] + self._text[span.end : span.end + 1]

@@ -8,30 +8,27 @@ from urllib.parse import unquote
 
 from papernotes.common import limits
 from papernotes.common.problems import NoteError
-from papernotes.markdown.comments import EMPTY_COMMENT, remove_comments
-from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant
+from papernotes.markdown.comments import remove_comments
+from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
 from papernotes.markdown.lines import Line, LineReader
 from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.options import MarkdownOptions
 from papernotes.markdown.rendering.engines import engine_for
 from papernotes.markdown.slots import line_placeholder
 from papernotes.markdown.source import Source
+from papernotes.markdown.tags import EMPTY_COMMENT
 
 _GITHUB = MarkdownOptions()
 _TOO_DEEP = re.compile(
     rf"\n(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"
     rf"| {{{2 * limits.NESTING_DEPTH},}}[-*+] )"
 )
-# The noncharacters that we use as markers, which a note must not be able to forge.
-_MARKER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
-_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdee\ufdef"
 
 
 class Document:
     def __init__(self, text: str, options: MarkdownOptions = _GITHUB, first_line: int = 1) -> None:
         self.options = options
-        if "&#" in text or any(marker in text for marker in _MARKERS_IN_USE):
-            text = _MARKER.sub("\ufffd", text)
+        text = without_forged_markers(text)
         if deep := _TOO_DEEP.search("\n" + text):
             line = text.count("\n", 0, deep.start()) + first_line
             raise NoteError(line, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
@@ -73,10 +70,10 @@ class Document:
             text = "".join([*pieces, data[done:].decode()])
         if not without:
             return text
-        *top, rest = (text + "\n").split("\n", max(without) + 1)
-        return "\n".join(
-            [*("" if row in without or not each.strip(" >") else each for row, each in enumerate(top)), rest]
-        )
+        top = text.split("\n", (last := max(without)) + 1)
+        # What is left of a quote between the rows would be an empty one.
+        is_kept = [row > last or (row not in without and each.strip(" >")) for row, each in enumerate(top)]
+        return "\n".join(each if kept else "" for each, kept in zip(top, is_kept, strict=True))
 
     def _read_on(self) -> bool:
         more = list(islice(self._unread, 1))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from papernotes.markdown.events import events_of, unpacked
-from papernotes.markdown.leniency import with_inlines_as_meant, without_markers
+from papernotes.markdown.leniency import with_inlines_as_meant, without_forged_markers, without_markers
 from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula
 from papernotes.markdown.math.percent import without_comments
 from papernotes.markdown.math.scanner import lift
@@ -18,7 +18,8 @@ WIKILINK = r"(?P<embed>!?)\[\[(?P<target>[^\[\]<>|\n\0]{1,300}?)(?:\\?\|(?P<alia
 INLINE_TAGS = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 
 _ADDRESS = re.compile(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
-_WIKILINK = re.compile(WIKILINK)
+# To the parser a link with spaces in its address is text. To a list of papers it is a link that leads nowhere.
+_UNPARSED_LINK = re.compile(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
 _MAY_BE_MARKUP = re.compile(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
 _KIND_OF_SYNTAX: dict[str, MarkKind] = {"Emphasis": "emphasis", "Strong": "strong", "Strikethrough": "styled"}
 _OPENING_TAG = {"Emphasis": "<em>", "Strong": "<strong>", "Strikethrough": "<del>"}
@@ -76,7 +77,7 @@ class PhraseBuilder:
         if len(marks) > 1:
             marks.sort(key=lambda mark: (mark.start, -mark.end))
         phrase = Phrase(text, tuple(marks))
-        return (_with_wikilinks(phrase) if "[[" in text else phrase).strip()
+        return (_with_unparsed_links(phrase) if "[[" in text or "](" in text else phrase).strip()
 
     def _add(self, text: str, kind: MarkKind | None = None, target: str = "", written: str = "") -> None:
         self._pieces.append(text)
@@ -152,7 +153,7 @@ def parse_phrase(markdown: str) -> Phrase:
     """Inline Markdown that stands alone, such as a value in front matter."""
     if not _MAY_BE_MARKUP.search(markdown):
         return Phrase(markdown.strip())
-    source, formulas, _ = lift(Source(f"x {markdown}".replace(MARK, "")))
+    source, formulas, _ = lift(Source(without_forged_markers(f"x {markdown}")))
     return parse_part(with_inlines_as_meant(source).text[2:], formulas, {})
 
 
@@ -185,11 +186,15 @@ def _outside_literals(form: re.Pattern[str], text: str, marks: Sequence[Mark]) -
     ]
 
 
-def _with_wikilinks(phrase: Phrase) -> Phrase:
+def _with_unparsed_links(phrase: Phrase) -> Phrase:
     pieces, done = [], 0
-    for found in _outside_literals(_WIKILINK, phrase.text, phrase.marks)[:200]:
-        label = OBJECT if found["embed"] else found["alias"] or found["target"].rpartition("/")[2] or found["target"]
-        mark = Mark("image" if found["embed"] else "wikilink", 0, len(label), found["target"].strip(), found[0])
-        pieces += [phrase[done : found.start()], Phrase(label, (mark,))]
+    for found in _outside_literals(_UNPARSED_LINK, phrase.text, phrase.marks)[:200]:
+        if found["label"]:
+            link = Phrase(found["label"], (Mark("link", 0, len(found["label"]), found["words"]),))
+        else:
+            name = found["target"].strip()
+            label = OBJECT if found["embed"] else found["alias"] or name.rpartition("/")[2] or found["target"]
+            link = Phrase(label, (Mark("image" if found["embed"] else "wikilink", 0, len(label), name, found[0]),))
+        pieces += [phrase[done : found.start()], link]
         done = found.end()
     return joined([*pieces, phrase[done:]], "")

@@ -9,6 +9,8 @@ from papernotes.markdown.source import Edit, Source
 # Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
 _LETTER = "\ufdd0"
 _SPACE = "\ufdd1"
+_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdee\ufdef"
+_NONCHARACTER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
 _ALPHANUMERIC = r"[^\W_]"
@@ -71,6 +73,11 @@ def with_inlines_as_meant(source: Source) -> Source:
         source = source.edited(_surplus_cells(source))
     marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", _SPACE), source.text)
     return Source(_NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked), lines=source.lines)
+
+
+def without_forged_markers(text: str) -> str:
+    may_have_one = "&#" in text or any(marker in text for marker in _MARKERS_IN_USE)
+    return _NONCHARACTER.sub("\ufffd", text) if may_have_one else text
 
 
 def without_markers(text: str) -> str:

@@ -7,13 +7,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from papernotes.markdown.comments import EMPTY_COMMENT
 from papernotes.markdown.events import Event, events_of, link_definitions, unpacked
 from papernotes.markdown.inlines import INLINE_TAGS, LAYOUT_TAGS, PhraseBuilder, parse_part
 from papernotes.markdown.math.formula import Formula
 from papernotes.markdown.phrase import Phrase, joined
 from papernotes.markdown.source import Source
-from papernotes.markdown.tags import TAG
+from papernotes.markdown.tags import EMPTY_COMMENT, TAG
 
 LineKind = Literal["text", "heading", "row", "rule", "code", "html", "fold", "summary", "unfold"]
 """`html` opens with a tag for layout. `fold`, `summary` and `unfold` are the parts of a `<details>`."""
@@ -123,8 +122,10 @@ class LineReader:
 
     def _heading(self, level: int, start: int, end: int, events: Iterator[Event]) -> list[Line]:
         lines, _ = self._paragraph(first := next(events), events)
-        if len(lines) > 1:
-            # Several lines over `---` were meant as lines over a rule.
+        row = lines[0].row
+        is_underlined = self._data.count(b"\n", start, end - 1) > 0
+        if len(lines) > 1 or (is_underlined and level == 2 and row and self._source.rows[row - 1].startswith("#")):
+            # Several lines over `---`, or one straight under a heading, were meant as text over a rule.
             return [*lines, self._line("rule", Phrase(), end - 1, end)]
         line = self._line("heading", lines[0].phrase, max(first[1]["start"], start), end)
         line.level = level

@@ -24,7 +24,7 @@ class Region(NamedTuple):
 
 
 class Regions:
-    """Of regions inside one another, the outermost."""
+    """Of regions inside one another, the outermost; of equal ones, the first."""
 
     def __init__(self, regions: Iterable[Region]) -> None:
         self.all: list[Region] = []
@@ -47,7 +47,8 @@ def find_regions(text: str) -> list[Region]:
             characters += len(data[done:offset].decode())
             offsets[offset], done = characters, offset
         regions = [region._replace(start=offsets[region.start], end=offsets[region.end]) for region in regions]
-    return [*regions, *_in_html(text, [region for region in regions if region.kind in ("html", "tag")])]
+    in_html = _in_html(text, [region for region in regions if region.kind in ("html", "tag")])
+    return [*in_html, *regions]
 
 
 def _in_bytes(events: Iterator[Event], data: bytes) -> Iterator[Region]:

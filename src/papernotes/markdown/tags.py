@@ -7,6 +7,8 @@ TAG = re.compile(
     r"""<(/?)([A-Za-z][A-Za-z0-9-]*+)"""
     r"""(?>(?:\s*+[A-Za-z_:][\w:.-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>`]++))?){0,30})\s*+/?>"""
 )
+EMPTY_COMMENT = "<!---->"
+"""Takes the place of a comment that is a block of its own, since it keeps the blocks around it apart."""
 VERBATIM_TAGS = ("code", "pre", "script", "style", "textarea")
 
 _ADDRESS = re.compile(r"""\s(?:src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)

@@ -41,7 +41,7 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
             if found.field in (("date",) if headings else _FIELDS_BELOW_PROSE):
                 yield from made_by("header", read_field(found.field, found.value).claims, line.number)
         headings += top.is_heading(at)
-        prose += not known
+        prose += 0 if known else line.last_row - line.row + 1
         at += 1
 
 

@@ -4,6 +4,7 @@ import html
 import string
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ from papernotes.reading import own_wishes, summary
 from papernotes.reading.description import Description, describe
 from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
-from papernotes.reading.model import Body, Detail, Note, PrivateMark, lines_of
+from papernotes.reading.model import Body, Detail, Note, lines_of
 from papernotes.reading.note_text import note_text
 from papernotes.reading.references import link_references
 
@@ -39,8 +40,8 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class _PrivateError(Exception):
-    def __init__(self, mark: PrivateMark) -> None:
-        self.mark = mark
+    def __init__(self, wishes: own_wishes.Wishes) -> None:
+        self.wishes = wishes
 
 
 class Parsed(NamedTuple):
@@ -83,16 +84,19 @@ def read_notes(
             except RefusalError:
                 raise
             except _PrivateError as private:
-                withheld[path] = Note(path, "withheld", private_mark=private.mark), Body()
+                mark, opts_in = private.wishes
+                withheld[path] = Note(path, "withheld", private_mark=mark, opts_in=opts_in), Body()
             except Exception as error:
-                withheld[path] = Note(path, "withheld", problems=(_problem_of(path, error),)), Body()
+                # Were it the only note that opts in, its error must not publish all the others.
+                opts_in = b"publish: true" in files[path][:10_000].lower()
+                withheld[path] = Note(path, "withheld", opts_in=opts_in, problems=(_problem_of(path, error),)), Body()
         return results
 
     parsed = each(lambda _, data: parse(note_text(data), options, labels, drafts=drafts), files)
     described = each(lambda path, one: (one, describe(path, one.front, one.top, labels)), parsed)
     renderings = each(lambda path, both: _start_rendering(path, *both), described)
     for step in (ProseRenderer.convert, ProseRenderer.typeset, ProseRenderer.finish):
-        renderings = each(lambda _, rendering, step=step: _advanced(rendering, step), renderings)  # type: ignore[misc]
+        renderings = each(partial(_advanced, step), renderings)
     return each(_sum_up, renderings) | withheld
 
 
@@ -100,11 +104,11 @@ def parse(text: str, options: ReadingOptions, labels: Labels, *, drafts: bool) -
     front = split_front_matter(text)
     declared = own_wishes.in_front_matter(front)
     if declared.private_mark and not drafts:
-        raise _PrivateError(declared.private_mark)
+        raise _PrivateError(declared)
     top = Top(Document(front.body, options, front.first_line), labels)
     written = own_wishes.in_text(top)
     if written.private_mark and not drafts:
-        raise _PrivateError(written.private_mark)
+        raise _PrivateError(written)
     return Parsed(front, top, declared.opts_in or written.opts_in)
 
 
@@ -146,7 +150,7 @@ def _lines_of_the_index(document: Document, about: Description) -> Iterator[Line
     return (line for line in document.lines() if line.number in numbers or line.kind == "heading")
 
 
-def _advanced(rendering: _Rendering, step: Callable[[ProseRenderer, str], str]) -> _Rendering:
+def _advanced(step: Callable[[ProseRenderer, str], str], _: SourcePath, rendering: _Rendering) -> _Rendering:
     rendering.text = step(rendering.renderer, rendering.text)
     return rendering
 

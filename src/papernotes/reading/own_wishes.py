@@ -13,7 +13,7 @@ from papernotes.privacy.marks import verdict
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
-_PAIR = re.compile(r"(?:^|[|\n{,\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?([^|\n{}]{0,200})")
+_PAIR = re.compile(r"(?:^|[|\n{,\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|\n{}]{0,200}))")
 _INLINE_FIELD = re.compile(r"(?:^|[(\[])([\w-]{2,20}):: ?([^)\]]{1,200})")
 _HASHTAG = re.compile(r"(?:^|(?<=\s))#([^\W\d][\w/-]*)")
 _MAY_HOLD_A_TAG = re.compile(r"#[^\W\d]")
@@ -46,10 +46,10 @@ def in_text(top: Top) -> Wishes:
 
 def _weighed(said: list[_Said]) -> Wishes:
     verdicts = [verdict(key, answers) for key, answers, _ in said]
-    if "private" not in verdicts:
-        return Wishes(None, "public" in verdicts)
-    key, answers, line = said[verdicts.index("private")]
-    return Wishes(PrivateMark(line, f"{key}: {', '.join(answers)}"), False)
+    private = said[verdicts.index("private")] if "private" in verdicts else None
+    return Wishes(
+        private and PrivateMark(private.line, f"{private.key}: {', '.join(private.answers)}"), "public" in verdicts
+    )
 
 
 def _answers(value: object) -> list[str]:
@@ -65,9 +65,9 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
-        for key, answer in _PAIR.findall(line.phrase.text):
+        for key, answer in _PAIR.findall(line.phrase.without(line.phrase.marked("code")).text):
             below = takewhile(lambda each: top[each].is_item and top.goes_on(each - 1), count(at + 1))
-            answers = [answer.strip()] if answer else [top[each].phrase.plain for each in below]
+            answers = [answer.partition(', "')[0].strip()] if answer else [top[each].phrase.plain for each in below]
             # Here, `Published: no` speaks of the paper.
             if not (key[0].isupper() and key.lower() in ("published", "public") and answer.strip().lower() != "false"):
                 yield _Said(key, answers, line.number)

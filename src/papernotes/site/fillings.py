@@ -19,7 +19,7 @@ from papernotes.storage.model import FileFacts
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
 _DECLARATION = re.compile(r"(?<![\w-])(width|height|zoom)\s*:\s*([\d.]+\s*(?:px|%)?)\s*(?:;|$)")
-_SAFE_IN_A_FRAGMENT = "/=,;:@+"
+_SAFE_IN_A_FRAGMENT = "/=,;:@+&"
 _NOTHING = ("", "")
 
 
@@ -56,18 +56,18 @@ class SlotFiller:
             self.files[address := self._addresses.file(found.path, as_text=bool(could_run))] = file
         return address
 
-    def _href(self, found: Found, page: Address) -> str:
+    def href(self, found: Found, page: Address) -> str:
         address, fragment = self.address(found), found.fragment
         if address == HOME and fragment:
             address, fragment = self.moved_anchors.get(fragment, (address, fragment))
-        anchor = f"#{quote(fragment, safe=_SAFE_IN_A_FRAGMENT)}" if fragment else ""
+        anchor = f"#{escape(quote(fragment, safe=_SAFE_IN_A_FRAGMENT))}" if fragment else ""
         return anchor if anchor and address == page else relative_url(address, page) + anchor
 
     def filling(self, ref: Ref, found: Found, page: Address) -> Filling:
         if ref.kind == "mention" or (ref.kind == "citation" and found.kind != "note"):
             return _NOTHING
         if ref.kind == "citation":
-            return f' <a class="our-note" href="{self._href(found, page)}">Our note</a>', ""
+            return f' <a class="our-note" href="{self.href(found, page)}">Our note</a>', ""
         if ref.kind in ("figure", "embed"):
             return self._figure(ref, found, page), ""
         title = f' title="{escape(ref.attributes["title"])}"' if ref.attributes else ""
@@ -79,7 +79,7 @@ class SlotFiller:
         if not self.can_reach(found):
             # The same for both, so that the page doesn't tell that a draft exists.
             return '<span class="dead-link" title="This link leads nowhere">', "</span>"
-        return f'<a href="{self._href(found, page)}"{title}>', "</a>"
+        return f'<a href="{self.href(found, page)}"{title}>', "</a>"
 
     def source_url(self, path: SourcePath, action: str) -> str:
         repository = self._catalogue.repository
@@ -99,7 +99,7 @@ class SlotFiller:
             # Neither the path, which names the author's machine or a private file, nor an alt copied from it.
             is_file_name = not alt or alt in unquote(ref.target)
             return f'<span class="missing-figure">Missing figure{"" if is_file_name else ": " + escape(alt)}</span>'
-        href = self._href(found, page)
+        href = self.href(found, page)
         if VIDEO_FILE.search(found.path):
             return f'<video src="{href}" controls preload="none"></video>'
         if found.kind != "file" or not (IMAGE_FILE.search(found.path) or self._referred[found.path].size):

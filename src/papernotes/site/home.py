@@ -1,11 +1,14 @@
 """Plans the home page: the readme's own text around the categories, or around the latest reading."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from html import unescape
 
 from msgspec.structs import replace
 
 from papernotes.catalogue.categories import names_of_section, walk
+from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
 from papernotes.common.text import counted
@@ -21,6 +24,7 @@ from papernotes.site.views import Views, count_read, summary
 _MOST_ROWS_IN_FULL = 300
 _ROWS_IN_A_DIGEST = 60
 _MOST_PAGES = 24
+_LOCAL_HREF = re.compile(r'href="#([^"]+)"(?=[^<>]*>)')
 
 
 class Home:
@@ -120,6 +124,9 @@ class Home:
         if not self._readme:
             return html
         refs, targets, filler = self._readme.refs, self._catalogue.targets[self._readme.path], self._views.filler
+        # Contents, footnotes and citations point into the readme, whose parts are now on several pages.
+        path = self._readme.path
+        html = _LOCAL_HREF.sub(lambda link: f'href="{filler.href(Found("note", path, unescape(link[1])), page)}"', html)
         numbers = {int(slot[2]) for slot in SLOT.finditer(html)}
         return fill(html, {number: filler.filling(refs[number], targets[number], page) for number in sorted(numbers)})
 

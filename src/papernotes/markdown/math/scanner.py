@@ -7,12 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from papernotes.markdown.leniency import without_forged_markers
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Kind, Region, Regions
 from papernotes.markdown.source import Edit, Source
+from papernotes.markdown.tags import EMPTY_COMMENT
 
 from . import guesses, images
-from .formula import MARK, Formula, Lifted, placeholder
+from .formula import Formula, Lifted, placeholder
 from .limits import MAX_FORMULA_LENGTH
 
 _ENVIRONMENTS = (
@@ -59,8 +61,8 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
     scanner = _Scanner(source)
     text, edits = source.text, []
     formulas: list[Formula] = []
-    for start, end, tex, display, is_block in scanner.formulas():
-        written, marker = text[start:end], placeholder(len(formulas))
+    for start, end, found, display, is_block in scanner.formulas():
+        tex, written, marker = found, text[start:end], placeholder(len(formulas))
         if "\n" in written and (depth := _quote_depth(source.before(start))):
             quoting = re.compile(rf"\n(?:[ \t]*>){{1,{depth}}} ?")
             tex, written = tex if is_block else quoting.sub("\n", tex), quoting.sub("\n", written)
@@ -68,7 +70,7 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
         if display and text[start - 1 : start] in ("", "\n"):
             marker = f"\n{marker}\n" if is_block else marker + "\n" * bool(_UNDERLINE.match(text, end))
         edits.append(Edit(start, end, marker))
-        formulas.append(Formula(tex.strip(), display, written, source.line_at(start)))
+        formulas.append(Formula(tex.replace(EMPTY_COMMENT, "").strip(), display, written, source.line_at(start)))
     fix = "close it with '$$' before the next paragraph of text, or write '\\$\\$'"
     unclosed = [start for start in scanner.unclosed if not source.code.at(start)]
     flaws = [Flaw(source.line_at(start), "math", "this '$$' is never closed", fix) for start in unclosed]
@@ -77,7 +79,7 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
 
 def lift_from_text(text: str, line: int = 1) -> Lifted:
     """For plain text, such as a title."""
-    source, formulas, _ = lift(Source(text.replace(MARK, "\ufffd"), line))
+    source, formulas, _ = lift(Source(without_forged_markers(text), line))
     return Lifted(source.text, formulas)
 
 

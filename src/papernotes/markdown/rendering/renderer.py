@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from papernotes.common import limits
 from papernotes.common.problems import NoteError
-from papernotes.markdown.comments import EMPTY_COMMENT
 from papernotes.markdown.document import Document
 from papernotes.markdown.leniency import without_markers
 from papernotes.markdown.math.formula import Lifted
@@ -23,6 +22,7 @@ from papernotes.markdown.rendering.headings import Anchors, anchor_headings
 from papernotes.markdown.rendering.refs import Refs
 from papernotes.markdown.rendering.sanitise import check_depth, sanitise
 from papernotes.markdown.slots import with_line_labels
+from papernotes.markdown.tags import EMPTY_COMMENT
 from papernotes.markdown.writing import as_markdown
 
 # `* Rewards` with its text on the next line, which HTML would run together.

@@ -57,6 +57,8 @@ def value_under_heading(top: Top, at: int, _: Context) -> Match | None:
         return None
     while top.is_text(end) and (end == at + 1 or top.goes_on(end - 1)):
         end += 1
+    if field == "title" and top[at + 1].is_item and end > at + 2:
+        return None  # A list of papers.
     value = joined((top[each].phrase for each in range(at + 1, end)), ", " if top[at + 1].is_item else " ")
     while field == "authors" and value and _is_paragraph_of_names(top, end):
         value, end = joined([value.strip(", "), top[end].phrase], ", "), end + 1

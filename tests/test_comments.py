@@ -1,0 +1,188 @@
+"""A comment leaves no trace, and takes no other word with it."""
+
+import os
+import random
+import re
+
+import comrak
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+from support import Collection, shared, snapshot
+
+MARK = "zanzibar"
+ROUNDS = range(int(os.environ.get("NOTES_FUZZ", "3")))
+
+
+def has_trace(site):
+    return [name for name, content in snapshot(site.folder).items() if MARK.encode() in content]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"The `best' model <!-- {MARK} --> and the `worst' one",
+        f"The `best' model %% {MARK} %% and the `worst' one",
+        f"We don`t <!-- {MARK} --> and won`t",
+        f"a ` b <!-- x ` {MARK} -->",
+        f"a ` b %% x ` {MARK} %%",
+        f"Table 2%%{MARK}, see table 3%%",
+        f"Table 2%% {MARK}, see table 3%%",
+        f"Up 50%% of runs %% {MARK} %%",
+        f"x %% 2 is even %% {MARK} %%",
+        f"x %% 2 is even\n\n%%\n{MARK}\n\n{MARK}\n%%",
+        f"{{%- comment -%}}{MARK}{{%- endcomment -%}}",
+        f"{{%comment%}}\n{MARK}\n{{%endcomment%}}",
+        f"> ```\n> code\n\n%%{MARK}%%\n\n```\nmore\n```",
+        f"- ```\n  code\n\n%%{MARK}%%\n\n```\nmore\n```",
+        f"%%\n```\n%%\n\n<!-- {MARK} -->",
+        f"%%\n```mermaid\n%% a diagram's own\n```\n{MARK}\n%%",
+        f"!!! note\n\n    %% {MARK} %%",
+        f"Term\n\n:   One.\n\n    <!-- {MARK} -->",
+        f"<div>`a <!-- {MARK} --> b`</div>",
+        f"$x %% {MARK}$ and {MARK} %%",
+        f"$$\n%% {MARK}\nx\n$$",
+        f"# Title $x % {MARK}$",
+        f"![a <!-- {MARK} -->](a.png)",
+    ],
+)
+@pytest.mark.parametrize("name", ["c.md", "README.md"])
+@pytest.mark.parametrize("settings", ["", 'markdown = "python-markdown"\nextensions = ["extra", "admonition"]'])
+def test_a_comment_leaves_no_trace(site_of, settings, name, text):
+    assert has_trace(site_of({name: text, "notes.toml": settings})) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("    a %% b\n\nKept\n\n    c %% d", "a %% b Kept c %% d"),
+        ("<code>a %% b</code> Kept <code>c %% d</code>", "a %% b Kept c %% d"),
+        ("`a %% b` Kept %% gone %%", "a %% b Kept"),
+        ("Use `<!--` and `-->`, or `<p>a <!-- b --></p>`", "Use <!-- and -->, or <p>a <!-- b --></p>"),
+        ("    <!-- x -->", "<!-- x -->"),
+        ("foo <!--> foo -->", "foo foo -->"),
+        ("foo <!---> foo -->", "foo foo -->"),
+        ("Up 5%% here.\n\nUp 6%% there.", "Up 5%% here. Up 6%% there."),
+        ("<details>\n```html\n<!-- x -->\n<b>\ntext\n```\n</details>", "<!-- x --> <b> text"),
+        ("---\n\nNote: my point\n\n---", "Note: my point"),
+        ("~~~yaml\nstatus: draft\n~~~", "status: draft"),
+        ("    draft: true", "draft: true"),
+    ],
+)
+def test_what_is_no_comment_is_kept(site_of, written, shown):
+    site = site_of({"k.md": written.encode()})
+    assert " ".join(site.prose("k.html").text().split()) == shown
+    assert site.stderr == ""
+
+
+def test_the_operator_in_formulas_is_no_comment(site_of):
+    site = site_of({"k.md": "So $a %% b$ is\n\n## Kept\n\n$$\nx = c %% d \\\\\ny = e %% f\n$$"})
+    assert [math.attributes["data-tex"].count("%%") for math in site.prose("k.html").css("math")] == [1, 2]
+    assert (site.texts("k.html", ".prose h2"), site.stderr) == (["Kept"], "")
+
+
+def test_an_ambiguous_comment_is_hidden_with_a_warning(site_of):
+    site = site_of({"k.md": f"# Kites\n\nx %% 2\n\n## {MARK}\n\ny %% 3"})
+    assert has_trace(site) == []
+    assert site.stderr.startswith("k.md:3: warning: '%%' opens a comment that hides all up to line 7")
+
+
+def test_a_comment_keeps_the_blocks_around_it_apart(site_of):
+    prose = site_of({"k.md": "- a\n- b\n\n<!-- -->\n\n- c\n\n<!-- x -->\n\n    code"}).prose("k.html")
+    assert [node.tag for node in prose.iter()] == ["ul", "ul", "pre"]
+
+
+def test_lines_keep_their_numbers_below_comments_and_formulas(site_of):
+    text = "# Kites\n\nSee gone.md <!-- a\nb --> and\n$$\nx\n$$\n%%\nc\n%%\n<div>\nthen [it](gone.md)\n\n$$\\alpha\n\n## End"
+    lines = [line.split(": ")[0] for line in site_of({"k.md": text}).stderr.splitlines()]
+    assert lines == ["k.md:12", "k.md:14"]
+
+
+BLOCKS = [
+    "{} {} {}",
+    "## {} {}",
+    "{}\n{}\n---",
+    "- {}\n- {} {}\n  - {}",
+    "1. {}\n\n   {} {}",
+    "> {} {}\n> {}",
+    "> ```\n> {} {}",
+    "- ```\n  {} {}",
+    "```\n{} {}\n\n{}\n```",
+    "~~~text\n{} {}\n~~~",
+    "{}\n\n    {} {}",
+    "{} `{} {}` {}",
+    "{} ``{} ` {}`` {}",
+    "{} `{}' {} `{}' {}",
+    "{} ` {}",
+    "**{} {}** _{}_ [{} {}](https://a.org)",
+    "| {} | {} |\n|---|---|\n| {} {} | {} |",
+    "<div>{} {}</div>\n{} {}",
+    "<details><summary>{}</summary>\n\n{} {}\n</details>",
+    "{} $x$ {} costs $5 {}",
+    "$$\ny\n$$\n{} {}",
+]
+COMMENTS = ["<!-- {} -->", "<!--{}-->", "%% {} %%", "%%{}%%", "{{% comment %}}{}{{% endcomment %}}"]
+INSIDE = [MARK, f"{MARK} *{MARK}", f"{MARK}\n{MARK}", f"${MARK}"]
+
+
+def with_a_comment(chance, text):
+    """Between two words, where it breaks up no other syntax."""
+    at = chance.choice([gap.end() for gap in re.finditer(r"(?<=[a-z]) (?=[a-z])|\n\n|\Z", text)])
+    comment = chance.choice(COMMENTS).format(chance.choice(INSIDE))
+    return (
+        text[:at] + (f"{comment} " if text[at - 1 : at] == " " else f"\n\n{comment}\n\n"[2 * (at < len(text)) :]) + text[at:]
+    )
+
+
+def is_code_to_the_parser(text):
+    """Asked of another parser than ours, and of the text as it was typed."""
+    rendering = comrak.RenderOptions()
+    rendering.unsafe_ = True
+    return any(
+        MARK in code.text()
+        for code in LexborHTMLParser(comrak.render_markdown(text, render_options=rendering)).css("code")
+    )
+
+
+def check(folder, plain, commented, words):
+    before = Collection(folder / "plain").write({name: text.encode() for name, text in plain.items()}).build()
+    after = Collection(folder / "commented").write({name: text.encode() for name, text in commented.items()}).build()
+    hidden = 0
+    for name, text in commented.items():
+        address = name.removesuffix(".md") + ".html"
+        articles = [site.page(address).css_first("article") for site in (before, after)]
+        assert set(words.findall(articles[0].text())) <= set(words.findall(articles[1].text())), text
+        if is_code_to_the_parser(text):
+            for code in articles[1].css("code, pre"):
+                code.decompose(recursive=False)
+            assert MARK not in articles[1].css_first(".prose").text(), text
+        else:
+            assert MARK not in after.page(address).css_first("article").html, text
+            hidden += 1
+    assert hidden > len(commented) / 2
+
+
+@pytest.mark.parametrize("seed", ROUNDS)
+def test_a_comment_anywhere_in_random_markdown(tmp_path, seed):
+    chance = random.Random(seed)
+    words = ("w" + "".join("bcdfghjklm"[int(digit)] for digit in f"{number:05}") for number in range(10**5))
+
+    def block():
+        form = chance.choice(BLOCKS)
+        return form.format(*(next(words) for _ in range(form.count("{}"))))
+
+    plain = {f"{number}.md": "# Kites\n\nText.\n\n" + "\n\n".join(block() for _ in range(5)) for number in range(200)}
+    check(
+        tmp_path, plain, {name: with_a_comment(chance, text) for name, text in plain.items()}, re.compile("w[b-m]{5}")
+    )
+
+
+@pytest.mark.parametrize("seed", ROUNDS)
+def test_a_comment_anywhere_in_real_notes(tmp_path, seed):
+    chance = random.Random(seed)
+    files = sorted(
+        file for name in ("driving", "llm", "medical-imaging", "systems") for file in shared(name).rglob("*.md")
+    )
+    texts = [file.read_text(encoding="utf-8-sig") for file in chance.sample(files, 60)]
+    plain = {f"{number}.md": text for number, text in enumerate(texts) if not text.startswith("---")}
+    commented = {name: with_a_comment(chance, text) for name, text in plain.items()}
+    check(tmp_path, plain, commented, re.compile(r"\b[a-z]{4,}\b"))

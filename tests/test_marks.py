@@ -1,0 +1,87 @@
+"""Whatever plainly says that it is private is, in any usual spelling, and nothing else."""
+
+import pytest
+from support import run
+
+KEYS = [
+    "status: private",
+    "status: Unpublished",
+    "state: draft",
+    "visibility: private",
+    "public: false",
+    "dg-publish: false",
+    "dg_publish: no",
+    "hidden: true",
+    "isDraft: true",
+    "unlisted: true",
+    "share: false",
+    "password: kite",
+    "tags: [wind, private]",
+    "tags: wind, Draft",
+    "tags:\n  - status/draft",
+    "tags: '#private'",
+    "状态: 草稿",
+    "draft: true\ndraft: false",
+    "published: true\nPublished: false",
+]
+TEXTS = [
+    "<!-- generated -->\n---\npublished: false\n---\n",
+    "# Kites\n---\nlayout: post\npublished: false\n---\n",
+    "## Kites\n\n---\ndraft: true # soon\n---\n",
+    "# Kites\n\n---\ntags:\n  - wind\n  - private\n---\n",
+    "title: Kites\ndraft: true # soon\n---\n",
+    "layout: post\npublished: false\n---\n",
+    '{\n  "title": "Kites",\n  "draft": true\n}\n',
+    '{"title": "Kites", "draft": true,}\n',
+    ';;;\n"title": "Kites",\n"published": false\n;;;\n',
+    "# Kites\n\n+++\ndraft = true\n+++\n",
+    "draft:: true\n",
+    "- public:: false\n- Text",
+    "# Kites\n\n## Idea\n\nText [status:: private]",
+    "# Kites\n\n## Idea\n\nText #private",
+    "# Kites\n\n**Authors**: Ann Roe | **Status**: Draft",
+    "# Kites\n\n| | |\n|-|-|\n| Status | private |",
+    "# Kites\n\n## Metadata\n\n- Tags: wind, private",
+    "# Kites\n\n♥ RL , draft",
+]
+
+
+@pytest.mark.parametrize("text", [*(f"---\n{key}\n---\n" for key in KEYS), *TEXTS])
+def test_it_is_withheld_counted_and_explained(collection, text):
+    site = collection.write({"k.md": f"{text}\n\nSecret words.", "g.md": "# Gliders"}).build()
+    assert [paper["source"] for paper in site.papers] == ["g.md"]
+    assert not site.has("k.html")
+    assert "1 note left out" in site.stdout
+    assert run("explain", collection.folder / "k.md", "-s", collection.folder).stdout.startswith(
+        "k.md is not published: it says '"
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\ndraft: false\nhidden: no\nhide: [toc]\npublished: true\nstatus: read\n---\n",
+        "---\ntags: [private inference, draft model]\n---\n",
+        "---\npublished: 2019-07-25\n---\n",
+        "# Kites\n\nPublished: no",
+        "# Kites\n\n## Idea\n\nStatus: draft",
+        "# Kites\n\n`#private` and [up](#draft), `draft:: true`\n\n## Draft",
+        "# Kites\n\nA draft: true or false, it is checked in parallel.",
+        "# Private: A Study",
+    ],
+)
+def test_these_are_published(site_of, text):
+    assert site_of({"k.md": f"{text}\n\nWords."}).has("k.html")
+
+
+def test_a_readme_that_says_draft_is_not_withheld_unseen(collection):
+    collection.write({"README.md": "# Wind\n\nStatus: draft\n\n- [Kites](k.md)", "k.md": "# Kites"})
+    result = run("check", collection.folder)
+    assert result.exit_code == 0
+    assert "README.md:3" in result.output
+    assert "says 'Status: draft'" in result.output
+
+
+def test_a_draft_that_opts_in_keeps_the_other_notes_private(site_of):
+    site = site_of({"k.md": "---\npublish: true\ndraft: true\n---\n", "diary.md": "# Today"})
+    assert not site.has("diary.html")
