@@ -91,15 +91,7 @@ class Join:
 
     def _read_index(self, index: Note) -> None:
         accepted = self._accepted(index)
-        layout = self.layouts[index.path] = IndexLayout([entry for entry, _ in accepted])
-        for position in {entry.section for entry, _ in accepted}:
-            layout.groups.update(section_lineage(index.sections, position))
-        # An empty category is still one, if it is lettered or folds like those beside it.
-        folding = {index.sections[position].parent for position in layout.groups if index.sections[position].folds}
-        for position, section in enumerate(index.sections):
-            if (section.code and (accepted or not index.entries)) or (section.folds and section.parent in folding):
-                layout.groups.update(section_lineage(index.sections, position))
-        layout.groups = {position for position in layout.groups if not is_title(index, position)}
+        layout = self.layouts[index.path] = _layout(index, [entry for entry, _ in accepted])
         # A folder's readme repeats the main index in other words, so it only files what that one missed.
         fills_gaps = index.kind == "index" and index is not self.home
         prefix = [] if index is self.home else self.categories.of_index(index)
@@ -213,6 +205,20 @@ class Join:
                 paper.facts = replace(paper.facts, date=in_order(paper.facts.date_as_written, orders[0]))
             except NoSuchDateError:
                 continue
+
+
+def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
+    groups = {
+        above
+        for position in {entry.section for entry in entries}
+        for above in section_lineage(index.sections, position)
+    }
+    # An empty category is still one, if it is lettered or folds like those beside it.
+    folding = {index.sections[position].parent for position in groups if index.sections[position].folds}
+    for position, section in enumerate(index.sections):
+        if (section.code and (entries or not index.entries)) or (section.folds and section.parent in folding):
+            groups.update(section_lineage(index.sections, position))
+    return IndexLayout(entries, {position for position in groups if not is_title(index, position)})
 
 
 def _usual_categories(papers: Iterable[Paper]) -> dict[str, Category]:

@@ -180,7 +180,9 @@ class _Finder:
 
     @cached_property
     def _code(self) -> Regions:
-        may_have_code = any(sign in self._text for sign in ("`", "~~~", "    ", "\t", "</"))
+        """Most comments have no code above them, and then there is no need to parse."""
+        above = self._text[: max(self._text.rfind(edge) for edge in ("<!--", "-->", "%%", "%}"))]
+        may_have_code = any(sign in above for sign in ("`", "~~~", "    ", "\t", "<code", "<pre", "<script", "<style"))
         return self._source.code if may_have_code else Regions(())
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from urllib.parse import unquote
 
 from papernotes.common import limits
@@ -42,9 +42,13 @@ class Document:
 
     def lines(self) -> Iterator[Line]:
         """Parsed only as far as they are asked for, since most notes are only asked for their header."""
-        at = 0
-        while at < len(self._lines) or self._read_on():
-            yield self._lines[at]
+        at, lines = 0, self._lines
+        while True:
+            if at == len(lines):
+                if not (line := next(self._unread, None)):
+                    return
+                lines.append(line)
+            yield lines[at]
             at += 1
 
     def link_lines(self, without: Collection[int] = ()) -> dict[str, deque[int]]:
@@ -74,11 +78,6 @@ class Document:
         # What is left of a quote between the rows would be an empty one.
         is_kept = [row > last or (row not in without and each.strip(" >")) for row, each in enumerate(top)]
         return "\n".join(each if kept else "" for each, kept in zip(top, is_kept, strict=True))
-
-    def _read_on(self) -> bool:
-        more = list(islice(self._unread, 1))
-        self._lines += more
-        return bool(more)
 
 
 def without_comments(text: str) -> str:

@@ -55,7 +55,7 @@ class PhraseBuilder:
         elif self._image_depth:
             return
         elif name == "Text":
-            self._take_text(content, start, end)
+            self.take_text(content, start, end)
         elif name == "Code":
             self._add(self._with_formulas_as_typed(content), "code", written="<code>")
         elif name == "InlineHtml":
@@ -85,8 +85,10 @@ class PhraseBuilder:
             self._marks.append(Mark(kind, self._length, self._length + len(text), target, written))
         self._length += len(text)
 
-    def _take_text(self, text: str, start: int, end: int) -> None:
-        first, text = self._length, without_markers(text)
+    def take_text(self, text: str, start: int, end: int) -> None:
+        if self._image_depth:
+            return
+        first, text = self._length, text if text.isascii() else without_markers(text)
         if MARK not in text:
             self._add(text)
         else:

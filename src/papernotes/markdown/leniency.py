@@ -30,6 +30,7 @@ _LEFT_OPEN = re.compile(
     r"<(?:p|h[1-6]|summary|a|b|i|em|strong|span|font|td|th|li|pre|code|figcaption)\b[^<>]*>[^<]*$|<[^>]*$",
     re.IGNORECASE,
 )
+_TAG_OVER_TEXT = re.compile(r"\n[ \t>]*+<[A-Za-z/].*\n[ \t>]*+[^<\n]")
 _RAW_TEXT_TAG = re.compile(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
 _TABLE_UNDER_TEXT = re.compile(r"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*\n:?-+:? *\|)")
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
@@ -72,7 +73,8 @@ def with_inlines_as_meant(source: Source) -> Source:
         source = source.rewritten(_TABLE_UNDER_TEXT, lambda _: "\n\n") if "\n-" in text or "\n:" in text else source
         source = source.edited(_surplus_cells(source))
     marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", _SPACE), source.text)
-    return Source(_NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked), lines=source.lines)
+    marked = _NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked)
+    return source if marked == source.text else Source(marked, lines=source.lines)
 
 
 def without_forged_markers(text: str) -> str:
@@ -122,7 +124,7 @@ def _unclosed_raw_text_tags(text: str) -> Iterator[Edit]:
 
 def _markdown_after_html(source: Source) -> Iterator[Edit]:
     """In CommonMark a line of HTML turns Markdown off until the next blank line, so we add one."""
-    if not any(row.lstrip(" \t>").startswith("<") and below.strip(" \t>") for row, below in pairwise(source.rows)):
+    if not _TAG_OVER_TEXT.search("\n" + source.text):
         return
     verbatim = source.regions("verbatim")
     for block in source.regions("html").all:

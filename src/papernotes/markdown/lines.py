@@ -1,4 +1,4 @@
-"""A document's blocks as the lines that their author typed, since a header and an index are written a line at a time."""
+"""A document's blocks as the lines that their author typed: a header and an index are written a line at a time."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,6 +28,8 @@ _PART_OF_HTML = re.compile(
     r"|(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))+)|<",
     re.DOTALL,
 )
+_INLINE = {*INLINE_TAGS, "Text", "Code", "InlineHtml", "FootnoteReference"}
+_CONTAINERS = {"Paragraph", "Item", "List", "BlockQuote"}
 _BREAKS = ("SoftBreak", "HardBreak")
 
 
@@ -76,13 +78,17 @@ class LineReader:
         while following:
             event, span = following
             name, content = unpacked(event)
-            tag, about = unpacked(content) if name in ("Start", "End") else (name, None)
-            if tag in INLINE_TAGS or tag in ("Text", "Code", "InlineHtml", "FootnoteReference"):
+            if name == "End":
+                following = next(events, None)
+                continue
+            tag, about = unpacked(content) if name == "Start" else (name, None)
+            if tag in _INLINE:
                 lines, following = self._paragraph(following, events)
             else:
-                lines = self._block(tag, about, span["start"], span["end"], events) if name != "End" else []
+                lines = self._block(tag, about, span["start"], span["end"], events) if tag not in _CONTAINERS else []
                 following = next(events, None)
-            yield from map(self._placed, lines)
+            for line in lines:
+                yield self._placed(line)
 
     def _block(self, tag: str, about: Any, start: int, end: int, events: Iterator[Event]) -> list[Line]:
         if tag == "Heading":
@@ -106,10 +112,14 @@ class LineReader:
         event, span = first
         start = end = span["start"]
         while True:
+            if type(event) is dict and "Text" in event:
+                builder.take_text(event["Text"], span["start"], end := span["end"])
+                event, span = next(events)
+                continue
             name, content = unpacked(event)
             is_over = name == "Rule" or (name in ("Start", "End") and unpacked(content)[0] not in INLINE_TAGS)
             if is_over or (name in _BREAKS and not builder.open):
-                line = self._line("text", builder.finish(), start, max(end, start + 1))
+                line = self._line("text", builder.finish(), start, end)
                 line.opens_block, line.ends_in_break = not lines, name == "HardBreak"
                 lines.append(line)
                 if is_over:
@@ -177,8 +187,7 @@ class LineReader:
 
     def _row_at(self, offset: int) -> int:
         """Counted from the last answer, which is near."""
-        between = self._data.count(b"\n", *sorted((self._offset, offset)))
-        self._row += between if offset > self._offset else -between
+        self._row += self._data.count(b"\n", self._offset, offset) - self._data.count(b"\n", offset, self._offset)
         self._offset = offset
         return self._row
 

@@ -11,7 +11,8 @@ WIKI = "wiki:"
 """Opens a link's target that was written as a wikilink."""
 
 MarkKind = Literal[
-    "strong", "emphasis", "code", "key", "raised", "styled", "escaped", "formula", "image", "link", "address", "wikilink"
+    "strong", "emphasis", "code", "key", "raised", "styled", "escaped",
+    "formula", "image", "link", "address", "wikilink",
 ]  # fmt: skip
 """`key` is `<kbd>`, `address` a bare one, and `escaped` text whose brackets and addresses are meant literally."""
 
@@ -82,8 +83,10 @@ class Phrase(Struct, frozen=True, gc=False):
         return any(not mark.start and mark.end == len(self.text) and mark.kind in kinds for mark in self.marks)
 
     def strip(self, characters: str | None = None) -> "Phrase":
+        if len(stripped := self.text.strip(characters)) == len(self.text):
+            return self
         start = len(self.text) - len(self.text.lstrip(characters))
-        return self[start : max(len(self.text.rstrip(characters)), start)]
+        return self[start : start + len(stripped)]
 
     def without(self, parts: Iterable[InlineLink | Mark], filler: str = " ") -> "Phrase":
         kept, done = [], 0

@@ -70,10 +70,7 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
             f"'{unprintable}' holds a control character",
             "put text with a backslash in single quotes",
         )
-    if unknown := next((name for name in settings.labels if name not in FIELD_NAMED), ""):
-        raise _refusal(
-            _line_of(unknown, text), f"'labels' has no field '{unknown}'", f"there are {', '.join(FIELD_NAMED)}"
-        )
+    _refuse_unknown_fields(settings, text)
     collection = (project / settings.source).resolve()
     if not collection.is_dir() or not collection.is_relative_to(project.resolve()):
         raise _refusal(_line_of("source", text), f"source '{settings.source}' is not a folder beside {FILE_NAME}")
@@ -112,6 +109,13 @@ def _refuse_lost_exclusions(table: dict[str, Any], text: str) -> None:
     for key in table.keys() - {"exclude"}:
         if difflib.get_close_matches(key.lower(), ["exclude", "ignore"], cutoff=0.7):
             raise _refusal(_line_of(key, text), f"unknown key '{key}'", "did you mean 'exclude'?")
+
+
+def _refuse_unknown_fields(settings: Settings, text: str) -> None:
+    if unknown := next((name for name in settings.labels if name not in FIELD_NAMED), ""):
+        raise _refusal(
+            _line_of(unknown, text), f"'labels' has no field '{unknown}'", f"there are {', '.join(FIELD_NAMED)}"
+        )
 
 
 def _unknown_key(key: str, text: str) -> Problem:

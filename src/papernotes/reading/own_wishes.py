@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, takewhile
+from itertools import count
 from typing import NamedTuple
 
 from papernotes.common.problems import NoteError
 from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
-from papernotes.privacy.marks import verdict
+from papernotes.privacy.marks import may_speak_of_publishing, verdict
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
@@ -59,22 +59,30 @@ def _answers(value: object) -> list[str]:
 
 def _above_the_first_section(top: Top) -> Iterator[_Said]:
     """As Pelican has it, or as front matter that is out of place."""
-    for at in takewhile(lambda at: top.has(at) and not _opens_a_section(top[at], at), count()):
-        line = top[at]
-        if line.kind == "code":
+    for at in count():
+        if not top.has(at) or _opens_a_section(line := top[at], at):
+            return
+        if line.kind == "code" or not may_speak_of_publishing(line.phrase.text):
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
+        if line.is_item:
+            # Perhaps one of several values, under their key.
+            above = (
+                top[each].phrase.text
+                for each in range(at - 1, -1, -1)
+                if not top[each].is_item or top[each].indent < line.indent
+            )
+            key = next(above, "")
+            yield _Said(key if key.endswith((":", "：")) else "", [line.phrase.text], line.number)
         for key, answer in _PAIR.findall(line.phrase.without(line.phrase.marked("code")).text):
-            below = takewhile(lambda each: top[each].is_item and top.goes_on(each - 1), count(at + 1))
-            answers = [answer.partition(', "')[0].strip()] if answer else [top[each].phrase.plain for each in below]
             # Here, `Published: no` speaks of the paper.
             if not (key[0].isupper() and key.lower() in ("published", "public") and answer.strip().lower() != "false"):
-                yield _Said(key, answers, line.number)
+                yield _Said(key, [answer.partition(', "')[0].strip()], line.number)
 
 
 def _opens_a_section(line: Line, at: int) -> bool:
-    text = line.phrase.plain
+    text = line.phrase.text
     return (
         line.kind == "heading"
         and line.level > 1

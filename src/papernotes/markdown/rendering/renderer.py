@@ -34,15 +34,33 @@ _CHECKBOX = re.compile(r"<input\b[^>]*>")
 _TLDR = re.compile(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
 
 
+class _LinkLines:
+    """Tells the line of each link in the HTML, in order."""
+
+    def __init__(self, document: Document, header_rows: Collection[int]) -> None:
+        self._document, self._header_rows, self._last = document, header_rows, 1
+        self.header_line = 0
+
+    def line_of(self, target: str) -> int:
+        """One that only the engine takes for a link is near the last."""
+        if not self.header_line and (lines := self._lines.get(unquote(target))):
+            self._last = lines.popleft()
+        return self.header_line or self._last
+
+    @cached_property
+    def _lines(self) -> dict[str, deque[int]]:
+        return self._document.link_lines(without=self._header_rows)
+
+
 class ProseRenderer:
     """Renders the parts of one document, which share their anchors, macros and refs."""
 
     def __init__(self, document: Document, header_rows: Collection[int], *, with_sentences: bool) -> None:
-        self._document, self._header_rows = document, header_rows
+        self._document = document
         self._typesetter = Typesetter(document.options.macros)
-        self._line, self._is_in_header = 1, False
+        self._link_lines = _LinkLines(document, header_rows)
         self.anchors = Anchors()
-        self.refs = Refs(self._line_of, with_sentences)
+        self.refs = Refs(self._link_lines.line_of, with_sentences)
         self.headings: list[Heading] = []
         self.has_diagram = False
 
@@ -54,11 +72,11 @@ class ProseRenderer:
         """A part of the header, with no paragraph around it."""
         if not phrase.marks and not any(sign in phrase.text for sign in ("\n", ":", "@", "www.")):
             return escape(phrase.text, quote=False)
-        self._line, self._is_in_header = line, True
+        self._link_lines.header_line = line
         # The leading word keeps `1. ` or `# ` from starting a block.
         html = self.typeset(self.convert(f"x {as_markdown(phrase)}")).strip()
         html = self.refs.mark(html.removeprefix("<p>x").removesuffix("</p>").strip())
-        self._is_in_header = False
+        self._link_lines.header_line = 0
         return html
 
     def convert(self, markdown: str) -> str:
@@ -87,16 +105,6 @@ class ProseRenderer:
             html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')
             html = html.replace("</table>", "</table></div>")
         return _TLDR.sub('<p class="lede">', html[:300], count=1) + html[300:]
-
-    def _line_of(self, target: str) -> int:
-        """One that only the engine takes for a link is near the last."""
-        if not self._is_in_header and (lines := self._link_lines.get(unquote(target))):
-            self._line = lines.popleft()
-        return self._line
-
-    @cached_property
-    def _link_lines(self) -> dict[str, deque[int]]:
-        return self._document.link_lines(without=self._header_rows)
 
 
 def _checkbox(box: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from papernotes.facts.claims import Finding
 from papernotes.facts.fields import Labels, read_field
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
-from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.phrase import OBJECT, Phrase
 from papernotes.reading.labelled import Labelled, labelled_in
 
 _END = Line("code", Phrase(), 0, 1 << 40, 1 << 40)
@@ -43,13 +43,15 @@ class Top:
 
     def __getitem__(self, at: int) -> Line:
         """Past the end there is only code, which no rule takes."""
+        if 0 <= at < len(self._lines):
+            return self._lines[at]
         while len(self._lines) <= at < limits.HEADER_LINES and (line := next(self._unread, None)):
-            text = line.phrase.plain
+            text = line.phrase.text.replace(OBJECT, "").strip()
             if line.kind == "rule" or (line.kind == "row" and not text.strip(" |")):
                 self.rules.append(line)
             elif len(text) > limits.METADATA_LINE_CHARACTERS:
                 self._lines.append(replace(line, phrase=Phrase("…"), cells=()))
-            elif line.kind not in ("text", "html") or text.lower() not in ("", "[toc]"):
+            elif line.kind not in ("text", "html") or text[:6].lower() not in ("", "[toc]"):
                 self._lines.append(line)
         return self._lines[at] if 0 <= at < len(self._lines) else _END
 
