@@ -149,9 +149,14 @@ def test_a_category_with_its_own_index(collection):
     assert collection.build().paper("sea/fast-kites.md")["categories"] == ["Sea"]
 
 
-def test_an_entry_is_never_put_inside_a_comment(collection):
+def test_an_entry_goes_after_a_comment_that_its_neighbour_opens(collection):
     index = f"# K\n\n{SLOW[:-1]} <!-- to do:\nreread\n-->\n"
-    result = run("new", "Fast Kites", "-s", collection.write({"README.md": index, **GLIDERS}).folder)
+    assert index_after(collection, index, "Fast Kites") == index + FAST
+
+
+def test_an_entry_is_never_put_inside_a_comment(collection):
+    index = f"# K\n\n## [A] Air\n{SLOW}\n## [B] Wind\n\n<!-- to do:\nreread\n"
+    result = run("new", "Fast Kites", "-c", "B", "-s", collection.write({"README.md": index, **GLIDERS}).folder)
     assert (result.exit_code, "would be misread" in result.stderr) == (1, True)
     assert not (collection.folder / NOTE).exists()
 

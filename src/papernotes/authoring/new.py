@@ -8,19 +8,19 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from papernotes.authoring.desk import Desk, open_desk
-from papernotes.authoring.index.entries import Listing
+from papernotes.authoring.changes import Changes, open_changes
+from papernotes.authoring.fact_text import one_line, tidied, today
+from papernotes.authoring.index.entries import NewEntry
 from papernotes.authoring.note.composing import compose
 from papernotes.authoring.note.skeleton import find_template, of_notes, of_template
 from papernotes.authoring.placing import Choice, Place
 from papernotes.authoring.sources.arxiv import fetch_arxiv
 from papernotes.authoring.sources.doi import fetch_doi
-from papernotes.authoring.spelling import one_line, tidied, today
-from papernotes.catalogue.merge import merged
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
 from papernotes.facts.model import Facts
+from papernotes.facts.resolver import merged
 from papernotes.project.folder import Project
 
 _ARXIV_SHAPE = re.compile(r"(?i)(?:arxiv: ?)?(?:\d{4}\.\d+|[a-z-]+(?:\.[a-z]{2})?/\d{5,})(?:v\d+)?")
@@ -29,16 +29,18 @@ _WHOLE_DOI = re.compile(r"(?i)(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\
 
 def new_note(project: Project, wanted: str, choice: Choice) -> list[str]:
     """Gives the lines that say what was done."""
-    with open_desk(project) as desk:
-        facts = _named(one_line(wanted), desk)
-        known = desk.find(facts)
+    with open_changes(project) as changes:
+        facts = _named(one_line(wanted), changes)
+        known = changes.find(facts)
         if not (known and known.note) and (facts.arxiv or facts.doi):
             facts = _fetched(facts, known)
-            known = desk.find(facts)
-        return list(_complete(desk, known, choice) if known and known.note else _start(desk, facts, known, choice))
+            known = changes.find(facts)
+        return list(
+            _complete(changes, known, choice) if known and known.note else _start(changes, facts, known, choice)
+        )
 
 
-def _named(wanted: str, desk: Desk) -> Facts:
+def _named(wanted: str, changes: Changes) -> Facts:
     is_address = bool(re.match(r"(?i)https?://\S+$|[\w.]+\.(?:org|com|co)/\S+$", wanted))
     doi = _WHOLE_DOI.fullmatch(unquote(wanted))
     if (is_address or doi or _ARXIV_SHAPE.fullmatch(wanted)) and (
@@ -50,14 +52,14 @@ def _named(wanted: str, desk: Desk) -> Facts:
     if _ARXIV_SHAPE.fullmatch(wanted):
         raise RefusalError(f"error: {wanted} is a malformed arXiv id; they look like 1901.00010 or cs/0112017")
     if is_address:
-        listed = next((paper for paper in desk.catalogue.papers if paper.facts.link == wanted), None)
+        listed = next((paper for paper in changes.catalogue.papers if paper.facts.link == wanted), None)
         if not listed:
             raise RefusalError(f"error: {wanted} holds no arXiv id and no DOI; give the paper's title instead")
         return Facts(id=listed.facts.id, title=listed.facts.title)
-    if desk.find(Facts(id=wanted)):
+    if changes.find(Facts(id=wanted)):
         return Facts(id=wanted)
     code = re.fullmatch(r"([A-Za-z]{1,2})\d{1,3}", wanted)
-    if code and any(category.code for category in desk.catalogue.join.categories.named(code[1])):
+    if code and any(category.code for category in changes.catalogue.join.categories.named(code[1])):
         raise RefusalError(f"error: the index has no entry {wanted}; for a paper of that name, give its whole title")
     if not wanted:
         raise RefusalError("error: the title is empty")
@@ -74,33 +76,33 @@ def _fetched(facts: Facts, listed: Paper | None) -> Facts:
         raise RefusalError(f"{refusal}\nThe index lists this paper, so `notes new {name}` needs no network.") from None
 
 
-def _start(desk: Desk, facts: Facts, listed: Paper | None, choice: Choice) -> Iterator[str]:
+def _start(changes: Changes, facts: Facts, listed: Paper | None, choice: Choice) -> Iterator[str]:
     if listed:
         facts = _with_entry(facts, listed.facts)
         index, entry = listed.listings[0]
         category = listed.categories[0] if listed.categories else None
         place = Place(index, entry.section, category=category, name=category.name if category else "")
     else:
-        place = desk.placer.place(choice, facts, needs_index=False)
-        facts = replace(facts, id=desk.take_id(place))
+        place = changes.placer.place(choice, facts, needs_index=False)
+        facts = replace(facts, id=changes.take_id(place))
     facts = replace(facts, date=today(), categories=(place.name,) if place.name else ())
-    path = desk.name_note(facts, place, listed)
-    project = desk.project
-    if template := find_template(project, desk.catalogue.tree, posixpath.dirname(path)):
-        skeleton = of_template(template, project, desk.labels)
+    path = changes.name_note(facts, place, listed)
+    project = changes.project
+    if template := find_template(project, changes.catalogue.tree, posixpath.dirname(path)):
+        skeleton = of_template(template, project.settings.reading)
     else:
-        notes = [paper.note for paper in desk.peers(place.category) if paper.note]
-        skeleton = of_notes(notes, project.collection, desk.labels)
+        notes = [paper.note for paper in changes.peers(place.category) if paper.note]
+        skeleton = of_notes(notes, project.collection, project.settings.reading)
     is_filed = bool(listed or (place.category and place.category.headings))
     text = compose(skeleton, facts, path, project.settings.reading, is_filed=is_filed)
-    is_published = desk.add_note(path, text)
-    yield f"Created {desk.shown(path)}: {facts.title}"
+    is_published = changes.add_note(path, text).kind != "withheld"
+    yield f"Created {changes.shown(path)}: {facts.title}"
     if not is_published:
         yield "It is a draft, so the index is as it was. Run this again once it isn't, to list it."
     elif listed:
-        yield from _linked(desk, listed, Listing(facts, path))
+        yield from _linked(changes, listed, NewEntry(facts, path))
     else:
-        yield from _listed(desk, place, Listing(facts, path))
+        yield from _listed(changes, place, NewEntry(facts, path))
 
 
 def _with_entry(fetched: Facts, entry: Facts) -> Facts:
@@ -112,36 +114,42 @@ def _with_entry(fetched: Facts, entry: Facts) -> Facts:
     return merged([first, fetched, entry])
 
 
-def _complete(desk: Desk, paper: Paper, choice: Choice) -> Iterator[str]:
+def _complete(changes: Changes, paper: Paper, choice: Choice) -> Iterator[str]:
     """The note is there already. Its entry may not be."""
     assert paper.note
     path, done = paper.note.path, []
-    said = one_line(f"'{paper.facts.title}' already has a note: {desk.shown(path)}")
-    if not desk.is_published(paper.note):
+    said = one_line(f"'{paper.facts.title}' already has a note: {changes.shown(path)}")
+    if not changes.is_published(paper.note):
         raise RefusalError(f"error: {said}, which is not published")
     if paper.listings:
-        done = list(_linked(desk, paper, Listing(paper.facts, path)))
+        done = list(_linked(changes, paper, NewEntry(paper.facts, path)))
     else:
-        lettered = desk.catalogue.join.categories.named(paper.facts.id.rstrip(string.digits))
+        lettered = changes.catalogue.join.categories.named(paper.facts.id.rstrip(string.digits))
         if not choice.name and (own := next(iter([*lettered, *paper.categories]), None)):
             choice = Choice(own.code or "/".join(each.name for each in own.lineage()))
-        place = desk.placer.place(choice, paper.facts, needs_index=False)
+        place = changes.placer.place(choice, paper.facts, needs_index=False)
         done = list(
-            _listed(desk, place, Listing(replace(tidied(paper.facts), id=paper.facts.id or desk.take_id(place)), path))
+            _listed(
+                changes,
+                place,
+                NewEntry(replace(tidied(paper.facts), id=paper.facts.id or changes.take_id(place)), path),
+            )
         )
     if not done:
         raise RefusalError(f"error: {said}")
     yield from (said, *done)
 
 
-def _linked(desk: Desk, paper: Paper, listing: Listing) -> Iterator[str]:
-    yield from (f"Linked its entry in {desk.shown(index)}" for index in desk.link_entries(paper, listing))
+def _linked(changes: Changes, paper: Paper, listing: NewEntry) -> Iterator[str]:
+    yield from (f"Linked its entry in {changes.shown(index)}" for index in changes.link_entries(paper, listing))
 
 
-def _listed(desk: Desk, place: Place, listing: Listing) -> Iterator[str]:
-    if place.file and desk.add_entries(place, [listing]):
+def _listed(changes: Changes, place: Place, listing: NewEntry) -> Iterator[str]:
+    if place.file and changes.add_entries(place, [listing]):
         fix = "give a plainer title, and put the real one in the note"
-        raise RefusalError(f"error: no entry in {desk.shown(place.file)} would be read back as this title; {fix}")
+        raise RefusalError(f"error: no entry in {changes.shown(place.file)} would be read back as this title; {fix}")
     if place.file:
         under = f" under {one_line(place.name)}" if place.name and not place.by_date else ""
-        yield f"Listed it in {desk.shown(place.file)}{under}" + (f" as {listing.facts.id}" if listing.facts.id else "")
+        yield f"Listed it in {changes.shown(place.file)}{under}" + (
+            f" as {listing.facts.id}" if listing.facts.id else ""
+        )

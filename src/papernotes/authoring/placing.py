@@ -7,9 +7,9 @@ import string
 from collections.abc import Callable
 from typing import NamedTuple
 
-from papernotes.authoring.index.document import Document
+from papernotes.authoring.fact_text import one_line
+from papernotes.authoring.index.file import IndexFile
 from papernotes.authoring.index.sections import is_by_date
-from papernotes.authoring.spelling import one_line
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.categories import names_of_section, walk
 from papernotes.catalogue.model import Category
@@ -42,42 +42,48 @@ class Place(NamedTuple):
 
 
 class Placer:
-    def __init__(self, catalogue: Catalogue, ids: set[str], document: Callable[[SourcePath], Document]) -> None:
-        self._catalogue, self._ids, self._document = catalogue, ids, document
+    def __init__(self, catalogue: Catalogue, ids: set[str], index_file: Callable[[SourcePath], IndexFile]) -> None:
+        self._catalogue, self._ids, self._index_file = catalogue, ids, index_file
         self._all = list(walk(catalogue.categories))
 
     def place(self, choice: Choice, facts: Facts, *, needs_index: bool) -> Place:
         """`needs_index` for a paper without a note, which exists only as an entry."""
-        catalogue, name = self._catalogue, one_line(choice.name)
-        home = self._document(catalogue.home.path) if catalogue.home else None
+        home = self._index_file(self._catalogue.home.path) if self._catalogue.home else None
         by_date = home is not None and is_by_date(home)
         headed = [category for category in self._all if self._headings(category)]
-        category = self._named(name, must_exist=bool(headed) and not choice.is_new and not by_date) if name else None
-        if not name and not by_date and headed:
-            leaves = [each for each in headed if not each.children]
-            category = (
-                leaves[0]
-                if len(leaves) == 1 and len(headed) == len(leaves[0].lineage())
-                else self._named(UNSORTED, must_exist=False)
-            )
-            name = UNSORTED
+        category, name = self._category(choice, [] if by_date else headed)
         if category and category in headed:
             index, section = min(self._headings(category), key=lambda heading: self._misfit(heading[0], facts))
             return Place(index, section, category=category, name=category.name, code=category.code)
-        name = category.name if category else name
         if home is not None and by_date:
             return Place(home.path, by_date=True, category=category, name=name)
-        if home is not None and home.papers and not headed and not choice.is_new and not (name and needs_index):
+        if home is not None and home.papers and not (headed or choice.is_new or (name and needs_index)):
             return Place(home.path, home.papers[-1].section, category=category, name=name)
-        lists_its_notes = home is not None and (bool(headed or home.papers) or not catalogue.paper_of)
+        return self._under_no_heading(home, choice, Place(category=category, name=name), bool(headed), needs_index)
+
+    def _under_no_heading(
+        self, home: IndexFile | None, choice: Choice, place: Place, has_headings: bool, needs_index: bool
+    ) -> Place:
+        """Under a heading that is yet to be made, or in no index."""
+        lists_its_notes = home is not None and (has_headings or bool(home.papers) or not self._catalogue.paper_of)
         if not lists_its_notes and not needs_index:
-            return Place(category=category, name="" if name == UNSORTED and not choice.name else name)
-        return Place(
-            home.path if home is not None else self._new_index(),
-            category=category,
-            name=name,
-            code=self._code(category),
+            return place if choice.name or place.name != UNSORTED else place._replace(name="")
+        return place._replace(
+            file=home.path if home is not None else self._new_index(), code=self._code(place.category)
         )
+
+    def _category(self, choice: Choice, headed: list[Category]) -> tuple[Category | None, str]:
+        """The category if it exists, and its name. `headed` are those that an entry could go under."""
+        name = one_line(choice.name)
+        if name:
+            category = self._named(name, must_exist=bool(headed) and not choice.is_new)
+        elif headed:
+            leaves = [each for each in headed if not each.children]
+            is_only_one = len(leaves) == 1 and len(headed) == len(leaves[0].lineage())
+            category, name = leaves[0] if is_only_one else self._named(UNSORTED, must_exist=False), UNSORTED
+        else:
+            return None, ""
+        return category, category.name if category else name
 
     def _headings(self, category: Category) -> list[tuple[SourcePath, int]]:
         """A sub-index may be the category's own, with its entries straight under its title."""

@@ -9,7 +9,7 @@ from papernotes.common.text import counted
 from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
-    from papernotes.authoring.importing import Report
+    from papernotes.authoring.importing import ImportReport
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -59,10 +59,11 @@ def issues(files: tuple[Path, ...], category: str, new_category: str, source: Pa
     _print(import_issues(open_project(source), files, chosen(category, new_category)), "note")
 
 
-def _print(report: "Report", noun: str) -> None:
-    from papernotes.authoring.spelling import one_line
+def _print(report: "ImportReport", noun: str) -> None:
+    from papernotes.authoring.fact_text import one_line
 
     for line in [*report.skipped, *report.remarks]:
         click.echo(one_line(line), err=True)
-    where = f", listed in {report.file}" if report.file and report.imported else ""
+    where = f", listed in {report.file}" if report.file and report.imported > report.withheld else ""
+    where += f"; {report.withheld:,} withheld and not listed" if report.withheld else ""
     click.echo(f"Imported {counted(report.imported, noun)}{where}; skipped {len(report.skipped):,}.")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
-from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
+from papernotes.authoring.fact_text import names_in_order, names_inverted, venue_and_year
 from papernotes.common.text import tidy_title
 from papernotes.facts.authors import family_name
 from papernotes.facts.model import Facts
 
-Citation = Callable[[Facts], str]
+CitationForm = Callable[[Facts], str]
 
 
 def quoted(facts: Facts) -> str:
@@ -39,7 +39,7 @@ def author_and_year(facts: Facts) -> str:
     return _sentences(start.strip(), facts.title, place, _identifier(facts))
 
 
-def citation_form(text: str, facts: Facts) -> Citation | None:
+def citation_form(text: str, facts: Facts) -> CitationForm | None:
     """The form of an entry that opens with its authors and doesn't link its title."""
     before, is_found, _ = text.partition(facts.title)
     if not is_found or before.endswith(("[", "*", "_", ">")):

@@ -1,30 +1,35 @@
 """Writes one entry. Each neighbour suggests a form, and the commonest that our reader gets right is taken."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from papernotes.authoring.fact_text import names_in_order, short_name, venue_and_year
 from papernotes.authoring.index import citations
-from papernotes.authoring.index.document import Neighbour
-from papernotes.authoring.index.pieces import NOTE_BUTTON, PAPER_BUTTON, Piece, joined, note_target, pieces_of, slot
-from papernotes.authoring.spelling import ESCAPES, Escape, names_in_order, short_name, venue_and_year
+from papernotes.authoring.index.file import ExampleEntry, IndexFile
+from papernotes.authoring.index.leads import without_lead
+from papernotes.authoring.index.segments import (
+    NOTE_BUTTON,
+    PAPER_BUTTON,
+    Segment,
+    joined,
+    note_target,
+    segments_of,
+    slot,
+)
+from papernotes.authoring.labels import value_spans
 from papernotes.common.text import title_key
 from papernotes.facts.authors import family_name
-from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
-from papernotes.reading.comments import remove_comments
+from papernotes.markdown.as_typed import ESCAPES, Escape
+from papernotes.markdown.document import Document
+from papernotes.markdown.inlines import parse_phrase
 from papernotes.reading.index.structure import read_index
-from papernotes.reading.index.tables import Table, cells
-from papernotes.reading.metadata.labelled import find_labelled
+from papernotes.reading.labelled import find_labelled
 from papernotes.reading.model import Entry
 
-LEAD = re.compile(
-    r"[ \t>]*(?:#{1,6} +|: +|<li>)?(?:[-*+•][ \t]+|(?P<number>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*))?"
-    r"(?P<box>\[[ xX]\] +)?(?:[*_]*(?:\[(?P<id>[A-Z]\d{1,3})\]|(?P<bare_id>[A-Z]\d{1,3})[.)])[*_]* +)?"
-)
 _VOTERS = 9
 _CELL_VALUES = {"authors": "authors", "venue": "venue_year", "year": "year", "date": "date", "id": "id"}
 _CELL_LINKS = {
@@ -35,14 +40,14 @@ _CELL_LINKS = {
 }
 
 
-class Listing(NamedTuple):
+class NewEntry(NamedTuple):
     """A paper to list."""
 
     facts: Facts
     note: str = ""
 
 
-_TRAITS: tuple[Callable[[Listing], bool], ...] = (
+_TRAITS: tuple[Callable[[NewEntry], bool], ...] = (
     lambda listing: bool(listing.note),
     lambda listing: bool(listing.facts.link),
     lambda listing: listing.facts.venue not in ("", "arXiv"),
@@ -51,13 +56,13 @@ _TRAITS: tuple[Callable[[Listing], bool], ...] = (
 """What an entry's form depends on, weightiest first."""
 
 
-class Written(NamedTuple):
+class WrittenEntry(NamedTuple):
     lines: tuple[str, ...]
     title: str
     """As our reader has it."""
 
 
-def values_of(listing: Listing, index: str, like: Neighbour | None, escape: Escape) -> dict[str, str]:
+def values_of(listing: NewEntry, index: str, like: ExampleEntry | None, escape: Escape) -> dict[str, str]:
     facts = listing.facts
     # A link to arXiv already says that this is a preprint.
     venue = "" if facts.venue == "arXiv" and not (like and like.entry.facts.venue == "arXiv") else facts.venue
@@ -86,30 +91,29 @@ def values_of(listing: Listing, index: str, like: Neighbour | None, escape: Esca
 
 
 class EntryWriter:
-    def __init__(self, index: str, neighbours: Sequence[Neighbour], labels: Labels) -> None:
-        self._index, self._labels = index, labels
+    def __init__(self, index: IndexFile, neighbours: Sequence[ExampleEntry]) -> None:
+        self._index, self._labels, self._options = index.path, index.labels, index.options
         self.table_head = neighbours[0].table_head if neighbours else []
-        self._neighbours = [each for each in neighbours if _columns(each.table_head) == _columns(self.table_head)]
+        self._neighbours = [each for each in neighbours if _columns(each) == _columns(neighbours[0])]
         with_notes = [each for each in self._neighbours if each.note]
         self._leaves_unlinked = sum(not each.entry.targets for each in with_notes) * 2 > len(with_notes)
         self._links_notes = bool(with_notes) and not self._leaves_unlinked
 
-    def write(self, listing: Listing, lead: str, number: int) -> Written | None:
+    def write(self, listing: NewEntry, lead: str, number: int) -> WrittenEntry | None:
         """`lead` is the indent and the marker. None if no form would be read back as this paper."""
         doubtful = None
         for candidate in self._candidates(listing, lead):
             lines = tuple(line.replace(slot("number"), str(number)) for line in candidate)
-            text = remove_comments("\n".join([*self.table_head, *lines])).text
-            _, entries = read_index(text, self._labels)
+            _, entries = read_index(Document("\n".join([*self.table_head, *lines]), self._options), self._labels)
             if len(entries) == 1 and self._is_faithful(entries[0], listing):
-                written = Written(lines, entries[0].facts.title)
+                written = WrittenEntry(lines, entries[0].facts.title)
                 if entries[0].scholarly or listing.note:
                     return written
                 # With no sign of being a paper, it counts as one only in a list or a table of them.
                 doubtful = doubtful or (written if lead or self.table_head else None)
         return doubtful
 
-    def _candidates(self, listing: Listing, lead: str) -> Iterator[tuple[str, ...]]:
+    def _candidates(self, listing: NewEntry, lead: str) -> Iterator[tuple[str, ...]]:
         voters = self._most_alike(listing)
         for escape in ESCAPES:
             votes = Counter(self._imitate(like, listing, lead, escape) for like in voters)
@@ -120,7 +124,7 @@ class EntryWriter:
                 for facts in (listing.facts, replace(listing.facts, arxiv="")) if listing.facts.authors else ():
                     for form in (citations.quoted, citations.unquoted):
                         yield (lead + self._completed(escape(form(facts)), [], listing, values),)
-                linked = _usable([Piece("title", f"[{slot('title')}]({slot('note')})", link="note")], values)
+                linked = _usable([Segment("title", f"[{slot('title')}]({slot('note')})", link="note")], values)
                 yield (lead + self._completed(joined(linked, values), linked, listing, values),)
         for escape in ESCAPES:
             # Nothing inside bold is taken for a part of a citation.
@@ -130,64 +134,67 @@ class EntryWriter:
                     self._row(like, listing, values | {"title": f"**{values['title']}**"}, bare=True) for like in voters
                 )
                 continue
-            title = Piece("title", f"**{slot('title')}**")
-            for pieces in ([title, *_BYLINE], [title], [Piece("title", slot("title"))]):
-                yield (lead + self._completed(joined(pieces, values), pieces, listing, values),)
+            title = Segment("title", f"**{slot('title')}**")
+            for segments in ([title, *_BYLINE], [title], [Segment("title", slot("title"))]):
+                yield (lead + self._completed(joined(segments, values), segments, listing, values),)
 
-    def _most_alike(self, listing: Listing) -> list[Neighbour]:
+    def _most_alike(self, listing: NewEntry) -> list[ExampleEntry]:
         # An entry whose title runs over two lines is nobody's style.
         alike = [each for each in self._neighbours if title_key(each.entry.facts.title) in title_key(each.lines[0])]
         section = [each for each in alike if each.entry.section == alike[0].entry.section]
         if section and all(citations.citation_form(each.lines[0], each.entry.facts) for each in section):
             return section[:_VOTERS]
         for trait in _TRAITS:
-            same = [each for each in alike if trait(Listing(each.entry.facts, each.note)) == trait(listing)]
+            same = [each for each in alike if trait(NewEntry(each.entry.facts, each.note)) == trait(listing)]
             alike = same if same and (len(same) > 2 or len(same) * 5 >= len(alike) or trait is _TRAITS[0]) else alike
         return alike[:_VOTERS]
 
-    def _imitate(self, like: Neighbour, listing: Listing, lead: str, escape: Escape) -> tuple[str, ...]:
+    def _imitate(self, like: ExampleEntry, listing: NewEntry, lead: str, escape: Escape) -> tuple[str, ...]:
         values = values_of(listing, self._index, like, escape)
         if self.table_head:
             return self._row(like, listing, values)
         main = without_lead(like.lines[0])
-        pieces = _usable(pieces_of(main, like, has_title=True), values)
+        segments = _usable(segments_of(main, like, has_title=True), values)
         if form := citations.citation_form(main, like.entry.facts):
-            pieces = [
-                piece._replace(glue=" ") for piece in pieces if piece.kind in ("note", "paper", "arxiv_link", "pdf")
+            segments = [
+                segment._replace(glue=" ")
+                for segment in segments
+                if segment.kind in ("note", "paper", "arxiv_link", "pdf")
             ]
-            text = f"{escape(form(listing.facts))} {joined(pieces, values)}".strip()
+            text = f"{escape(form(listing.facts))} {joined(segments, values)}".strip()
         else:
-            text = joined(pieces, values)
+            text = joined(segments, values)
         more: list[str] = []
         for before, line in zip(like.lines, like.lines[1:], strict=False):
             rest = without_lead(line)
-            labelled = find_labelled(line, self._labels)
-            rest = rest[rest.find(labelled[0].value) :] if labelled and labelled[0].value else rest
-            if further := joined(pieces_of(rest, like, has_title=False), values):
+            if spans := value_spans(rest, find_labelled(parse_phrase(rest), self._labels)):
+                rest = rest[spans[0].start :]
+            if further := joined(segments_of(rest, like, has_title=False), values):
                 more += [*([] if before.strip() else [""]), line.removesuffix(rest) + further]
         hard_break = "  " if more and like.lines[0].endswith("  ") else ""
-        text = self._completed(text, pieces, listing, values, "\n".join(more))
+        text = self._completed(text, segments, listing, values, "\n".join(more))
         return (lead + text + hard_break + ("</li>" if "<li>" in lead else ""), *more)
 
     def _completed(
-        self, text: str, pieces: list[Piece], listing: Listing, values: dict[str, str], more: str = ""
+        self, text: str, segments: list[Segment], listing: NewEntry, values: dict[str, str], more: str = ""
     ) -> str:
         """With what the entry can't do without: the way to its note, or else to the paper."""
         facts, whole = listing.facts, text + more
         if not listing.note:
             if not facts.link and facts.authors and family_name(facts.authors[0]) not in whole:
-                missing = (piece for piece in _BYLINE if values[piece.kind] not in whole)
-                return ", ".join([text, *(piece.filled(values) for piece in missing)])
+                missing = (segment for segment in _BYLINE if values[segment.kind] not in whole)
+                return ", ".join([text, *(segment.filled(values) for segment in missing)])
             is_shown = any(each and each in whole for each in (facts.link, facts.arxiv, facts.doi))
             return text if is_shown else f"{text} {PAPER_BUTTON.filled(values)}".strip()
-        is_linked = any("note" in (piece.kind, piece.link) for piece in pieces) or values["note"] in more
+        is_linked = any("note" in (segment.kind, segment.link) for segment in segments) or values["note"] in more
         # Without a link, it takes an id or a title of several words to join an entry to its note.
         is_joined = (facts.id and not self._links_notes) or (self._leaves_unlinked and " " in facts.title)
         return text if is_linked or is_joined else f"{text} {NOTE_BUTTON.filled(values)}"
 
-    def _row(self, like: Neighbour, listing: Listing, values: dict[str, str], *, bare: bool = False) -> tuple[str, ...]:
-        fields = Table(self.table_head[0], self._labels).fields
-        theirs = [*cells(like.lines[0]), *[""] * len(fields)][: len(fields)]
+    def _row(
+        self, like: ExampleEntry, listing: NewEntry, values: dict[str, str], *, bare: bool = False
+    ) -> tuple[str, ...]:
+        fields, theirs = like.table.fields if like.table else [], like.cells
         main = (
             fields.index("title")
             if "title" in fields
@@ -197,19 +204,21 @@ class EntryWriter:
             values = values | {"venue_year": values["venue"]}
         row = []
         for at, (field, cell) in enumerate(zip(fields, theirs, strict=True)):
-            pieces = (
-                [Piece("title", slot("title"))] if bare and at == main else pieces_of(cell, like, has_title=at == main)
+            segments = (
+                [Segment("title", slot("title"))]
+                if bare and at == main
+                else segments_of(cell, like, has_title=at == main)
             )
-            usual = Piece(field, _CELL_LINKS.get(field) or slot(_CELL_VALUES.get(field, "unknown")))
+            usual = Segment(field, _CELL_LINKS.get(field) or slot(_CELL_VALUES.get(field, "unknown")))
             is_row_number = cell.isdigit() and field in ("", "id") and at == 0
             row.append(
-                slot("number") if is_row_number else joined(_usable(pieces, values), values) or usual.filled(values)
+                slot("number") if is_row_number else joined(_usable(segments, values), values) or usual.filled(values)
             )
         row[main] = self._completed(row[main], [], listing, values, " ".join(row))
         line = " | ".join(cell.replace("|", r"\|") for cell in row)
         return (f"| {line} |" if like.lines[0].lstrip().startswith("|") else line,)
 
-    def _is_faithful(self, entry: Entry, listing: Listing) -> bool:
+    def _is_faithful(self, entry: Entry, listing: NewEntry) -> bool:
         """It may say less than we know, but nothing else."""
         read, meant = entry.facts, listing.facts
         families = [family_name(name) for name in read.authors]
@@ -227,27 +236,22 @@ class EntryWriter:
 
 
 _BYLINE = [
-    Piece("authors", slot("authors"), ", "),
-    Piece("venue", slot("venue"), ", "),
-    Piece("year", slot("year"), ", "),
+    Segment("authors", slot("authors"), ", "),
+    Segment("venue", slot("venue"), ", "),
+    Segment("year", slot("year"), ", "),
 ]
 
 
-def _columns(table_head: list[str]) -> list[str]:
-    return cells(table_head[0]) if table_head else []
+def _columns(example: ExampleEntry) -> list[str]:
+    return example.table.names if example.table else []
 
 
-def without_lead(line: str) -> str:
-    lead = LEAD.match(line)
-    return line[lead.end() if lead else 0 :]
-
-
-def _usable(pieces: list[Piece], values: dict[str, str]) -> list[Piece]:
-    """A title whose link we lack stays a title: linked to the paper, unless another piece is, or else plain."""
-    has_paper_link = any(piece.kind in ("paper", "arxiv_link", "pdf", "doi_link") for piece in pieces)
-    linked = Piece("title", f"[{slot('title')}]({slot('paper')})", link="paper")
-    fallback = linked if values["paper"] and not has_paper_link else Piece("title", slot("title"))
+def _usable(segments: list[Segment], values: dict[str, str]) -> list[Segment]:
+    """A title whose link we lack stays a title: linked to the paper, unless another segment is, or else plain."""
+    has_paper_link = any(segment.kind in ("paper", "arxiv_link", "pdf", "doi_link") for segment in segments)
+    linked = Segment("title", f"[{slot('title')}]({slot('paper')})", link="paper")
+    fallback = linked if values["paper"] and not has_paper_link else Segment("title", slot("title"))
     return [
-        fallback._replace(glue=piece.glue) if piece.kind == "title" and not piece.filled(values) else piece
-        for piece in pieces
+        fallback._replace(glue=segment.glue) if segment.kind == "title" and not segment.filled(values) else segment
+        for segment in segments
     ]

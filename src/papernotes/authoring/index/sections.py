@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from papernotes.authoring.index.document import Document
-from papernotes.authoring.spelling import escaped, redated
+from papernotes.authoring.fact_text import redated
+from papernotes.authoring.index.file import IndexFile
 from papernotes.common.problems import RefusalError
 from papernotes.common.text import slug
-from papernotes.reading.blocks import HEADING
+from papernotes.markdown.as_typed import escaped
+from papernotes.markdown.lines import Line
 from papernotes.reading.model import Section
 
-_BOUNDARY = re.compile(r"[ \t>]*</?(?:details|blockquote|div)\b|[ \t]*(?:[-*_][ \t]*){3,}$")
+_WRAPPERS = ("<div", "</div", "<blockquote", "</blockquote")
 _COUNT = re.compile(r"(?<=[(（\[])\d{1,3}(?=(?: ?papers?|篇)?[)）\]](?:</\w+>)*\s*$)")
 _LETTER = re.compile(r"[\[(]?\b[A-Z]{1,2}[\]).] ")
 
@@ -23,144 +24,161 @@ class Counts(NamedTuple):
     notes: int
 
 
-def is_by_date(document: Document) -> bool:
-    dated = sum(any(document.sections[at].date for at in document.lineage(each.section)) for each in document.papers)
-    return dated * 2 > len(document.papers)
+def is_by_date(index: IndexFile) -> bool:
+    dated = sum(any(index.sections[at].date for at in index.lineage(each.section)) for each in index.papers)
+    return dated * 2 > len(index.papers)
 
 
-def end_of_text(document: Document, position: int) -> int:
+def end_of_text(index: IndexFile, position: int) -> int:
     """The last line of a section's own text, before whatever follows or closes it."""
-    line = document.sections[position].last_line if position >= 0 else 0
-    following = document.sections[position + 1].line if position + 1 < len(document.sections) else len(document) + 1
-    while line + 1 < following and not _BOUNDARY.match(document.visible(line + 1)):
-        line += 1
-    return _without_blanks(document, line)
+    line = index.sections[position].last_line if position >= 0 else 0
+    following = index.sections[position + 1].line if position + 1 < len(index.sections) else len(index) + 1
+    edges = (each.number for each in index.lines if line < each.number < following and _is_edge(index, each))
+    return _without_blanks(index, max(next(edges, following) - 1, line))
 
 
-def named_section(document: Document, name: str, code: str, counts: Counts) -> int:
+def _is_edge(index: IndexFile, line: Line) -> bool:
+    is_wrapper = line.kind == "html" and index.visible(line.number).lstrip(" \t>").startswith(_WRAPPERS)
+    return is_wrapper or line.kind in ("fold", "unfold", "rule")
+
+
+def named_section(index: IndexFile, name: str, code: str, counts: Counts) -> int:
     """A category at the top level, made after the last one if need be."""
-    if (found := _last_named(document, name)) is not None:
+    if (found := _last_named(index, name)) is not None:
         return found
-    holding = {at for entry in document.papers for at in document.lineage(entry.section)[-1:]}
-    holding |= {at for at, section in enumerate(document.sections) if section.code}
-    is_only_the_title = holding == {0} and document.visible(document.sections[0].line).startswith("# ")
-    if not holding or (is_only_the_title and not document.sections[0].code):
-        _add(document, _without_blanks(document, len(document)), [f"## {f'[{code}] ' if code else ''}{escaped(name)}"])
+    holding = {at for entry in index.papers for at in index.lineage(entry.section)[-1:]}
+    holding |= {at for at, section in enumerate(index.sections) if section.code}
+    is_only_the_title = holding == {0} and _level(index, index.sections[0]) == 1
+    if not holding or (is_only_the_title and not index.sections[0].code):
+        _add(index, _without_blanks(index, len(index)), [f"## {f'[{code}] ' if code else ''}{escaped(name)}"])
     else:
-        lineages = [document.lineage(at) for at in sorted(holding)]
+        lineages = [index.lineage(at) for at in sorted(holding)]
         # The outermost level at which the categories part ways.
         levels = (at for at, level in enumerate(zip(*lineages, strict=False)) if len(set(level)) > 1)
         model = lineages[-1][next(levels, min(map(len, lineages)) - 1)]
-        heading = _renamed(document, document.sections[model], escaped(name), code)
-        _add(document, _end(document, model), _like(document, model, heading, counts))
-    if (found := _last_named(document, name)) is None:
-        raise RefusalError(f"error: '{name}' would not be read as a category of {document.path}; choose another name")
+        heading = _renamed(index, index.sections[model], escaped(name), code)
+        _add(index, _end(index, model), _like(index, model, heading, counts))
+    if (found := _last_named(index, name)) is None:
+        raise RefusalError(f"error: '{name}' would not be read as a category of {index.path}; choose another name")
     return found
 
 
-def dated_section(document: Document, date: str, counts: Counts) -> int:
+def dated_section(index: IndexFile, date: str, counts: Counts) -> int:
     """The heading of this day, month or year, made in its place in the order if need be."""
     chains = [
         chain
-        for entry in document.papers
-        if (chain := [at for at in document.lineage(entry.section) if document.sections[at].date])
+        for entry in index.papers
+        if (chain := [at for at in index.lineage(entry.section) if index.sections[at].date])
     ]
-    newest = max(chains, key=lambda chain: document.sections[chain[-1]].date)
-    lengths = [len(document.sections[at].date) for at in newest]
+    newest = max(chains, key=lambda chain: index.sections[chain[-1]].date)
+    lengths = [len(index.sections[at].date) for at in newest]
     position = -1
     for length in lengths:
-        position = _ensure_date(document, f"{date}-01-01"[:length], position, counts)
+        position = _ensure_date(index, f"{date}-01-01"[:length], position, counts)
     return position
 
 
-def _ensure_date(document: Document, date: str, parent: int, counts: Counts) -> int:
-    dates = {at: section.date for at, section in enumerate(document.sections) if len(section.date) == len(date)}
+def _ensure_date(index: IndexFile, date: str, parent: int, counts: Counts) -> int:
+    dates = {at: section.date for at, section in enumerate(index.sections) if len(section.date) == len(date)}
     if date not in dates.values():
         in_order = list(dates.values())
         newest_first = in_order[0] >= in_order[-1]
         model = max(dates, key=dates.__getitem__)
-        written = document.visible(document.sections[model].line)
-        heading = redated(written, dates[model], date) or _renamed(document, document.sections[model], date, "")
-        lines = _like(document, model, heading, counts)
-        peers = [at for at in dates if parent < 0 or parent in document.lineage(at)]
+        written = index.visible(index.sections[model].line)
+        heading = redated(written, dates[model], date) or _renamed(index, index.sections[model], date, "")
+        lines = _like(index, model, heading, counts)
+        peers = [at for at in dates if parent < 0 or parent in index.lineage(at)]
         following = next((at for at in peers if (dates[at] < date) == newest_first), None)
         if following is not None:
-            _add(document, _start(document, following) - 1, lines)
+            _add(index, _start(index, following) - 1, lines)
         else:
-            _add(document, _end(document, peers[-1]) if peers else end_of_text(document, parent), lines)
-    found = next((at for at, section in enumerate(document.sections) if section.date == date), None)
+            _add(index, _end(index, peers[-1]) if peers else end_of_text(index, parent), lines)
+    found = next((at for at, section in enumerate(index.sections) if section.date == date), None)
     if found is None:
-        raise RefusalError(f"error: can't write a heading for {date} like those of {document.path}; add it yourself")
+        raise RefusalError(f"error: can't write a heading for {date} like those of {index.path}; add it yourself")
     return found
 
 
-def _last_named(document: Document, name: str) -> int | None:
-    return max((at for at, section in enumerate(document.sections) if slug(section.name) == slug(name)), default=None)
+def _last_named(index: IndexFile, name: str) -> int | None:
+    return max((at for at, section in enumerate(index.sections) if slug(section.name) == slug(name)), default=None)
 
 
-def _renamed(document: Document, model: Section, name: str, code: str) -> str:
-    written = document.visible(model.line)
+def _renamed(index: IndexFile, model: Section, name: str, code: str) -> str:
+    written = index.visible(model.line)
     letter = _LETTER.search(written) if model.code else None
     title = (letter[0].replace(model.code, code) if letter and code else "") + name
     count = _COUNT.search(written)
     title += f" ({count[0]})" if count else ""
     if model.folds:
         return f"<summary>{title}</summary>"
-    if heading := HEADING.fullmatch(written):
-        return f"{heading[1]} {title}"
-    return title if model.last_line > model.line else f"{'#' * min(len(document.lineage(model.parent)) + 2, 6)} {title}"
+    if model.last_line > model.line:
+        return title
+    return f"{'#' * (_level(index, model) or min(len(index.lineage(model.parent)) + 2, 6))} {title}"
 
 
-def _like(document: Document, model: int, heading: str, counts: Counts) -> list[str]:
-    section = document.sections[model]
-    heading = _COUNT.sub(str(counts.notes if _counts_notes(document) else counts.papers), heading)
+def _level(index: IndexFile, section: Section) -> int:
+    """0 for a section that has no heading."""
+    return next((line.level for line in index.lines if line.number == section.line and line.kind == "heading"), 0)
+
+
+def _like(index: IndexFile, model: int, heading: str, counts: Counts) -> list[str]:
+    section = index.sections[model]
+    heading = _COUNT.sub(str(counts.notes if _counts_notes(index) else counts.papers), heading)
     if section.folds:
-        opening = [] if "<details" in heading else [document.visible(_start(document, model)).partition("<summary")[0]]
-        return [*opening, heading, "", "</details>"]
-    return [heading, *(document.visible(line) for line in range(section.line + 1, section.last_line + 1))]
+        opening = index.visible(_start(index, model)).partition("<summary")[0]
+        return [*([] if heading.startswith(opening) else [opening]), heading, "", "</details>"]
+    return [heading, *(index.visible(line) for line in range(section.line + 1, section.last_line + 1))]
 
 
-def _counts_notes(document: Document) -> bool:
+def _counts_notes(index: IndexFile) -> bool:
     """Whether the numbers in headings are more often those of the notes than of all the entries."""
-    papers = Counter(entry.section for entry in document.papers)
-    notes = Counter(entry.section for entry in document.papers if entry.targets)
+    papers = Counter(entry.section for entry in index.papers)
+    notes = Counter(entry.section for entry in index.papers if entry.targets)
     counts = {
         at: int(found[0])
-        for at, each in enumerate(document.sections)
-        if (found := _COUNT.search(document.visible(each.line)))
+        for at, each in enumerate(index.sections)
+        if (found := _COUNT.search(index.visible(each.line)))
     }
     return sum((count == notes[at]) - (count == papers[at]) for at, count in counts.items()) > 0
 
 
-def _add(document: Document, after: int, lines: list[str]) -> None:
-    before = [""] if document.written(after).strip() else []
-    document.insert(after, [*before, *lines, *([""] if document.written(after + 1).strip() else [])], {})
+def _add(index: IndexFile, after: int, lines: list[str]) -> None:
+    before = [""] if index.written(after).strip() else []
+    index.insert(after, [*before, *lines, *([""] if index.written(after + 1).strip() else [])], {})
 
 
-def _start(document: Document, position: int) -> int:
-    line = document.sections[position].line
-    while document.sections[position].folds and line > 1 and "<details" not in document.visible(line):
-        line -= 1
-    return line
+def _fold(index: IndexFile, section: Section) -> tuple[int, int]:
+    """The first and last line of the `<details>` that a summary names. The last is 0 if it is never closed."""
+    opened: list[int] = []
+    depth = 0
+    for line in index.lines:
+        if line.kind == "fold":
+            opened.append(line.number)
+        elif line.kind == "summary" and line.number == section.line:
+            depth = depth or len(opened)
+        elif line.kind == "unfold" and opened:
+            if len(opened) == depth:
+                return opened[-1], line.number
+            opened.pop()
+    return opened[depth - 1], 0
 
 
-def _end(document: Document, position: int) -> int:
+def _start(index: IndexFile, position: int) -> int:
+    section = index.sections[position]
+    return _fold(index, section)[0] if section.folds else section.line
+
+
+def _end(index: IndexFile, position: int) -> int:
     """The last line of a section with all that is inside it."""
-    if document.sections[position].folds:
-        depth = 0
-        for line in range(_start(document, position), len(document) + 1):
-            depth += document.visible(line).count("<details") - document.visible(line).count("</details")
-            if depth <= 0:
-                return line
-    last = max(at for at in range(len(document.sections)) if position in document.lineage(at))
-    if document.sections[last].folds and last != position:
-        return _end(
-            document, next(at for at in document.lineage(last) if at > position and document.sections[at].folds)
-        )
-    return max([end_of_text(document, last), *(entry.last_line for entry in document.entries if entry.section == last)])
+    if index.sections[position].folds and (end := _fold(index, index.sections[position])[1]):
+        return end
+    last = max(at for at in range(len(index.sections)) if position in index.lineage(at))
+    if index.sections[last].folds and last != position:
+        return _end(index, next(at for at in index.lineage(last) if at > position and index.sections[at].folds))
+    return max([end_of_text(index, last), *(entry.last_line for entry in index.entries if entry.section == last)])
 
 
-def _without_blanks(document: Document, line: int) -> int:
-    while line and not document.written(line).strip():
+def _without_blanks(index: IndexFile, line: int) -> int:
+    while line and not index.written(line).strip():
         line -= 1
     return line

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from papernotes.authoring.note.front import KEYS, filled_keys, front_matter, value_of
-from papernotes.authoring.note.header import Line, rewritten, with_label
+from papernotes.authoring.note.header import rewritten, with_label
+from papernotes.authoring.note.lines import SkeletonLine
 from papernotes.authoring.note.skeleton import Skeleton
-from papernotes.authoring.spelling import ESCAPES, escaped
-from papernotes.catalogue.merge import merged
 from papernotes.common.paths import SourcePath
 from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
+from papernotes.facts.resolver import merged
+from papernotes.markdown.as_typed import ESCAPES, escaped
 from papernotes.project.settings import ReadingOptions
-from papernotes.reading.drafts import says_draft
 from papernotes.reading.note import read_note
 
 _CHECKED = ("id", "title", "authors", "venue", "year", "link", "arxiv", "doi")
@@ -24,14 +24,15 @@ def compose(skeleton: Skeleton, facts: Facts, path: str, options: ReadingOptions
     """`is_filed` if the index gives its category, as it never does of a draft."""
     labels = Labels(options.labels)
     keys = filled_keys(skeleton.keys, facts, path, labels)
-    is_draft = any(says_draft(key, value) for key, value in keys.items())
-    says_category = bool(facts.categories) and (is_draft or not is_filed)
 
-    def text(lines: Iterable[Line]) -> str:
+    def text(lines: Iterable[SkeletonLine]) -> str:
         body = "\n".join(line.text for line in lines).strip("\n")
         return (front_matter(keys, is_toml=skeleton.is_toml) + body).rstrip("\n") + "\n"
 
-    def misread(lines: Iterable[Line]) -> list[str]:
+    is_draft = read_note(SourcePath(path), text(skeleton.lines).encode(), options)[0].kind == "withheld"
+    says_category = bool(facts.categories) and (is_draft or not is_filed)
+
+    def misread(lines: Iterable[SkeletonLine]) -> list[str]:
         note, _ = read_note(SourcePath(path), text(lines).encode(), options, drafts=True)
         read = merged([note.facts])
         wrong = [field for field in _CHECKED if getattr(facts, field) and getattr(read, field) != getattr(facts, field)]
@@ -45,12 +46,10 @@ def compose(skeleton: Skeleton, facts: Facts, path: str, options: ReadingOptions
         line._replace(text=_substituted(line.text, facts, labels)) if line.kind == "other" else line
         for line in skeleton.lines
     ]
-    lines = min(
-        (list(rewritten(model, facts, labels, escape)) for escape in ESCAPES), key=lambda each: len(misread(each))
-    )
+    lines = min((list(rewritten(model, facts, escape)) for escape in ESCAPES), key=lambda each: len(misread(each)))
     for field in () if keys else _CHECKED:
         if field in (wrong := misread(lines)) and not any(line.field == field for line in lines):
-            longer = with_label(lines, field, facts, labels)
+            longer = with_label(lines, field, facts)
             lines = longer if len(misread(longer)) < len(wrong) else lines
     for field in ("type", *_CHECKED, "categories"):
         for value in _spellings(field, facts):

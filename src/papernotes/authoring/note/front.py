@@ -7,15 +7,13 @@ from typing import Any
 
 import yaml
 
-from papernotes.authoring.spelling import names_in_order, names_inverted, venue_and_year
+from papernotes.authoring.fact_text import names_in_order, names_inverted, venue_and_year
 from papernotes.common.problems import NoteError
 from papernotes.facts.authors import labelled_authors
 from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import split_front_matter
-
-Value = str | list[str]
 
 KEYS = {
     **{field: field for field in ("id", "title", "authors", "venue", "year", "link", "arxiv", "doi", "tags", "date")},
@@ -27,7 +25,7 @@ ADDRESS_KEYS = ("post link", "permalink")
 _IS_PLAIN = re.compile(r"\w(?:(?!: | #|%%)[^\\$])*(?<![: ])")
 
 
-def value_of(field: str, facts: Facts, example: Any = "") -> Value:
+def value_of(field: str, facts: Facts, example: Any = "") -> str | list[str]:
     """In the manner of the example."""
     if field == "authors":
         names = labelled_authors(example).names if isinstance(example, str) else ()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import PurePosixPath
 
-from papernotes.authoring.spelling import date_like, short_name, today
+from papernotes.authoring.fact_text import date_like, short_name, today
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import DEVICE_ON_WINDOWS
 from papernotes.common.text import fold
@@ -47,7 +47,9 @@ class Namer:
         self._suffix = _commonest([file.suffix for file in files], ".md")
         split = [_pattern(stem, paper.facts) for stem, paper in zip(stems, peers, strict=True)]
         self._pattern = _commonest([pattern for pattern, _ in split], "" if peers else "{id}")
-        names = [name for _, name in split if name]
+        self._learn_wording([name for _, name in split if name])
+
+    def _learn_wording(self, names: list[str]) -> None:
         self._separator = _commonest([mark for name in names for mark in set(name) & set("-_ ")], "-")
         self._is_lower = sum(name == name.lower() for name in names) * 2 >= len(names)
         lengths = [len(re.split("[-_ ]", name)) for name in names]

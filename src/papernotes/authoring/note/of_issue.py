@@ -5,16 +5,15 @@ import re
 import xxhash
 from msgspec.structs import replace
 
+from papernotes.authoring.fact_text import one_line, tidied
 from papernotes.authoring.note.front import front_matter, value_of
 from papernotes.authoring.sources.issues import Comment, Issue
-from papernotes.authoring.spelling import destination, escaped, one_line, tidied
 from papernotes.common.identifiers import NAMED_ARXIV
 from papernotes.common.paths import SourcePath
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Facts
+from papernotes.markdown.as_typed import closed, destination, escaped
 from papernotes.project.settings import ReadingOptions
-from papernotes.reading.comments import remove_comments
-from papernotes.reading.fences import fenced_lines
 from papernotes.reading.note import read_note
 
 _DATE_LAST = re.compile(r"(.*\S)\s*[\[(（【]([^\[\]()]{6,20})[\])）】]")
@@ -51,8 +50,4 @@ def _comment(comment: Comment) -> str:
 
 def _closed(text: str) -> str:
     """On GitHub an open code block or comment ends with its post. Here it would swallow the next."""
-    text = re.sub(r"\r\n?", "\n", text).replace("\0", "").strip("\n").rstrip()
-    closed = (f"{text}\n{closer}" for closer in ("```", "~~~", "`" * 20, "~" * 20))
-    text = next((each for each in closed if each.count("\n") in fenced_lines(each)), text)
-    closer = remove_comments(text).missing_closer
-    return f"{text}\n{closer}" if closer else text
+    return closed(text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip("\n").rstrip())

@@ -8,22 +8,26 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from papernotes.authoring.note.front import ADDRESS_KEYS
-from papernotes.authoring.note.header import Line, is_label_heading, read_lines
-from papernotes.common.decoding import read_text
-from papernotes.common.paths import SourcePath
+from papernotes.authoring.note.lines import SkeletonLine, skeleton_lines
+from papernotes.common.decoding import decode, read_text
 from papernotes.common.problems import NoteError, RefusalError
-from papernotes.facts.fields import Labels
+from papernotes.facts.fields import Labels, starts_the_text
+from papernotes.facts.resolver import resolve
+from papernotes.facts.titles import read_file_name
 from papernotes.facts.vocabulary import label_key
-from papernotes.markdown.front_matter import split_front_matter
+from papernotes.markdown.as_typed import uncommented_lines
 from papernotes.privacy.names import TEMPLATE_FILE, is_template
 from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.project.folder import Project
-from papernotes.reading.blocks import HEADING
-from papernotes.reading.comments import remove_comments
-from papernotes.reading.fences import fenced_lines
+from papernotes.project.settings import ReadingOptions
+from papernotes.reading.header.header import read_header
+from papernotes.reading.keys import key_claims
 from papernotes.reading.model import Note
-from papernotes.reading.note import read_note
+from papernotes.reading.note import parse
+from papernotes.reading.note_text import note_text
 from papernotes.storage.model import Tree
 
 _SAMPLES = 40
@@ -32,7 +36,7 @@ _PLAIN_KEYS = ("title", "authors", "venue", "link", "date")
 
 class Skeleton(NamedTuple):
     keys: dict[str, Any]
-    lines: list[Line]
+    lines: list[SkeletonLine]
     is_toml: bool = False
     line_end: str = "\n"
 
@@ -60,44 +64,47 @@ def find_template(project: Project, tree: Tree, folder: str) -> Path | None:
     return min(named or (files if len(files) == 1 else []), key=distance, default=None)
 
 
-def of_template(file: Path, project: Project, labels: Labels) -> Skeleton:
+def of_template(file: Path, options: ReadingOptions) -> Skeleton:
     # `{{title}}` is a mapping to YAML, and every known key is filled anyway.
     text = re.sub(r"(?m)^([\w-]+:) *[\"']?\{\{.*$", r"\1", read_text(file))
-    # With a title in the front matter, a first heading is read as the section that it is.
-    text = re.sub(r"(?im)^(title:) *$", r"\1 Untitled", text) if text.startswith("---") else text
     try:
-        return _whole(
-            text,
-            read_note(SourcePath("template.md"), text.encode(), project.settings.reading, drafts=True)[0],
-            file,
-            labels,
-        )
+        return _whole(text, file, options, is_template=True)
     except NoteError as error:
         raise RefusalError(f"{file}:{error.line}: error: {error.message}; mend this template") from None
 
 
-def of_notes(notes: Sequence[Note], collection: Path, labels: Labels) -> Skeleton:
+def of_notes(notes: Sequence[Note], collection: Path, options: ReadingOptions) -> Skeleton:
     if not notes:
         return Skeleton(dict.fromkeys(_PLAIN_KEYS, ""), [])
-    samples = []
-    for note in notes[:: max(len(notes) // _SAMPLES, 1)]:
-        file = collection / note.path
-        samples.append(_whole(read_text(file), note, file, labels, keep_comments=False))
+    labels, files = (
+        Labels(options.labels),
+        [collection / note.path for note in notes[:: max(len(notes) // _SAMPLES, 1)]],
+    )
+    samples = [_whole(read_text(file), file, options, is_template=False) for file in files]
     shapes = [
         (bool(each.keys), *((line.kind, line.field) for line in each.lines if line.kind != "other")) for each in samples
     ]
     typical = samples[shapes.index(Counter(shapes).most_common(1)[0][0])]
     return typical._replace(
         keys=_shared_keys(typical, samples, labels),
-        lines=[*_header(typical.lines, labels), *_shared_headings(samples, labels)],
+        lines=[*_header(typical.lines), *_shared_headings(samples, labels)],
     )
 
 
-def _whole(text: str, note: Note, file: Path, labels: Labels, *, keep_comments: bool = True) -> Skeleton:
-    front = split_front_matter(text)
-    body = front.body if keep_comments else remove_comments(front.body).text
-    line_end = "\r\n" if b"\r\n" in file.read_bytes() else "\n"
-    return Skeleton(front.values, read_lines(body, note, labels), text.lstrip().startswith("+++"), line_end)
+def _whole(text: str, file: Path, options: ReadingOptions, *, is_template: bool) -> Skeleton:
+    """Only a template's comments are kept."""
+    labels = Labels(options.labels)
+    front, top, _ = parse(note_text(text.encode()), options, labels, drafts=True)
+    known = resolve(key_claims(front, labels))
+    if not known.title and any(labels.field(key) == "title" for key in front.values):
+        # With a title in the front matter, a first heading is read as the section that it is.
+        known = replace(known, title="Untitled")
+    header = read_header(top, "template" if is_template else read_file_name(file.name).title, known, is_paper=True)
+    texts = (
+        dict(enumerate(front.body.split("\n"), front.first_line)) if is_template else uncommented_lines(top.document)
+    )
+    line_end = "\r\n" if "\r\n" in decode(file.read_bytes()) else "\n"
+    return Skeleton(front.values, skeleton_lines(texts, top, header), text.lstrip().startswith("+++"), line_end)
 
 
 def _shared_keys(typical: Skeleton, samples: list[Skeleton], labels: Labels) -> dict[str, Any]:
@@ -115,29 +122,25 @@ def _shared_keys(typical: Skeleton, samples: list[Skeleton], labels: Labels) -> 
     return keys
 
 
-def _header(lines: list[Line], labels: Labels) -> list[Line]:
+def _header(lines: list[SkeletonLine]) -> list[SkeletonLine]:
     """None of the note's own words are kept."""
     last = max((at for at, line in enumerate(lines) if line.kind != "other"), default=-1)
-    kept = [
+    kept = [line for line in lines[: last + 1] if line.kind != "other" or not line.text.strip(" >")]
+    return [
         line
-        for line in lines[: last + 1]
-        if line.kind != "other" or not line.text.strip(" >") or is_label_heading(line.text, labels)
+        for before, line in pairwise([SkeletonLine("other", ""), *kept])
+        if line.text.strip() or before.text.strip()
     ]
-    return [line for before, line in pairwise([Line("other", ""), *kept]) if line.text.strip() or before.text.strip()]
 
 
-def _shared_headings(samples: list[Skeleton], labels: Labels) -> list[Line]:
+def _shared_headings(samples: list[Skeleton], labels: Labels) -> list[SkeletonLine]:
     places: dict[str, list[float]] = {}
     spellings: dict[str, Counter[str]] = {}
     for sample in samples:
-        fenced = fenced_lines("\n".join(line.text for line in sample.lines))
         headings = {
-            label_key(found[2]): line.text.strip()
-            for at, line in enumerate(sample.lines)
-            if line.kind == "other"
-            and at not in fenced
-            and (found := HEADING.fullmatch(line.text))
-            and not is_label_heading(line.text, labels)
+            name: line.text.strip()
+            for line in sample.lines
+            if line.kind == "other" and (name := _section_name(line, labels))
         }
         for position, (name, written) in enumerate(headings.items()):
             places.setdefault(name, []).append(position / len(headings))
@@ -146,4 +149,12 @@ def _shared_headings(samples: list[Skeleton], labels: Labels) -> list[Line]:
         (name for name in places if len(places[name]) * 2 > len(samples)),
         key=lambda name: sum(places[name]) / len(places[name]),
     )
-    return [Line("other", text) for name in shared for text in ("", spellings[name].most_common(1)[0][0])]
+    return [SkeletonLine("other", text) for name in shared for text in ("", spellings[name].most_common(1)[0][0])]
+
+
+def _section_name(line: SkeletonLine, labels: Labels) -> str:
+    """Empty unless it is a heading on one line, over prose rather than over a fact."""
+    if not line.parsed or line.parsed.kind != "heading" or line.parsed.last_row > line.parsed.row:
+        return ""
+    field = labels.field(name := line.parsed.phrase.plain.rstrip(":： "))
+    return label_key(name) if not field or starts_the_text(field) else ""

@@ -1,4 +1,4 @@
-"""Takes a neighbour's line apart into the pieces that any entry could have, each with its punctuation."""
+"""Takes a neighbour's line apart into the segments that any entry could have, each with its punctuation."""
 
 import posixpath
 import re
@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from papernotes.authoring.index.document import Neighbour
+from papernotes.authoring.index.file import ExampleEntry
 from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv
 from papernotes.common.text import title_key
 from papernotes.facts.vocabulary import is_link_word
-from papernotes.markdown.phrase import WIKI
-from papernotes.reading.inline import InlineLink, find_links
+from papernotes.markdown.as_typed import blanked, links_in
+from papernotes.markdown.phrase import WIKI, InlineLink
 
 _SLOT = re.compile(r"\0(\w+)\0")
 _GLUE = re.compile(r"[ \t,.;:|/·–—，。-]*(?:(?:by|[Ii]n) |<br ?/?> ?)?")
@@ -26,9 +26,9 @@ def slot(name: str) -> str:
     return f"\0{name}\0"
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     kind: str
-    """`title`, or the value that the piece is there to show."""
+    """`title`, or the value that the segment is there to show."""
     form: str
     glue: str = " "
     link: str = ""
@@ -40,73 +40,75 @@ class Piece(NamedTuple):
         return _SLOT.sub(lambda found: values[found[1]], self.form) if is_known else ""
 
 
-NOTE_BUTTON = Piece("note", f"[[Notes]({slot('note')})]")
-PAPER_BUTTON = Piece("paper", f"[[{slot('paper_word')}]({slot('paper')})]")
+NOTE_BUTTON = Segment("note", f"[[Notes]({slot('note')})]")
+PAPER_BUTTON = Segment("paper", f"[[{slot('paper_word')}]({slot('paper')})]")
 
 
 class _Span(NamedTuple):
     start: int
     end: int
-    piece: Piece
+    segment: Segment
 
 
-def pieces_of(text: str, neighbour: Neighbour, *, has_title: bool) -> list[Piece]:
+def segments_of(text: str, example: ExampleEntry, *, has_title: bool) -> list[Segment]:
     """Whatever is the neighbour's alone, such as a remark, a tag or a link to code, is left out."""
-    links = list(find_links(text))
-    spans = [*(_title(text, links, neighbour) if has_title else ()), *_buttons(text, links, neighbour)]
-    masked = text
-    for start, end in [*((link.start, link.end) for link in links), *((span.start, span.end) for span in spans)]:
+    links = links_in(text)
+    spans = [*(_title(text, links, example) if has_title else ()), *_buttons(text, links, example)]
+    masked = blanked(text, links)
+    for start, end, _ in spans:
         masked = masked[:start] + "\0" * (end - start) + masked[end:]
     taken: list[_Span] = []
-    for span in [*spans, *_facts(masked, neighbour)]:
+    for span in [*spans, *_facts(masked, example)]:
         if all(span.end <= other.start or span.start >= other.end for other in taken):
             taken.append(_wrapped(text, span))
-    pieces, done = [], 0
-    for start, end, piece in sorted(taken):
+    segments, done = [], 0
+    for start, end, segment in sorted(taken):
         gap = text[done:start]
-        pieces.append(piece._replace(glue=gap if _GLUE.fullmatch(gap) else " "))
+        segments.append(segment._replace(glue=gap if _GLUE.fullmatch(gap) else " "))
         done = end
-    return pieces
+    return segments
 
 
-def joined(pieces: list[Piece], values: Mapping[str, str]) -> str:
+def joined(segments: list[Segment], values: Mapping[str, str]) -> str:
     text = ""
-    for piece in pieces:
-        if filled := piece.filled(values):
-            text += (piece.glue.removeprefix(".") if text.endswith(".") else piece.glue) + filled if text else filled
+    for segment in segments:
+        if filled := segment.filled(values):
+            text += (
+                (segment.glue.removeprefix(".") if text.endswith(".") else segment.glue) + filled if text else filled
+            )
     return text
 
 
-def note_target(note: str, index: str, like: Neighbour | None) -> str:
+def note_target(note: str, index: str, like: ExampleEntry | None) -> str:
     """Relative, unless the neighbour links by a whole address."""
     written = like.entry.targets[0] if like and like.entry.targets else ""
     target = posixpath.relpath(f"/{note}", posixpath.dirname(f"/{index}"))
     start = "./" if written.startswith("./") and not target.startswith("../") else ""
-    if like and like.note and re.match("https?:|/", written) and unquote(written).endswith(like.note):
+    if like and like.note and written.startswith(("http:", "https:", "/")) and unquote(written).endswith(like.note):
         start, target = unquote(written).removesuffix(like.note), note
     return start + re.sub(r"[^\w./+,=@-]", lambda mark: quote(mark[0]), target)
 
 
-def _title(text: str, links: list[InlineLink], neighbour: Neighbour) -> Iterator[_Span]:
-    title = neighbour.entry.facts.title
+def _title(text: str, links: list[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
+    title = example.entry.facts.title
     for link in links:
         if link.label and not is_link_word(link.label) and title_key(title) in title_key(link.label):
-            kind = "note" if link.url in neighbour.entry.targets else "paper"
+            kind = "note" if link.url in example.entry.targets else "paper"
             label = slot("name" if kind == "note" and len(title.split()) <= 2 else "title")
             label += slot("year_aside") if re.search(r" \(\d{4}\)$", link.label) else ""
             form = f"[[{slot('wiki')}|{label}]]" if link.url.startswith(WIKI) else f"[{label}]({slot(kind)})"
-            yield _Span(link.start, link.end, Piece("title", form, link=kind))
+            yield _Span(link.start, link.end, Segment("title", form, link=kind))
             return
     start = text.find(title)
     end = start + len(title) if start >= 0 else min((link.start for link in links if link.start), default=len(text))
-    yield _Span(max(start, 0), len(text[:end].rstrip()), Piece("title", slot("title")))
+    yield _Span(max(start, 0), len(text[:end].rstrip()), Segment("title", slot("title")))
 
 
-def _buttons(text: str, links: list[InlineLink], neighbour: Neighbour) -> Iterator[_Span]:
-    facts = neighbour.entry.facts
+def _buttons(text: str, links: list[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
+    facts = example.entry.facts
     for link in links:
         written, label = text[link.start : link.end], link.label.lower()
-        if link.url in neighbour.entry.targets:
+        if link.url in example.entry.targets:
             kind = "note"
         elif facts.arxiv and find_arxiv(link.url) == facts.arxiv:
             kind = "pdf" if label == "pdf" else "arxiv_link" if "arxiv" in label and link.label != "arXiv" else "paper"
@@ -118,7 +120,7 @@ def _buttons(text: str, links: list[InlineLink], neighbour: Neighbour) -> Iterat
             form = f"[[{slot('wiki')}|{link.label if is_link_word(link.label) else 'Notes'}]]"
         else:
             form = written.replace(link.url, slot(kind))
-            # Such a label, `NIPS paper` or an id, is true only of the neighbour.
+            # Such a label, `NIPS paper` or an id, is true only of the example.
             if link.label and (not is_link_word(link.label) or re.search(r"\d|openreview|^arxiv$", label)):
                 word = (
                     "Notes"
@@ -127,11 +129,11 @@ def _buttons(text: str, links: list[InlineLink], neighbour: Neighbour) -> Iterat
                 )
                 form = form.replace(link.label, word, 1)
         if "\0" in form:
-            yield _Span(link.start, link.end, Piece(kind, form))
+            yield _Span(link.start, link.end, Segment(kind, form))
 
 
-def _facts(text: str, neighbour: Neighbour) -> Iterator[_Span]:
-    facts = neighbour.entry.facts
+def _facts(text: str, example: ExampleEntry) -> Iterator[_Span]:
+    facts = example.entry.facts
     first, last = (re.escape(name) for name in (facts.authors[0], facts.authors[-1])) if facts.authors else ("", "")
     names = (first if len(facts.authors) == 1 else f"{first}.*?{last}") + r"(?:,? et al\.?)?"
     venue = rf"(?i:{re.escape(facts.venue)})"
@@ -147,12 +149,12 @@ def _facts(text: str, neighbour: Neighbour) -> Iterator[_Span]:
     )
     for kind, is_known, pattern, form in patterns:
         if is_known and (found := re.search(rf"(?<![^\W_])(?:{pattern})(?![^\W_])", text, re.IGNORECASE)):
-            yield _Span(*found.span(), Piece(kind, form))
+            yield _Span(*found.span(), Segment(kind, form))
 
 
 def _wrapped(text: str, span: _Span) -> _Span:
     for opener, closer in _WRAPPERS:
         if text.endswith(opener, 0, span.start) and text.startswith(closer, span.end):
-            piece = span.piece._replace(form=opener + span.piece.form + closer)
-            return _wrapped(text, _Span(span.start - len(opener), span.end + len(closer), piece))
+            segment = span.segment._replace(form=opener + span.segment.form + closer)
+            return _wrapped(text, _Span(span.start - len(opener), span.end + len(closer), segment))
     return span

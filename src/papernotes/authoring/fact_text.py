@@ -1,10 +1,8 @@
-"""Facts as text: in Markdown that stays text, and in the forms that people give names, venues and dates."""
+"""Facts as text: in the forms that people give names, venues and dates."""
 
 import datetime
 import re
 import unicodedata
-from collections.abc import Callable
-from urllib.parse import quote
 
 from msgspec.structs import replace
 
@@ -14,13 +12,8 @@ from papernotes.facts.authors import family_name, labelled_authors
 from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import labelled_venue
+from papernotes.markdown.as_typed import destination
 
-Escape = Callable[[str], str]
-
-_FORMULA_OR_MARKUP = re.compile(
-    r"(?P<formula>\$(?:(?!%%|\]\()[^$<`])+\$)|(?P<entity><|&(?=#?\w+;)|%(?=%))|[\\`*\[\]]|~(?=~)|(?<![^\W_])_|_(?![^\W_])"
-)
-_PUNCTUATION = re.compile(r"""[\\`*_\[\]<>&%~|$#"()!]|(?<=http):|(?<=https):""")
 _DATE_FORMS = (
     *(f"{{year}}{mark}{{month:02}}{mark}{{day:02}}" for mark in ("-", "/", ".", "")),
     *(f"{{year}}{mark}{{month:02}}" for mark in "-/."),
@@ -32,27 +25,6 @@ _DATE_FORMS = (
     *("{year}年{month}月{day}日", "{year}年{month}月", "{year} 年 {month} 月", "{year}年"),
     *("{year}/{month}/{day}", "{year}.{month}.{day}", "{year}-{month}", "{year}.{month}", "{year}"),
 )
-
-
-def escaped(text: str) -> str:
-    """As a person would: only what Markdown would act on."""
-    return _FORMULA_OR_MARKUP.sub(lambda found: found["formula"] or _escape(found), text)
-
-
-def encoded(text: str) -> str:
-    """Ugly, but no rule of any dialect applies to it."""
-    return _PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", text)
-
-
-ESCAPES: tuple[Escape, ...] = (escaped, encoded)
-
-
-def _escape(found: re.Match[str]) -> str:
-    return {"<": "&lt;", "&": "&amp;", "%": "&#37;"}[found[0]] if found["entity"] else "\\" + found[0]
-
-
-def destination(url: str) -> str:
-    return re.sub(r"""[\s"'<>()\[\]\\`|*$]|%(?![0-9A-Fa-f]{2})""", lambda mark: quote(mark[0], safe=""), url)
 
 
 def one_line(text: str) -> str:

@@ -1,45 +1,59 @@
 """An index file that is being added to. Its lines keep their own ends, so what isn't added stays byte for byte."""
 
-import codecs
+import io
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+
+import webencodings
 
 from papernotes.authoring.saving import save
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.model import IndexLayout
 from papernotes.common.paths import SourcePath
-from papernotes.common.problems import RefusalError
+from papernotes.common.problems import NoteError, RefusalError
 from papernotes.facts.fields import Labels
+from papernotes.markdown.as_typed import cell_spans, uncommented_lines
+from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import split_front_matter
-from papernotes.reading.comments import remove_comments
+from papernotes.markdown.lines import Line
+from papernotes.project.settings import ReadingOptions
 from papernotes.reading.index.structure import read_index
-from papernotes.reading.index.tables import TABLE_RULE
+from papernotes.reading.index.tables import Table
 from papernotes.reading.model import Entry, section_lineage
+from papernotes.reading.note_text import note_text
 
 _NEIGHBOURS_OF_A_KIND = 40
 
 
-class Neighbour(NamedTuple):
+class ExampleEntry(NamedTuple):
     """An entry to imitate."""
 
     entry: Entry
     lines: list[str]
+    table: Table | None
     table_head: list[str]
     note: str
     """The path of its note, if it has one."""
 
+    @property
+    def cells(self) -> list[str]:
+        row = self.lines[0]
+        return [row[span].strip() for span in cell_spans(row, len(self.table.fields))] if self.table else []
 
-class Document:
-    def __init__(self, collection: Path, path: SourcePath, catalogue: Catalogue, labels: Labels) -> None:
-        self.path, self.labels, self._file = path, labels, collection / path
-        self._collection = collection
+
+class IndexFile:
+    def __init__(self, collection: Path, path: SourcePath, catalogue: Catalogue, options: ReadingOptions) -> None:
+        self.path, self.options, self.labels = path, options, Labels(options.labels)
+        self._collection, self._file = collection, collection / path
         self._original = self._file.read_bytes() if self._file.exists() else None
         if self._original is not None and path not in catalogue.notes:
             raise RefusalError(f"error: {path} is private or unreadable, so nothing can be listed in it")
         content = self._original or b""
-        self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-        self._raw = [line.decode() for line in content.removeprefix(self._mark).splitlines(keepends=True)]
+        text, encoding = webencodings.decode(content, "utf-8", errors="strict")
+        self._encoding: str = encoding.codec_info.name
+        self._byte_order_mark = content.removesuffix(text.encode(self._encoding))
+        self._raw = io.StringIO(text, newline="").readlines()
         self._note_of = {entry.facts.title: "" for entry in catalogue.join.layouts.get(path, IndexLayout()).entries}
         for paper in catalogue.paper_of.values():
             titles = (entry.facts.title for index, entry in paper.listings if index == path)
@@ -47,10 +61,19 @@ class Document:
         self._read()
 
     def _read(self) -> None:
-        written = "\n".join(self.written(number) for number in range(1, len(self._raw) + 1))
-        text = remove_comments(split_front_matter(written).body).text
-        self._visible = text.split("\n")
-        self.sections, self.entries = read_index(text, self.labels)
+        try:
+            front = split_front_matter(note_text(self._content()))
+            document = Document(front.body, self.options, front.first_line)
+        except NoteError as error:
+            raise RefusalError(f"{self.path}:{error.line}: error: with the new entries, {error.message}") from None
+        self.sections, self.entries = read_index(document, self.labels)
+        self.lines = list(document.lines())
+        self._visible = uncommented_lines(document)
+        self._head_of_row: dict[int, Line] = {}
+        for line in self.lines:
+            if line.kind == "row":
+                head = line if line.opens_block else next(reversed(self._head_of_row.values()))
+                self._head_of_row[line.number] = head
         self.papers = [entry for entry in self.entries if entry.facts.title in self._note_of]
 
     def __len__(self) -> int:
@@ -61,25 +84,29 @@ class Document:
 
     def visible(self, number: int) -> str:
         """Without comments, which are private and so never imitated."""
-        return self._visible[number - 1] if 0 < number <= len(self._visible) else ""
+        written, visible = self.written(number), self._visible.get(number, "")
+        # Under a line of HTML, the parsed text may have lost its indent.
+        return written if written.strip(" \t") == visible.strip(" \t") else visible
 
     def lineage(self, position: int) -> list[int]:
         return section_lineage(self.sections, position)
 
-    def neighbour(self, entry: Entry) -> Neighbour:
-        top = entry.line
-        while "|" in self.visible(top) and not TABLE_RULE.fullmatch(self.visible(top)):
-            top -= 1
-        head = [self.visible(top - 1), self.visible(top)] if TABLE_RULE.fullmatch(self.visible(top)) else []
-        lines = [self.visible(number) for number in range(entry.line, entry.last_line + 1)]
-        return Neighbour(entry, lines, head, self._note_of.get(entry.facts.title, ""))
+    def example(self, entry: Entry) -> ExampleEntry:
+        head = self._head_of_row.get(entry.line)
+        return ExampleEntry(
+            entry,
+            [self.visible(number) for number in range(entry.line, entry.last_line + 1)],
+            Table(head.cells, self.labels) if head else None,
+            [self.visible(head.number), self.visible(head.last_number)] if head else [],
+            self._note_of.get(entry.facts.title, ""),
+        )
 
-    def neighbours(self, line: int, section: int) -> list[Neighbour]:
+    def neighbours(self, line: int, section: int) -> list[ExampleEntry]:
         """Nearest first, and enough of them to hold both papers with notes and papers without."""
         near = sorted(self.papers, key=lambda entry: (entry.section != section, abs(entry.line - line)))
         kinds = [[entry for entry in near if bool(self._note_of[entry.facts.title]) == read] for read in (True, False)]
         chosen = {id(entry) for kind in kinds for entry in kind[:_NEIGHBOURS_OF_A_KIND]}
-        return [self.neighbour(entry) for entry in near if id(entry) in chosen]
+        return [self.example(entry) for entry in near if id(entry) in chosen]
 
     def insert(self, after: int, lines: list[str], notes: dict[str, str]) -> None:
         """`notes` has the title of each new entry, with its note. Refuses if any entry would be read otherwise."""
@@ -103,9 +130,11 @@ class Document:
         self._read()
 
     def save(self) -> None:
-        content = self._mark + "".join(self._raw).encode()
-        if content != self._original:
+        if (content := self._content()) != (self._original or b""):
             save(self._file, content, within=self._collection, replacing=self._original)
+
+    def _content(self) -> bytes:
+        return self._byte_order_mark + "".join(self._raw).encode(self._encoding)
 
     def _census(self, skip: range = range(0)) -> Counter[tuple[str, str]]:
         return Counter((entry.facts.title, entry.facts.id) for entry in self.entries if entry.line not in skip)

@@ -10,21 +10,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import unquote
 
+from papernotes.authoring.fact_text import today
 from papernotes.authoring.ids import next_ids
 from papernotes.authoring.index.adding import add_entries, link_entry
-from papernotes.authoring.index.document import Document
-from papernotes.authoring.index.entries import Listing
+from papernotes.authoring.index.entries import NewEntry
+from papernotes.authoring.index.file import IndexFile
 from papernotes.authoring.index.sections import Counts, dated_section, named_section
 from papernotes.authoring.note.naming import Namer, usual_folder
 from papernotes.authoring.placing import Place, Placer
 from papernotes.authoring.saving import save, sole_writer
-from papernotes.authoring.spelling import today
 from papernotes.authoring.unpublished import unpublished_papers
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.common.text import fold, slug, words
-from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.pipeline.load import load_catalogue
 from papernotes.project.folder import Project
@@ -36,18 +35,17 @@ _FEWEST_PEERS = 3
 
 
 @contextmanager
-def open_desk(project: Project) -> Iterator["Desk"]:
+def open_changes(project: Project) -> Iterator["Changes"]:
     with sole_writer(project.collection):
-        desk = Desk(project)
-        yield desk
-        desk.save()
+        changes = Changes(project)
+        yield changes
+        changes.save()
 
 
-class Desk:
+class Changes:
     def __init__(self, project: Project) -> None:
         self.project, self.catalogue = project, load_catalogue(project)
-        self.labels = Labels(project.settings.labels)
-        self._documents: dict[SourcePath, Document] = {}
+        self._index_files: dict[SourcePath, IndexFile] = {}
         self._new_notes: dict[str, str] = {}
         self._namers: dict[Category | None, Namer] = {}
         self._series: dict[Place, Iterator[str]] = {}
@@ -56,12 +54,14 @@ class Desk:
         self._unpublished = Identities(self.drafts)
         self._ids = {paper.facts.id for paper in [*self.catalogue.papers, *self.drafts]}
         self._ids |= {entry.facts.id for note in self.catalogue.notes.values() for entry in note.entries}
-        self.placer = Placer(self.catalogue, self._ids - {""}, self.document)
+        self.placer = Placer(self.catalogue, self._ids - {""}, self.index_file)
 
-    def document(self, path: SourcePath) -> Document:
-        if path not in self._documents:
-            self._documents[path] = Document(self.project.collection, path, self.catalogue, self.labels)
-        return self._documents[path]
+    def index_file(self, path: SourcePath) -> IndexFile:
+        if path not in self._index_files:
+            self._index_files[path] = IndexFile(
+                self.project.collection, path, self.catalogue, self.project.settings.reading
+            )
+        return self._index_files[path]
 
     def find(self, facts: Facts) -> Paper | None:
         """A paper that has a note, even an unpublished one, before one that is only listed."""
@@ -120,12 +120,15 @@ class Desk:
         )
         if below or named or not paths:
             return below or next(iter(named), "" if paths or self.project.prefix else "papers")
-        # Where folders are categories, none of them is the place for a paper of another.
+        return self._folder_of_no_category(usual_folder(paths), place.name)
+
+    def _folder_of_no_category(self, usual: str, name: str) -> str:
+        """Where folders are categories, none of them is the place for a paper of another."""
         categories = self.catalogue.join.categories
-        folder = usual = usual_folder(paths)
-        while any(categories.named(name) for name, _ in categories.of_folder(folder)):
+        folder = usual
+        while any(categories.named(each) for each, _ in categories.of_folder(folder)):
             folder = posixpath.dirname(folder)
-        return folder if folder == usual else posixpath.join(folder, "-".join(words(place.name))[:60]).rstrip("/")
+        return folder if folder == usual else posixpath.join(folder, "-".join(words(name))[:60]).rstrip("/")
 
     def _is_taken(self, path: str) -> bool:
         """Also on a disk that ignores case, where the collection may be checked out next."""
@@ -138,48 +141,48 @@ class Desk:
             self._names_in[folder] |= {fold(posixpath.basename(paper.note.path)) for paper in self.drafts if paper.note}
         return self._names_in[folder]
 
-    def add_note(self, path: str, text: str) -> bool:
-        """Whether it will be published, and so may be listed."""
+    def add_note(self, path: str, text: str) -> Note:
+        """Gives it as it will be read. One that is withheld may not be listed."""
         self._new_notes[path] = text
         self._names(posixpath.dirname(path)).add(fold(posixpath.basename(path)))
         note, _ = read_note(SourcePath(path), text.encode(errors="replace"), self.project.settings.reading)
-        return note.kind != "withheld"
+        return note
 
-    def add_entries(self, place: Place, listings: Sequence[Listing]) -> list[Listing]:
+    def add_entries(self, place: Place, listings: Sequence[NewEntry]) -> list[NewEntry]:
         """Gives back those that couldn't be listed."""
-        if not place.file:
+        if not place.file or not listings:
             return []
-        document = self.document(place.file)
-        if not len(document) and place.file.lower() != "readme.md":
-            document.insert(0, ["---", "type: page", "---"], {})
-        groups: dict[str, list[Listing]] = defaultdict(list)
-        length = max((len(section.date) for section in document.sections), default=0) if place.by_date else 0
+        index_file = self.index_file(place.file)
+        if not len(index_file) and place.file.lower() != "readme.md":
+            index_file.insert(0, ["---", "type: page", "---"], {})
+        groups: dict[str, list[NewEntry]] = defaultdict(list)
+        length = max((len(section.date) for section in index_file.sections), default=0) if place.by_date else 0
         for listing in listings:
             groups[(listing.facts.date or today())[:length]].append(listing)
         refused = []
         for date, group in groups.items():
             counts = Counts(len(group), sum(bool(listing.note) for listing in group))
             if place.by_date:
-                section = dated_section(document, date, counts)
+                section = dated_section(index_file, date, counts)
             elif place.section is None:
-                section = named_section(document, place.name or "Papers", place.code, counts)
+                section = named_section(index_file, place.name or "Papers", place.code, counts)
             else:
                 section = place.section
-            refused += add_entries(document, section, group)
+            refused += add_entries(index_file, section, group)
         return refused
 
-    def link_entries(self, paper: Paper, listing: Listing) -> list[SourcePath]:
+    def link_entries(self, paper: Paper, listing: NewEntry) -> list[SourcePath]:
         """Before any entry is added, while the catalogue's line numbers hold. Gives the indexes that changed."""
         changed = []
         for index, listed in paper.listings:
-            document = self.document(index)
-            entry = next((each for each in document.entries if each.line == listed.line), None)
-            if entry and not listed.targets and link_entry(document, entry, listing):
+            index_file = self.index_file(index)
+            entry = next((each for each in index_file.entries if each.line == listed.line), None)
+            if entry and not listed.targets and link_entry(index_file, entry, listing):
                 changed.append(index)
         return changed
 
     def save(self) -> None:
         for path, text in self._new_notes.items():
             save(self.project.collection / path, text.encode(errors="replace"), within=self.project.collection)
-        for document in self._documents.values():
-            document.save()
+        for index_file in self._index_files.values():
+            index_file.save()

@@ -1,0 +1,99 @@
+"""What each line of a note or a template is, going by what the header's rules made of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from papernotes.authoring.labels import value_spans
+from papernotes.markdown.as_typed import cell_spans
+from papernotes.markdown.lines import Line
+from papernotes.reading.header.header import Header
+from papernotes.reading.header.top import Statement, Top
+from papernotes.reading.header.with_labels import Context
+from papernotes.reading.header.without_labels import is_only_links, unlabelled_line
+from papernotes.reading.in_passing import TLDR
+from papernotes.reading.labelled import Labelled
+
+Role = Literal["title", "label", "value", "frame", "date", "byline", "links", "tldr", "other"]
+"""A `value` stands under its label. A `frame` is the same for any paper: such a label, a table's head, an underline."""
+
+_ROLE_OF_RULE: dict[str, Role] = {
+    "title line": "title",
+    "date alone": "date",
+    "line of links": "links",
+    "byline": "byline",
+    "own citation": "byline",
+}
+_LINES_BELOW_THE_HEADER = 25
+
+
+class SkeletonLine(NamedTuple):
+    kind: Role
+    text: str
+    said: Sequence[Labelled] = ()
+    spans: Sequence[slice] = ()
+    """Of the values in `text`."""
+    parsed: Line | None = None
+
+    @property
+    def field(self) -> str:
+        return self.said[0].field if self.said else ""
+
+
+def skeleton_lines(texts: Mapping[int, str], top: Top, header: Header) -> list[SkeletonLine]:
+    """`texts` are the lines of the body, by number."""
+    parsed = {line.number: line for line in top.document.lines()}
+    lines = {number: SkeletonLine("other", text, parsed=parsed.get(number)) for number, text in texts.items()}
+    for line, role, said in (*_in_header(top, header), *_below_header(top, header.after)):
+        text = texts.get(line.number, "")
+        spans = _spans(text, line, said) if role in ("label", "tldr") else []
+        if spans or role not in ("label", "tldr"):
+            lines[line.number] = SkeletonLine(role, text, said, spans, line)
+        if line.kind in ("heading", "row") and line.last_row > line.row:
+            lines[line.last_number] = SkeletonLine("frame", texts.get(line.last_number, ""))
+    return list(lines.values())
+
+
+def _in_header(top: Top, header: Header) -> Iterator[tuple[Line, Role, Sequence[Labelled]]]:
+    yield from ((line, "frame", ()) for line in top.rules if line.cells and line.row in header.rows)
+    for at in range(header.after):
+        line = top[at]
+        statements = [each for each in header.statements if each.line <= line.number <= each.last_line]
+        role = _role(top, at, statements)
+        yield line, role, [each.said for each in statements if role in ("label", "value", "date")]
+
+
+def _role(top: Top, at: int, statements: list[Statement]) -> Role:
+    line = top[at]
+    if not statements or statements[0].said.field == "card":
+        return "other" if line.phrase.has_named_link else "frame"
+    first = statements[0]
+    if first.rule != "header":
+        return _ROLE_OF_RULE.get(first.rule, "other")
+    if line.number > first.line:
+        is_under_its_label = top[at - 1].phrase.plain.strip(" :：") == first.said.label and not top.labelled(at - 1)
+        return "value" if is_under_its_label else "other"
+    if line.cells or [each.label for each in top.labelled(at)[:1]] == [first.said.label]:
+        return "frame" if top.is_heading(at) and not first.said.value else "label"
+    return "frame" if line.phrase.plain.strip(" :：") == first.said.label else "value"
+
+
+def _below_header(top: Top, start: int) -> Iterator[tuple[Line, Role, Sequence[Labelled]]]:
+    """Lines that stay in the text, but that each note has in its own way, up to the first section."""
+    for at in range(start, start + _LINES_BELOW_THE_HEADER):
+        line = top[at]
+        if top.is_heading(at):
+            return
+        if not top.is_text(at):
+            continue
+        if tldr := TLDR.match(line.phrase.text):
+            yield line, "tldr", [Labelled("summary", tldr[0].rstrip()[:-1], line.phrase[tldr.end() :])]
+        elif said := top.labelled(at):
+            yield line, "label", said
+        elif is_only_links(line.phrase) and not line.phrase.marked("image"):
+            yield line, "links", ()
+        elif (match := unlabelled_line(top, at, Context("", True, False))) and match.statements[0].rule == "date alone":
+            yield line, "date", [match.statements[0].said]
+
+
+def _spans(text: str, line: Line, said: Sequence[Labelled]) -> list[slice]:
+    return cell_spans(text, len(line.cells))[-len(said) :] if line.cells else value_spans(text, said)
