@@ -70,7 +70,7 @@ class Files:
         self._folders = {""}
         for deepest in {note.path.rpartition("/")[0] for note in published}:
             self._folders.update(deepest[: slash.start()] for slash in re.finditer("/|$", deepest))
-        self._aliases = {alias.strip("/"): note.path for note in published for alias in note.aliases}
+        self._addresses = {address.strip("/"): note.path for note in published for address in note.addresses}
         self._known: dict[tuple[str, str, bool], Found] = {}
 
     def find(self, target: str, source: str, *, wiki: bool = False) -> Found:
@@ -125,8 +125,8 @@ class Files:
                     if found := lookup(candidate):
                         return found._replace(fragment=fragment)
         path, fragment = readings[0]
-        if path.strip("/") in self._aliases:
-            return Found("note", self._aliases[path.strip("/")], fragment)
+        if path.strip("/") in self._addresses:
+            return Found("note", self._addresses[path.strip("/")], fragment)
         is_outside = bool(path.startswith("../") or path == ".." or _ON_THE_AUTHORS_MACHINE.match(unquote(target)))
         return self._guessed(path, fragment, is_outside=is_outside)
 
@@ -153,7 +153,7 @@ class Files:
         for candidate, anchor in places:
             if (found := self._exactly(candidate) or self._loosely(candidate)) and found.kind != "folder":
                 return found._replace(fragment=anchor, flaw=None)
-        if found := self._named(name, self._by_name, self._exactly) or self._titled(name):
+        if found := self._named(name, self._by_name, self._exactly) or self._called(name):
             return found._replace(fragment=fragment)
         private = self._named(name, self._left_out_by_name, self._privately)
         private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
@@ -169,9 +169,9 @@ class Files:
                 return lookup(named[0])
         return None
 
-    def _titled(self, name: str) -> Found | None:
-        titled = self._by_title.get(title_key(name), [])
-        return Found("note", titled[0]) if len(titled) == 1 else None
+    def _called(self, name: str) -> Found | None:
+        called = self._by_alias.get(_loose(name.strip())) or self._by_title.get(title_key(name), [])
+        return Found("note", called[0]) if len(called) == 1 else None
 
     @staticmethod
     def _normalised(path: str, folder: str) -> str:
@@ -234,12 +234,19 @@ class Files:
         return _by_name(self._gate.notes_left_out)
 
     @cached_property
+    def _by_alias(self) -> dict[str, list[str]]:
+        return self._notes_by(lambda note: map(_loose, note.aliases))
+
+    @cached_property
     def _by_title(self) -> dict[str, list[str]]:
-        titled: dict[str, list[str]] = defaultdict(list)
+        return self._notes_by(lambda note: map(title_key, (note.facts.title, note.facts.id)))
+
+    def _notes_by(self, keys_of: Callable[[Note], Iterable[str]]) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = defaultdict(list)
         for note in self._notes.values():
-            for key in {title_key(note.facts.title), title_key(note.facts.id)} - {""}:
-                titled[key].append(note.path)
-        return dict(titled)
+            for key in set(keys_of(note)) - {""}:
+                paths[key].append(note.path)
+        return dict(paths)
 
     @cached_property
     def _sorted_names(self) -> dict[int, list[str]]:

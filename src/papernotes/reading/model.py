@@ -74,9 +74,11 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that its rules made, in order of precedence."""
     file_facts: Facts = Facts()
     """From the file's name, which ranks below the index."""
-    aliases: dict[str, int] = {}
+    addresses: dict[str, int] = {}
     """Its other addresses, each with the line that names it."""
     layout: str = ""
+    aliases: tuple[str, ...] = ()
+    """Other names by which a wikilink may call it."""
     refs: tuple[Ref, ...] = ()
     anchors: str = ""
     """Separated by line ends: one string loads much faster than a list."""

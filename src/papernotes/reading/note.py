@@ -25,6 +25,7 @@ from papernotes.markdown.rendering.renderer import ProseRenderer
 from papernotes.markdown.slots import SLOT
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading import own_wishes, summary
+from papernotes.reading.aliases import aliases_of
 from papernotes.reading.description import Description, describe
 from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
@@ -171,6 +172,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         about.file_facts,
         directives.addresses,
         directives.layout,
+        aliases=aliases_of(front, top.document),
         refs=(*renderer.refs.all, *(_mentions(prose, words, facts) if len(entries) < 2 else ())),
         anchors="\n".join([body.title_anchor, *anchors_in(all_html)]),
         sections=sections,

@@ -101,7 +101,7 @@ class Plan:
 
     def _aliases(self) -> Iterator[tuple[Address, Note]]:
         for path, note in self._catalogue.notes.items():
-            for written, line in note.aliases.items():
+            for written, line in note.addresses.items():
                 if alias_address(written) == self.addresses.pages[path] or "://" in written:
                     continue
                 if address := self.addresses.alias(written):
