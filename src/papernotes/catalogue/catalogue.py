@@ -11,6 +11,7 @@ from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.join import Join
 from papernotes.catalogue.links import Linker
+from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
 from papernotes.privacy.gate import Gate
@@ -31,12 +32,14 @@ class Catalogue:
         self.tree, self.gate, self.repository = tree, gate, repository
         self.files = Files(gate, notes, tree.files, repository)
         self.notes = {path: note for path, note in notes.items() if gate.admits(path)}
+        self.vaults = Vaults(tree, self.notes, self.files)
+        self.notes = {path: self.vaults.tagged(note) for path, note in self.notes.items()}
         self.join = Join(self.notes, self.files)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
         self.citation_keys = citation_keys(self.papers)
         self.identities = Identities(self.papers)
-        self.linker = Linker(self.files, self.notes, self.identities)
+        self.linker = Linker(self.files, self.notes, self.identities, self.vaults)
         heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
         self.problems = [problem for note in heard for problem in note.problems]
         self.problems += duplicate_ids(self.papers)

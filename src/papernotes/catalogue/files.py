@@ -40,7 +40,7 @@ class Flaw(Enum):
 
 
 class Found(NamedTuple):
-    kind: Literal["note", "file", "folder", "web", "private", "missing"]
+    kind: Literal["note", "file", "folder", "web", "private", "missing", "tag"]
     path: str = ""
     fragment: str = ""
     flaw: Flaw | None = None

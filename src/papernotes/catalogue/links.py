@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.files import Files, Flaw, Found
 from papernotes.catalogue.identity import Identities
-from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.catalogue.vault import Vaults
+from papernotes.common.paths import NOTE_FILE, SourcePath, names_a_figure
 from papernotes.common.problems import Problem
 from papernotes.common.text import github_anchor, shorten
 from papernotes.facts.model import Link
@@ -24,8 +25,8 @@ _MOST_ANCHORS_TO_COMPARE = 300
 
 
 class Linker:
-    def __init__(self, files: Files, notes: dict[SourcePath, Note], identities: Identities) -> None:
-        self._files, self._notes, self._identities = files, notes, identities
+    def __init__(self, files: Files, notes: dict[SourcePath, Note], identities: Identities, vaults: Vaults) -> None:
+        self._files, self._notes, self._identities, self._vaults = files, notes, identities, vaults
         self._anchors: dict[str, dict[str, str]] = {}
         self.public_files: set[str] = set()
         """Those that some page refers to exactly. Only these may be the end of a guess."""
@@ -34,6 +35,14 @@ class Linker:
         if ref.kind in ("mention", "citation"):
             cited = self._identities.cited(ref)
             return Found("note", cited.path) if cited and cited.path != note.path else _NOWHERE, None
+        if ref.kind == "tag":
+            return Found("tag") if self._vaults.hold(note) else _NOWHERE, None
+        if ref.kind == "term":
+            named = self._files.find(ref.target, note.path, wiki=True)
+            return named if named.kind == "note" and not named.fragment else _NOWHERE, None
+        return self._resolve_written(note, ref)
+
+    def _resolve_written(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
         found = self._target(note, ref)
         problem = _problem(note, ref, found) if found.flaw or found.kind in ("missing", "private") else None
         if found.kind == "note" and found.fragment:
@@ -61,7 +70,7 @@ class Linker:
     def _at_anchor(self, note: Note, ref: Ref, found: Found) -> tuple[Found, Problem | None]:
         target = note if found.path == note.path else self._notes[SourcePath(found.path)]
         anchor = self._anchor(target, found.fragment)
-        if anchor or found.fragment in ("top", "readme") or found.fragment.startswith("^"):
+        if anchor or found.fragment in ("top", "readme"):
             return found._replace(fragment=anchor), None
         problem = self._missing_anchor(note, ref, target, found.fragment)
         return _NOWHERE if target is note else found._replace(fragment=""), problem
@@ -79,19 +88,20 @@ class Linker:
                 each: each for each in anchors
             }
         known = self._anchors[note.anchors]
-        return known.get(fragment) or known.get(_loose(fragment.removeprefix("user-content-")), "")
+        # Obsidian's `#Method#Loss` is the way down to a heading.
+        spellings = (fragment, _loose(fragment.removeprefix("user-content-")), _loose(fragment.rpartition("#")[2]))
+        return next(filter(None, map(known.get, spellings)), "")
 
     def _missing_anchor(self, note: Note, ref: Ref, target: Note, fragment: str) -> Problem:
         anchors = target.anchors.split("\n", _MOST_ANCHORS_TO_COMPARE)[:_MOST_ANCHORS_TO_COMPARE]
         close = difflib.get_close_matches(github_anchor(fragment)[:100], anchors, n=1)
         fix = f"did you mean '#{close[0]}'?" if close else ""
-        return Problem(
-            note.path, ref.line, "warning", "broken-anchor", f"{target.path} has no heading '#{fragment}'", fix
-        )
+        message = f"{target.path} has no {'block' if fragment.startswith('^') else 'heading'} '#{fragment}'"
+        return Problem(note.path, ref.line, "warning", "broken-anchor", message, fix)
 
 
 def _is_figure(ref: Ref) -> bool:
-    return ref.kind in ("figure", "embed")
+    return ref.kind == "figure" or (ref.kind == "embed" and names_a_figure(ref.target))
 
 
 def _problem(note: Note, ref: Ref, found: Found) -> Problem | None:
@@ -111,6 +121,8 @@ def _problem(note: Note, ref: Ref, found: Found) -> Problem | None:
 
 
 def _loose(anchor: str) -> str:
+    if anchor.startswith("^"):
+        return anchor.lower()
     return github_anchor(anchor).replace("-", "").replace("_", "").replace("\ufe0f", "")
 
 

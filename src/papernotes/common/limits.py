@@ -13,4 +13,8 @@ HIGHLIGHTED_CHARACTERS = 20_000
 """A longer code block is shown without colours, since lexers aren't linear."""
 COMMENTS_WITH_OPEN_CODE = 100
 """After each comment that holds an unclosed fence or backtick, the note is parsed again."""
+EMBEDS_A_PAGE = 200
+EMBED_DEPTH = 5
+EMBEDDED_CHARACTERS = 1_000_000
+"""Of HTML, on one page. Past any of these three, an embed is a link."""
 HEADER_LINES = 120

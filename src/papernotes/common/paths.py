@@ -23,6 +23,12 @@ DEVICE_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 THEME_FOLDERS = ("templates", "static")
 
 
+def names_a_figure(target: str) -> bool:
+    """Whether an embed is of a picture, a film or a PDF, and so of no note."""
+    name = target.partition("#")[0].strip()
+    return bool(IMAGE_FILE.search(name) or VIDEO_FILE.search(name)) or name.lower().endswith(".pdf")
+
+
 def composed(name: str) -> str:
     """macOS may store `é` as two characters, where a keyboard types one."""
     return unicodedata.normalize("NFC", name)

@@ -11,6 +11,8 @@ from papernotes.common.problems import NoteError
 from papernotes.markdown.comments import remove_comments
 from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
 from papernotes.markdown.lines import Line, LineReader
+from papernotes.markdown.liquid import without_liquid
+from papernotes.markdown.logseq import without_own_properties
 from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.options import MarkdownOptions
 from papernotes.markdown.rendering.engines import engine_for
@@ -36,6 +38,7 @@ class Document:
         self.uncommented, self.flaws, self.missing_closer = remove_comments(source, engine_for(options))
         source, self.formulas, unclosed = lift(self.uncommented)
         self.flaws += unclosed
+        source, self.has_include = without_liquid(without_own_properties(source))
         self.source = with_inlines_as_meant(source)
         self._lines: list[Line] = []
         self._unread = LineReader(self.source, self.formulas).lines()

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from papernotes.markdown.logseq import with_outline_as_meant
 from papernotes.markdown.source import Edit, Source
 
 # Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
 _LETTER = "\ufdd0"
 _SPACE = "\ufdd1"
-_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdee\ufdef"
+_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdee\ufdef"
 _NONCHARACTER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
@@ -37,7 +38,8 @@ _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+
 _ALERT_OF_KIND = {"tip": "TIP", "hint": "TIP", "important": "IMPORTANT", "warning": "WARNING", "danger": "CAUTION"}
 _SIZED_IMAGE = re.compile(
     r"!\[([^\[\]\n]{0,300})\]\(([^\s()]{1,500})"
-    r"(?: =(\d{1,4}%?)x\d{0,4}\)|\)\{:? ?width=\"?(\d{1,4}%?)(?:px)?\"? ?\})"
+    r"(?: =(\d{1,4}%?)x\d{0,4}\)|\)\{:? ?width=\"?(\d{1,4}%?)(?:px)?\"? ?\}"
+    r"|\)\{:(?:height \d{1,4},? :)?width (\d{1,4})(?:,? :height \d{1,4})?\})"
 )
 _SITE_ROOT = re.compile(
     r"(\]\(|src=\"|href=\")(?:(?:\{\{ ?site\.(?:base)?url ?\}\}){1,2}(?=/)"
@@ -50,6 +52,7 @@ def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:
     """These decide what is code, so they come first. `has_admonitions` says that the engine reads `!!! note` itself."""
     if not has_admonitions and ("!!! " in source.text or "???" in source.text):
         source = source.rewritten(_ADMONITION, _as_alert)
+    source = with_outline_as_meant(source)
     if "<" in source.text:
         source = source.edited(_unclosed_raw_text_tags(source.text))
         for _ in range(_PASSES_OVER_HTML):
@@ -65,7 +68,9 @@ def with_inlines_as_meant(source: Source) -> Source:
         source = source.rewritten(_SITE_ROOT, lambda link: link[1] + (f"/{link[2]}" if link[2] else ""))
     if "![" in text:
         # A tag alone on its line would turn Markdown off, so the size goes where Obsidian has it.
-        source = source.rewritten(_SIZED_IMAGE, lambda image: f"![{image[1]}|{image[3] or image[4]}]({image[2]})")
+        source = source.rewritten(
+            _SIZED_IMAGE, lambda image: f"![{image[1]}|{image[3] or image[4] or image[5]}]({image[2]})"
+        )
     if "{:toc}" in text:
         source = source.rewritten(_KRAMDOWN_CONTENTS, lambda _: "[TOC]\n")
     if "|" in text:

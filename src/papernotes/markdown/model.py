@@ -10,7 +10,8 @@ from papernotes.markdown.phrase import WIKI
 class Ref(Struct, frozen=True, array_like=True, gc=False):
     """Something a note points at, which only the whole collection can resolve."""
 
-    kind: Literal["link", "wikilink", "figure", "embed", "citation", "mention"]
+    kind: Literal["link", "wikilink", "figure", "embed", "citation", "mention", "tag", "term"]
+    """A `tag` counts only in a vault, and a `term` is `[words]` that may name a page."""
     target: str
     line: int
     sentence: str = ""

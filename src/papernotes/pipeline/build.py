@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.model import IndexLayout
 from papernotes.common.decoding import read_text
+from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
 from papernotes.pipeline.load import Loaded, Progress, load, with_cache
 from papernotes.pipeline.publish import publish
@@ -25,6 +26,7 @@ from papernotes.pipeline.workers import Workers
 from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
 from papernotes.reading.model import Body
+from papernotes.site.embeds import embedded_notes
 from papernotes.site.home_text import HomeText, share_out
 from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
@@ -90,15 +92,20 @@ def check(project: Project) -> tuple[list[Problem], Gate]:
 
 def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> tuple[Plan, RenderContext]:
     settings, catalogue = project.settings, loaded.catalogue
+
+    def body_of(path: SourcePath) -> Body:
+        return msgspec.msgpack.decode(cache.part("body", loaded.keys[path]), type=Body)
+
     home_text = HomeText()
     if readme := catalogue.home:
-        html = msgspec.msgpack.decode(cache.part("body", loaded.keys[readme.path]), type=Body).html
+        html = body_of(readme.path).html
         layout = catalogue.join.layouts.get(readme.path, IndexLayout())
         home_text = share_out(readme, html, layout, has_listing=bool(catalogue.papers or layout.groups))
     theme = Theme(project.folder, catalogue.tree.theme)
     base_url = base_url or settings.base_url
     files = referred_files(catalogue, project.collection)
-    plan = Plan(catalogue, home_text, theme, files, settings.title, base_url and base_url.rstrip("/") + "/")
+    embedded = {path: body_of(path) for path in embedded_notes(catalogue)}
+    plan = Plan(catalogue, home_text, theme, files, embedded, settings.title, base_url and base_url.rstrip("/") + "/")
     plan.problems += figure_problems(files)
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))

@@ -13,6 +13,7 @@ from papernotes.pipeline.build import Built, in_project
 from papernotes.pipeline.load import Reader
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
+from papernotes.site.embeds import embedded_in
 from papernotes.site.jobs import page_job
 from papernotes.site.render import renderer_for
 
@@ -33,10 +34,12 @@ def render_early(file: Path, project: Project, built: Built, out: Path, drafts: 
     if not before or before.kind != "paper":
         return None
     record = Reader(project.collection, project.settings.reading, drafts).read([path])[path]
-    note = msgspec.msgpack.decode(record.note, type=Note)
+    note = plan.views.catalogue.vaults.tagged(msgspec.msgpack.decode(record.note, type=Note))
     if (note.kind, note.facts, note.has_diagram) != (before.kind, before.facts, before.has_diagram):
         return None
     targets, problems = plan.views.catalogue.resolve(note)
+    if embedded_in(note, targets):
+        return None  # The last build may not have what it embeds, or may have an older text.
     files = [found for found in targets if found.kind == "file"]
     if not all(plan.filler.can_reach(found) and (out / plan.filler.address(found)).exists() for found in files):
         return None

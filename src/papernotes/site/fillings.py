@@ -1,19 +1,20 @@
 """The HTML for each slot of a note, now that we know where its links and figures lead."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from html import escape
 from urllib.parse import quote, unquote
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.files import Found
-from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath
+from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath, names_a_figure
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling
 from papernotes.privacy.reasons import NOT_NOTES
-from papernotes.reading.model import Note
-from papernotes.site.addresses import HOME, Addresses, relative_url, url
+from papernotes.reading.model import Body, Note
+from papernotes.site.addresses import HOME, Addresses, relative_url, root_from, search_url, url
+from papernotes.site.embeds import Embeds
 from papernotes.storage.model import FileFacts
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
@@ -26,12 +27,21 @@ _NOTHING = ("", "")
 class SlotFiller:
     """Also records the files and folders that published pages refer to, which is all that gets published."""
 
-    def __init__(self, catalogue: Catalogue, addresses: Addresses, referred: Mapping[str, FileFacts]) -> None:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        addresses: Addresses,
+        referred: Mapping[str, FileFacts],
+        embedded: Mapping[SourcePath, Body],
+    ) -> None:
         self._catalogue, self._addresses, self._referred = catalogue, addresses, referred
         self.moved_anchors: dict[str, tuple[Address, str]] = {}
         """Headings of the readme that became pages of their own."""
         self.files: dict[Address, FileFacts] = {}
         self.folders: dict[Address, str] = {}
+        self.embeds = Embeds(catalogue, embedded, self.href, self.filling)
+        self.tag_url: Callable[[str], str] = search_url
+        """Until the listings know which tags have pages."""
 
     def fillings(self, refs: tuple[Ref, ...], targets: list[Found], page: Address) -> list[Filling]:
         return [self.filling(ref, found, page) for ref, found in zip(refs, targets, strict=True)]
@@ -64,12 +74,24 @@ class SlotFiller:
         return anchor if anchor and address == page else relative_url(address, page) + anchor
 
     def filling(self, ref: Ref, found: Found, page: Address) -> Filling:
-        if ref.kind == "mention" or (ref.kind == "citation" and found.kind != "note"):
-            return _NOTHING
-        if ref.kind == "citation":
-            return f' <a class="our-note" href="{self.href(found, page)}">Our note</a>', ""
-        if ref.kind in ("figure", "embed"):
-            return self._figure(ref, found, page), ""
+        match ref.kind, found.kind:
+            case "citation", "note":
+                return f' <a class="our-note" href="{self.href(found, page)}">Our note</a>', ""
+            case "tag", "tag":
+                return f'<a class="inline-tag" href="{root_from(page)}{self.tag_url(ref.target)}">', "</a>"
+            case "mention" | "citation" | "tag", _:
+                return _NOTHING
+            case "term", "note":
+                return f'<a href="{self.href(found, page)}">', "</a>"
+            case "term", _:
+                return "[", escape(ref.attributes["after"])
+            case "embed", "note":
+                return self.embeds.html(ref, found, page, is_own_page=self.address(found) == page), ""
+            case "figure" | "embed", _:
+                return self._figure(ref, found, page), ""
+        return self._link(ref, found, page)
+
+    def _link(self, ref: Ref, found: Found, page: Address) -> Filling:
         title = f' title="{escape(ref.attributes["title"])}"' if ref.attributes else ""
         if found.kind == "web":
             return f'<a href="{escape(ref.target)}"{title}>', "</a>"
@@ -98,7 +120,8 @@ class SlotFiller:
         if not self.can_reach(found):
             # Neither the path, which names the author's machine or a private file, nor an alt copied from it.
             is_file_name = not alt or alt in unquote(ref.target)
-            return f'<span class="missing-figure">Missing figure{"" if is_file_name else ": " + escape(alt)}</span>'
+            what = "note" if ref.kind == "embed" and not names_a_figure(ref.target) else "figure"
+            return f'<span class="missing-figure">Missing {what}{"" if is_file_name else ": " + escape(alt)}</span>'
         href = self.href(found, page)
         if VIDEO_FILE.search(found.path):
             return f'<video src="{href}" controls preload="none"></video>'

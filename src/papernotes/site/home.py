@@ -66,7 +66,7 @@ class Home:
             more=more,
             pages=[Link(self._views.title(note), self._views.url(note)) for note in pages[:_MOST_PAGES]],
             more_pages_url=pages_url if len(pages) > _MOST_PAGES else "",
-            has_diagram=bool(self._readme and self._readme.has_diagram),
+            has_diagram=bool(self._readme and self._readme.has_diagram) or self._views.filler.embeds.has_diagram(HOME),
         )
 
     def _groups(self) -> tuple[list[Group], Link | None]:

@@ -49,8 +49,8 @@ class NotePages:
             lang=note.lang,
             layout=note.layout,
             edit_url=views.filler.source_url(note.path, "edit"),
-            has_diagram=note.has_diagram,
             fillings=views.filler.fillings(note.refs, targets, address),
+            has_diagram=note.has_diagram or views.filler.embeds.has_diagram(address),
             trails=[views.trail(category) for category in paper.categories[:_MOST_CATEGORIES]] if paper else [],
             shows_summary=note.declares("summary"),
             backlinks=[

@@ -8,9 +8,19 @@ from papernotes.common.paths import Address, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.facts.model import Link
 from papernotes.facts.titles import name_as_title
-from papernotes.reading.model import Note
+from papernotes.reading.model import Body, Note
 from papernotes.site import data_files
-from papernotes.site.addresses import BIBLIOGRAPHY, HOME, NOT_FOUND, SEARCH, STATIC, Addresses, alias_address, url
+from papernotes.site.addresses import (
+    BIBLIOGRAPHY,
+    HOME,
+    NOT_FOUND,
+    SEARCH,
+    STATIC,
+    Addresses,
+    alias_address,
+    search_url,
+    url,
+)
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.home import Home
 from papernotes.site.home_text import HomeText
@@ -31,6 +41,7 @@ class Plan:
         home_text: HomeText,
         theme: Theme,
         files: Mapping[str, FileFacts],
+        embedded: Mapping[SourcePath, Body],
         title: str,
         base_url: str,
     ) -> None:
@@ -38,13 +49,14 @@ class Plan:
         self.problems: list[Problem] = []
         self.addresses = addresses = Addresses(catalogue, theme.static)
         self._redirects = dict(self._aliases())
-        self.filler = SlotFiller(catalogue, addresses, files)
+        self.filler = SlotFiller(catalogue, addresses, files, embedded)
         title = (
             title or (catalogue.home and catalogue.home.facts.title) or name_as_title(catalogue.tree.name) or "Notes"
         )
         self.views = Views(catalogue, addresses, self.filler, title)
         self._table, self._compare = addresses.made("papers.html"), addresses.made("compare.html")
         self._listings = Listings(self.views)
+        self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
         self._home = Home(self.views, self._listings, home_text)
         self.note_pages = NotePages(self.views, self._listings)
         languages = Counter(note.lang for note in catalogue.notes.values())

@@ -10,7 +10,7 @@ from papernotes.common import limits
 DIAGRAM = '<pre class="mermaid"'
 
 _BLOCK = re.compile(
-    r'<pre(?: class="(?P<outer>[^"]*)")?>'
+    r'<pre(?: class="(?P<outer>[^"]*)")?(?P<id> id="[^"]*")?>'
     r'<code(?: class="(?:language-)?(?P<language>[^" ]*)[^"]*")?>(?P<code>[^<]*)</code></pre>'
 )
 
@@ -21,14 +21,15 @@ def highlight_code(fragment: str) -> str:
 
 def _highlighted(block: re.Match[str]) -> str:
     language, code = (block["language"] or block["outer"] or "").lower(), block["code"]
+    anchor = block["id"] or ""
     if language == "mermaid":
-        return f'{DIAGRAM} tabindex="0">{code}</pre>'
+        return f'{DIAGRAM} tabindex="0"{anchor}>{code}</pre>'
     if language and len(code) <= limits.HIGHLIGHTED_CHARACTERS and (lexer := _lexer(language)):
         import pygments
 
         code = pygments.highlight(html.unescape(code), lexer, _formatter())
     named = f' class="language-{language}"' if language else ""
-    return f'<pre tabindex="0"><code{named}>{code}</code></pre>'
+    return f'<pre tabindex="0"{anchor}><code{named}>{code}</code></pre>'
 
 
 @cache

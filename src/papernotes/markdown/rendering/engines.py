@@ -14,7 +14,7 @@ from papernotes.markdown.options import MarkdownOptions
 Engine = Callable[[str], str]
 
 _GITHUB_EXTENSIONS = (
-    "table", "strikethrough", "autolink", "tasklist", "footnotes", "alerts", "description_lists", "shortcodes"
+    "table", "strikethrough", "autolink", "tasklist", "footnotes", "description_lists", "shortcodes"
 )  # fmt: skip
 _BETWEEN_PARAGRAPHS = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
 _RAW_HTML = re.compile(r"<(?!br ?/?>|!---->)[A-Za-z/!?]")

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from papernotes.markdown.slots import SLOT
 
@@ -12,9 +12,8 @@ _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _RUN_OF_TAGS = re.compile(r"<[^>]*+>(?:<[^>]*+>){0,100}")
 _ID = re.compile(r' id="([^"<>]*)"')
 _BLOCK_END = re.compile(r"<(?:/(?:p|li|h[1-6]|t[dh]|d[td]|pre|div|summary|figcaption|center)|br ?/?)>(?!\n)")
-_NOT_PROSE = (
-    r"<(?P<tag>code|pre|math|a|h[1-6])\b.*?</(?P=tag)>|<[^>]*>|\0(?P<slot>\d+)\0(?=[^\0]*\0/(?P=slot)\0)[^\0]*\0/\d+\0"
-)
+_TAG = re.compile(r"<(/?)(?!(?:img|br|hr|wbr|col|input)\b)(\w+)[^>]*+(?<!/)>")
+_NOT_PROSE = r"<(?P<tag>%s)\b.*?</(?P=tag)>|<[^>]*>|\0(?P<slot>\d+)\0(?=[^\0]*\0/(?P=slot)\0)[^\0]*\0/\d+\0"
 
 
 def attributes(tag: str) -> dict[str, str]:
@@ -23,6 +22,15 @@ def attributes(tag: str) -> dict[str, str]:
 
 def anchors_in(fragment: str) -> list[str]:
     return [html.unescape(anchor) for anchor in _ID.findall(fragment)]
+
+
+def tags_in(fragment: str, start: int = 0) -> Iterator[tuple[re.Match[str], int]]:
+    """Each tag that has a partner, as its slash and its name, with the number of elements around the pair."""
+    depth = 0
+    for tag in _TAG.finditer(fragment, start):
+        depth -= bool(tag[1])
+        yield tag, depth
+        depth += not tag[1]
 
 
 def text_of(fragment: str) -> str:
@@ -38,9 +46,11 @@ def text_with_tex(fragment: str) -> str:
     return " ".join(text_of(SLOT.sub("", fragment)).split())
 
 
-def in_prose(pattern: str, replace: Callable[[re.Match[str]], str]) -> Callable[[str], str]:
+def in_prose(
+    pattern: str, replace: Callable[[re.Match[str]], str], outside: str = "code|pre|math|a|h[1-6]"
+) -> Callable[[str], str]:
     """A substitution that leaves code, formulas, headings, links and tags alone."""
-    either = re.compile(f"(?P<skipped>{_NOT_PROSE})|{pattern}", re.DOTALL)
+    either = re.compile(f"(?P<skipped>{_NOT_PROSE % outside})|{pattern}", re.DOTALL)
     return lambda fragment: either.sub(lambda match: match["skipped"] or replace(match), fragment)
 
 

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 
 from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.paths import names_a_figure
 from papernotes.common.text import shorten
 from papernotes.markdown import slots
 from papernotes.markdown.inlines import WIKILINK
 from papernotes.markdown.model import Ref
-from papernotes.markdown.rendering.html_text import attributes, in_prose, text_with_tex
+from papernotes.markdown.rendering.html_text import attributes, in_prose, tags_in, text_with_tex
 
 _ANCHOR = re.compile(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
 _IMAGE = re.compile(r"<img\b[^>]*>")
@@ -24,6 +25,11 @@ _MAYBE_THIS_REPOSITORY = re.compile(
 _RUN_ON = re.compile("[，。；：、（）！？「」“”【】]")
 _BLOCK_EDGE = re.compile(r"</?(?:p|li|t[dh]|d[td]|h[1-6]|div|ul|ol|br|pre)\b[^>]*>")
 _SENTENCE_END = re.compile(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-Z\x01(\[])|[。！？]")
+_TAG = r"#(?:(?<![^\s>：，、；。]#)(?<!</code>#)(?<!</em>#)(?<!</strong>#))(?P<name>(?=[\d/-]*+[^\W\d])\w[\w/-]{0,99}+)"
+_MAY_HAVE_A_TAG = re.compile(_TAG)
+_TERM = r"(?<![\w\]])\[(?P<words>[^\[\]<>\0]{1,200}+)\](?:\[(?P<term>[^\[\]<>\0]{0,200}+)\])?"
+_HOLD_BLOCKS = ("", "p", "li", "td", "dd", "div", "blockquote", "details")
+_EMPTY_PARAGRAPH = re.compile(r"<p>(?:\s|<br ?/?>)*+</p>")
 _SENTENCE_LENGTH = 280
 _REACH = 1500
 
@@ -31,9 +37,9 @@ _REACH = 1500
 class Refs:
     """The refs of one note, numbered as its slots are."""
 
-    def __init__(self, line_of: Callable[[str], int], with_sentences: bool) -> None:
+    def __init__(self, line_of: Callable[[str], int], line_of_tag: Callable[[str], int], with_sentences: bool) -> None:
         """Only a link that can become a backlink needs its sentence."""
-        self._line_of, self._with_sentences = line_of, with_sentences
+        self._line_of, self._line_of_tag, self._with_sentences = line_of, line_of_tag, with_sentences
         self.all: list[Ref] = []
         self._has_sentence: set[str] = set()
 
@@ -46,7 +52,52 @@ class Refs:
             fragment = _LONE_FIGURE.sub(self._captioned, _IMAGE.sub(self._figure, fragment))
         if "[[" in fragment:
             fragment = in_prose(WIKILINK, self._wikilink)(fragment)
+        if _MAY_HAVE_A_TAG.search(fragment):
+            fragment = in_prose(_TAG, lambda tag: self._tag(tag["name"], tag[0]))(fragment)
         return _ANCHOR.sub(self._link, fragment) if "<a" in fragment else fragment
+
+    def mark_terms(self, fragment: str) -> str:
+        """For a note whose link definitions are in a file that only Jekyll could include."""
+        return in_prose(_TERM, self._term)(fragment)
+
+    def with_embeds_as_blocks(self, fragment: str) -> str:
+        """An embedded note can't be inside a paragraph, so that is split. Inside emphasis or a link it stays a link."""
+        if not any(ref.kind == "embed" and not names_a_figure(ref.target) for ref in self.all):
+            return fragment
+        pieces, opened, done = [], [""], 0
+        for tag, _ in tags_in(fragment):
+            text = fragment[done : tag.start()]
+            pieces += [self._as_blocks(text, opened[-1]) if "\0" in text else text, tag[0]]
+            done = tag.end()
+            if not tag[1]:
+                opened.append(tag[2])
+            elif len(opened) > 1:
+                opened.pop()
+        return _EMPTY_PARAGRAPH.sub("", "".join([*pieces, fragment[done:]]))
+
+    def _as_blocks(self, text: str, parent: str) -> str:
+        def as_block(slot: re.Match[str]) -> str:
+            ref = self.all[int(slot[2])]
+            if ref.kind != "embed" or names_a_figure(ref.target):
+                return slot[0]
+            ref.attributes["block"] = ""
+            return f"</p>{slot[0]}<p>" if parent == "p" else slot[0]
+
+        return slots.SLOT.sub(as_block, text) if parent in _HOLD_BLOCKS else text
+
+    def _around(self, text: str, ref: Ref) -> str:
+        number = self.add(ref)
+        return f"{slots.opening(number)}{text}{slots.closing(number)}"
+
+    def _tag(self, name: str, written: str) -> str:
+        return self._around(written, Ref("tag", name.rstrip("/-"), self._line_of_tag(name)))
+
+    def _term(self, match: re.Match[str]) -> str:
+        term = " ".join(html.unescape(match["term"] or match["words"]).split())
+        if len(term) < 2 or not any(map(str.isalpha, term)):
+            return match[0]
+        after = html.unescape(match[0][match.end("words") - match.start() :])
+        return self._around(match["words"], Ref("term", term, 0, self._sentence(match, term), {"after": after}))
 
     def _sentence(self, link: re.Match[str], target: str) -> str:
         """A backlink shows the first sentence only."""
@@ -77,8 +128,9 @@ class Refs:
             size = re.fullmatch(r"(\d+)(?:x\d+)?", alias or "")
             given = {"width": size[1]} if size else {"alt": html.unescape(alias or "")}
             return slots.opening(self.add(Ref("embed", target, line, attributes=given)))
-        number = self.add(Ref("wikilink", target, line, self._sentence(match, target)))
-        return f"{slots.opening(number)}{alias or match['target']}{slots.closing(number)}"
+        if match.string[max(match.start() - 2, 0) : match.start()] in (" #", ">#", "\n#"):
+            return self._around(match["target"], Ref("tag", target, line))  # Logseq's `#[[two words]]`.
+        return self._around(alias or match["target"], Ref("wikilink", target, line, self._sentence(match, target)))
 
     def _link(self, anchor: re.Match[str]) -> str:
         found, inner = attributes(anchor[1]), anchor[2]

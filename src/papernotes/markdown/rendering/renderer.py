@@ -16,7 +16,10 @@ from papernotes.markdown.math.limits import MathLimitError
 from papernotes.markdown.math.typesetter import Typesetter
 from papernotes.markdown.model import Flaw, Heading
 from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.rendering.block_ids import with_block_anchors
+from papernotes.markdown.rendering.callouts import frame_callouts, with_callouts_marked
 from papernotes.markdown.rendering.code import DIAGRAM, highlight_code
+from papernotes.markdown.rendering.editor_marks import with_editor_marks
 from papernotes.markdown.rendering.engines import engine_for, may_give_raw_html
 from papernotes.markdown.rendering.headings import Anchors, anchor_headings
 from papernotes.markdown.rendering.refs import Refs
@@ -30,6 +33,7 @@ _BULLET_LABEL = re.compile(
     r"(<li>(?:\n<p>)?)([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
     r"(?=\n(?:The|An?|This|These|We|It|In|Let|For|Each|There|At|To|As|They) )"
 )
+_TAG_NAME = re.compile(r"#([\w/-]+)")
 _CHECKBOX = re.compile(r"<input\b[^>]*>")
 _TLDR = re.compile(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
 
@@ -47,6 +51,14 @@ class _LinkLines:
             self._last = lines.popleft()
         return self.header_line or self._last
 
+    def line_of_tag(self, tag: str) -> int:
+        return self._tag_lines.get(tag, 1)
+
+    @cached_property
+    def _tag_lines(self) -> dict[str, int]:
+        source = self._document.source
+        return {tag[1]: source.line_at(tag.start()) for tag in reversed(list(_TAG_NAME.finditer(source.text)))}
+
     @cached_property
     def _lines(self) -> dict[str, deque[int]]:
         return self._document.link_lines(without=self._header_rows)
@@ -60,7 +72,7 @@ class ProseRenderer:
         self._typesetter = Typesetter(document.options.macros)
         self._link_lines = _LinkLines(document, header_rows)
         self.anchors = Anchors()
-        self.refs = Refs(self._link_lines.line_of, with_sentences)
+        self.refs = Refs(self._link_lines.line_of, self._link_lines.line_of_tag, with_sentences)
         self.headings: list[Heading] = []
         self.has_diagram = False
 
@@ -81,12 +93,14 @@ class ProseRenderer:
 
     def convert(self, markdown: str) -> str:
         options = self._document.options
-        html = engine_for(options)(markdown).replace(EMPTY_COMMENT, "")
+        marked = with_callouts_marked(markdown, joins_quotes=options.markdown == "python-markdown")
+        html = engine_for(options)(marked).replace(EMPTY_COMMENT, "")
         if may_give_raw_html(markdown, options):
             html = sanitise(html)
         elif html.count("<em>") + html.count("<strong>") > limits.NESTING_DEPTH:
             check_depth(html)
-        return with_line_labels(without_markers(html))
+        html = with_block_anchors(with_editor_marks(frame_callouts(without_markers(html))))
+        return with_line_labels(html)
 
     def typeset(self, html: str, lifted: Lifted | None = None) -> str:
         try:
@@ -97,7 +111,10 @@ class ProseRenderer:
     def finish(self, html: str) -> str:
         html = highlight_code(html)
         self.has_diagram |= DIAGRAM in html
-        html, self.headings = anchor_headings(self.refs.mark(html), self.anchors)
+        html = self.refs.with_embeds_as_blocks(self.refs.mark(html))
+        if self._document.has_include:
+            html = self.refs.mark_terms(html)
+        html, self.headings = anchor_headings(html, self.anchors)
         html = _BULLET_LABEL.sub(r'\1<strong class="label">\2</strong>', html)
         if "<input" in html:
             html = _CHECKBOX.sub(_checkbox, html)

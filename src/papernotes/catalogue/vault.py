@@ -1,0 +1,49 @@
+"""In a vault of Obsidian or Logseq, `#wind` is a tag. Anywhere else it is text, like `#include`."""
+
+import re
+from collections.abc import Mapping
+from itertools import chain
+
+from msgspec.structs import replace
+
+from papernotes.catalogue.files import Files
+from papernotes.common.paths import SourcePath
+from papernotes.facts.claims import Claim
+from papernotes.facts.resolver import ranked, resolve
+from papernotes.privacy.reasons import Reason
+from papernotes.reading.model import Note
+from papernotes.storage.model import Tree
+
+_EDITORS_FILE = re.compile(r"(.*/)?(?:\.obsidian/|logseq/config\.edn)")
+_SHARE_WITH_WIKILINKS = 0.2
+
+
+class Vaults:
+    def __init__(self, tree: Tree, notes: Mapping[SourcePath, Note], files: Files) -> None:
+        # What git leaves out is no evidence: the site would differ from one built in a clone.
+        hidden = (path for path, reason in tree.refused.items() if reason is Reason.HIDDEN)
+        settings = (path for path in chain(hidden, tree.files) if ".obsidian/" in path or path.endswith(".edn"))
+        folders = {found[1] or "" for path in settings if (found := _EDITORS_FILE.match(path))}
+        linking = sum(_has_a_wikilink(note, files) for note in notes.values())
+        self._folders = ("",) if linking >= _SHARE_WITH_WIKILINKS * len(notes) else tuple(folders)
+
+    def hold(self, note: Note) -> bool:
+        return note.path.startswith(self._folders)
+
+    def tagged(self, note: Note) -> Note:
+        """With the tags in its prose among its facts."""
+        if not self.hold(note) or all(ref.kind != "tag" for ref in note.refs):
+            return note
+        tags = [
+            Claim("tags", ref.target, rule="tag in the text", line=ref.line, last_line=ref.line)
+            for ref in note.refs
+            if ref.kind == "tag"
+        ]
+        claims = ranked([*note.claims, *tags])
+        return replace(note, claims=tuple(claims), facts=replace(note.facts, tags=resolve(claims).tags))
+
+
+def _has_a_wikilink(note: Note, files: Files) -> bool:
+    """That leads somewhere, since `[[pdf]]` is also a way to write brackets."""
+    targets = (ref.target for ref in note.refs if ref.kind in ("wikilink", "embed"))
+    return any(files.find(target, note.path, wiki=True).kind in ("note", "file") for target in targets)

@@ -1,0 +1,32 @@
+"""Logseq's files as its editor shows them: an outline, without the properties that it keeps for itself."""
+
+import re
+
+from papernotes.markdown.source import Source
+from papernotes.markdown.tags import EMPTY_COMMENT
+
+_OUTLINE_UNDER_A_HEADING = re.compile(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
+_OWN_PROPERTY = re.compile(
+    r"^(?P<bullet>[ \t]*+- )?[ \t]*+"
+    r"(?:(?:collapsed|heading|background-color|(?:created|updated)-at|ls-type|(?:card|hl|query)-[a-z-]+|logseq\.[\w.-]+)"
+    r":: .*|id:: (?:[0-9a-f]+-[0-9a-f-]+|[0-9a-f]{6,}) *$|(?<=[ \t])id:: .*"
+    r"|:LOGBOOK:(?:\n[ \t]*CLOCK:.*)*\n[ \t]*:END:)\n?",
+    re.MULTILINE,
+)
+_EMPTY_BLOCK = re.compile(r"^\t+- ?$", re.MULTILINE)
+
+
+def with_outline_as_meant(source: Source) -> Source:
+    """A heading that opens a page is saved without its bullet, which would make code of the blocks under it."""
+    if "\n\t- " not in source.text:
+        return source
+    return source.rewritten(_OUTLINE_UNDER_A_HEADING, lambda outline: outline[0].replace("\n\t", "\n"))
+
+
+def without_own_properties(source: Source) -> Source:
+    if ":: " in source.text or ":LOGBOOK:" in source.text:
+        source = source.rewritten(_OWN_PROPERTY, lambda found: f"{found['bullet']}\n" if found["bullet"] else "")
+    if "\t-\n" in (text := source.text + "\n") or "\t- \n" in text:
+        # A lone `-` would underline the block above it, and make that a heading.
+        source = source.rewritten(_EMPTY_BLOCK, lambda block: f"{block[0].rstrip()} {EMPTY_COMMENT}")
+    return source

@@ -1,0 +1,40 @@
+"""What editors add to prose: `==highlights==` and `key:: value` fields."""
+
+import re
+
+from papernotes.markdown.rendering.html_text import in_prose
+
+_CODE_AND_LINKS = "code|pre|math|a"
+_highlight = in_prose(
+    r"(?<![A-Za-z0-9=)\]])==(?![\s=])"
+    r"(?P<marked>(?:[^=<]|=(?!=)|<(?:br|img)\b[^>]*>"
+    r"|(?><(?P<inner>a|code|em|strong|del|su[bp]|span|[biu])\b.*?</(?P=inner)>)){1,2000}+)"
+    r"(?<!\s)==(?![A-Za-z0-9=])",
+    lambda found: f"<mark>{found['marked']}</mark>",
+    outside=_CODE_AND_LINKS,
+)
+_KEY = r"(?P<bold><strong>)?(?P<key>\w(?:[\w /-]{0,38}\w)?)(?(bold)</strong>)::(?: +|(?=\n|</p>|</li>))"
+_FIELD_ON_A_LINE = (
+    rf"(?:(?<=<p>)|(?<=<li>)|(?P<newline>\n)){_KEY}(?P<value>(?:(?!</p>|</li>|<[uo]l>|<pre|<br ?/?>\n)[^\n])*)"
+)
+_TEXT_BELOW = re.compile(rf"\n(?!{_KEY}|</?(?:[uo]l|li|p|pre|blockquote|div|table|h\d)\b)")
+_FIELD_IN_BRACKETS = r"\[(?P<key>\w[\w -]{0,39}):: (?P<value>(?:[^\[\]<\n]|\[\[[^\[\]<\n]*\]\]){1,300}+)\]"
+
+
+def with_editor_marks(html: str) -> str:
+    if "==" in html:
+        html = _highlight(html)
+    if "::" in html:
+        html = in_prose(_FIELD_IN_BRACKETS, _field)(in_prose(_FIELD_ON_A_LINE, _field_line)(html))
+    return html
+
+
+def _field(found: re.Match[str]) -> str:
+    return f'<span class="field-name">{found["key"]}</span> {found["value"]}'
+
+
+def _field_line(found: re.Match[str]) -> str:
+    """A line break of Markdown's would run the fields together."""
+    above = found.string[max(found.start() - 6, 0) : found.start()]
+    before = "" if not found["newline"] else "\n" if above.endswith(("<br>", "<br />")) else "<br>\n"
+    return before + _field(found) + ("<br>" if _TEXT_BELOW.match(found.string, found.end()) else "")

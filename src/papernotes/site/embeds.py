@@ -1,0 +1,105 @@
+"""Shows a note, or a part of one, inside another page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from html import unescape
+
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.files import Found
+from papernotes.common import limits
+from papernotes.common.paths import Address, SourcePath
+from papernotes.markdown.math.typesetter import text_with_math
+from papernotes.markdown.model import Ref
+from papernotes.markdown.rendering.code import DIAGRAM
+from papernotes.markdown.rendering.html_text import anchors_in
+from papernotes.markdown.rendering.parts import part_at
+from papernotes.markdown.slots import LINE_LABEL, SLOT, Filling, fill
+from papernotes.reading.model import Body, Note
+
+_ANCHOR_OR_LINK_TO_ONE = re.compile(r' (id="|href="#)([^"<>]*)"(?=[^<>]*>)')
+_CHARACTERS_A_SLOT = 100
+
+
+def embedded_notes(catalogue: Catalogue) -> set[SourcePath]:
+    return {path for note in catalogue.notes.values() for path in embedded_in(note, catalogue.targets[note.path])}
+
+
+def embedded_in(note: Note, targets: list[Found]) -> list[SourcePath]:
+    pairs = zip(note.refs, targets, strict=True)
+    return [SourcePath(found.path) for ref, found in pairs if ref.kind == "embed" and found.kind == "note"]
+
+
+@dataclass
+class _Host:
+    """What one page has embedded so far."""
+
+    count: int = 0
+    characters: int = 0
+    has_diagram: bool = False
+    unfinished: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Embeds:
+    """The embedded HTML goes into the page's job, so the page is written again whenever that changes."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        bodies: Mapping[SourcePath, Body],
+        href: Callable[[Found, Address], str],
+        filling: Callable[[Ref, Found, Address], Filling],
+    ) -> None:
+        self._catalogue, self._bodies, self._href, self._filling = catalogue, bodies, href, filling
+        self._hosts: dict[Address, _Host] = defaultdict(_Host)
+
+    def has_diagram(self, page: Address) -> bool:
+        return page in self._hosts and self._hosts[page].has_diagram
+
+    def html(self, ref: Ref, found: Found, page: Address, *, is_own_page: bool) -> str:
+        """Only a link, where the part is unknown, would hold itself, or is over a limit."""
+        note, host = self._catalogue.notes[SourcePath(found.path)], self._hosts[page]
+        link = f'<a href="{self._href(found, page)}">{text_with_math(self._label(ref, note), {})}</a>'
+        if "block" not in ref.attributes:
+            return link
+        place = found.path, found.fragment
+        is_loop = place in host.unfinished or (is_own_page and not found.fragment)
+        is_over = host.count >= limits.EMBEDS_A_PAGE or len(host.unfinished) >= limits.EMBED_DEPTH
+        part = "" if is_loop or is_over else self._part(ref, found)
+        size = len(part) + _CHARACTERS_A_SLOT * part.count("\0") // 2
+        host.count += 1
+        if not part.strip() or host.characters + size > limits.EMBEDDED_CHARACTERS:
+            return f"<p>{link}</p>"
+        host.characters += size
+        host.has_diagram |= DIAGRAM in part
+        part = self._with_own_anchors(part, f"embed-{host.count}:", note, page)
+        host.unfinished.append(place)
+        targets = self._catalogue.targets[note.path]
+        numbers = sorted({int(slot[2]) for slot in SLOT.finditer(part)})
+        part = fill(part, {number: self._filling(note.refs[number], targets[number], page) for number in numbers})
+        host.unfinished.pop()
+        return f'<div class="embed" lang="{note.lang}">{part}<p class="embed-source">{link}</p></div>'
+
+    def _label(self, ref: Ref, note: Note) -> str:
+        paper = self._catalogue.paper_of.get(note.path)
+        title = (paper.facts if paper else note.facts).title or note.file_facts.title or ref.target
+        section = ref.target.partition("#")[2].rpartition("#")[2]
+        return ref.attributes.get("alt") or (f"{title} § {section}" if section[:1] not in ("", "^") else title)
+
+    def _part(self, ref: Ref, found: Found) -> str:
+        body = self._bodies[SourcePath(found.path)]
+        if not ref.target.partition("#")[2] or (found.fragment and found.fragment == body.title_anchor):
+            return LINE_LABEL.sub("", body.html)
+        return LINE_LABEL.sub("", part_at(body.html, found.fragment)) if found.fragment else ""
+
+    def _with_own_anchors(self, part: str, prefix: str, note: Note, page: Address) -> str:
+        """Its ids must not be the page's. A footnote or an equation outside the part is on the note's own page."""
+        inside = set(anchors_in(part))
+
+        def moved(found: re.Match[str]) -> str:
+            if (anchor := unescape(found[2])) in inside:
+                return f' {found[1]}{prefix}{found[2]}"'
+            return f' href="{self._href(Found("note", note.path, anchor), page)}"'
+
+        return _ANCHOR_OR_LINK_TO_ONE.sub(moved, part)
