@@ -116,8 +116,15 @@ def test_a_private_or_missing_part_embeds_nothing(site_of):
 
 
 def test_a_loop_ends_and_a_page_is_bounded(site_of):
-    files = {f"n{at}.md": OPENING + "word " * 4000 + f"\n\n![[n{at + 1}]]" * 30 for at in range(6)}
-    site = site_of({**files, "n6.md": OPENING + "word " * 4000, "a.md": OPENING + "Of a. ![[b]]", "b.md": OPENING + "Of b. ![[a]] ![[b]]"})
+    files = {f"n{at}.md": OPENING + "word " * 20_000 + f"\n\n![[n{at + 1}]]" * 30 for at in range(6)}
+    site = site_of(
+        {
+            **files,
+            "n6.md": OPENING + "word " * 20_000,
+            "a.md": OPENING + "Of a. ![[b]]",
+            "b.md": OPENING + "Of b. ![[a]] ![[b]]",
+        }
+    )
     assert [site.prose("a.html").text().count(words) for words in ("Of a.", "Of b.")] == [1, 1]
     assert 500_000 < len(site.read("n0.html")) < 1_300_000
 

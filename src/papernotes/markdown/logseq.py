@@ -3,7 +3,6 @@
 import re
 
 from papernotes.markdown.source import Source
-from papernotes.markdown.tags import EMPTY_COMMENT
 
 _OUTLINE_UNDER_A_HEADING = re.compile(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
 _OWN_PROPERTY = re.compile(
@@ -13,7 +12,7 @@ _OWN_PROPERTY = re.compile(
     r"|:LOGBOOK:(?:\n[ \t]*CLOCK:.*)*\n[ \t]*:END:)\n?",
     re.MULTILINE,
 )
-_EMPTY_BLOCK = re.compile(r"^\t+- ?$", re.MULTILINE)
+_EMPTY_BLOCK = re.compile(r"\n(\t+)- ?(?=\n(?!\1[ \t])|\Z)")
 
 
 def with_outline_as_meant(source: Source) -> Source:
@@ -27,6 +26,6 @@ def without_own_properties(source: Source) -> Source:
     if ":: " in source.text or ":LOGBOOK:" in source.text:
         source = source.rewritten(_OWN_PROPERTY, lambda found: f"{found['bullet']}\n" if found["bullet"] else "")
     if "\t-\n" in (text := source.text + "\n") or "\t- \n" in text:
-        # A lone `-` would underline the block above it, and make that a heading.
-        source = source.rewritten(_EMPTY_BLOCK, lambda block: f"{block[0].rstrip()} {EMPTY_COMMENT}")
+        # A lone `-` would underline the block above it, and make that a heading. One that holds more is kept.
+        source = source.rewritten(_EMPTY_BLOCK, lambda _: "")
     return source
