@@ -43,6 +43,14 @@ def has_trace(site):
         f"$$\n%% {MARK}\nx\n$$",
         f"# Title $x % {MARK}$",
         f"![a <!-- {MARK} -->](a.png)",
+        f"Text <!— {MARK} —>",
+        f"Text <!-- {MARK} ->",
+        f"- <!-- {MARK}\n  {MARK}",
+        f"- %% {MARK}",
+        f"{{% comment to do %}}{MARK}{{% endcomment %}}",
+        f"{{::comment}}\n{MARK}\n{{:/}}",
+        f"Text\n[//]: # ({MARK})",
+        f"[comment]: <> ({MARK} (really))",
     ],
 )
 @pytest.mark.parametrize("name", ["c.md", "README.md"])
@@ -58,6 +66,8 @@ def test_a_comment_leaves_no_trace(site_of, settings, name, text):
         ("<code>a %% b</code> Kept <code>c %% d</code>", "a %% b Kept c %% d"),
         ("`a %% b` Kept %% gone %%", "a %% b Kept"),
         ("Use `<!--` and `-->`, or `<p>a <!-- b --></p>`", "Use <!-- and -->, or <p>a <!-- b --></p>"),
+        ("a <!— x —> b\n[//]: # (x)\nc {::comment}x{:/} d", "a b c d"),
+        ("```\n[//]: # (x)\n<!— y —>\n```", "[//]: # (x) <!— y —>"),
         ("    <!-- x -->", "<!-- x -->"),
         ("foo <!--> foo -->", "foo foo -->"),
         ("foo <!---> foo -->", "foo foo -->"),
@@ -129,7 +139,9 @@ def with_a_comment(chance, text):
     at = chance.choice([gap.end() for gap in re.finditer(r"(?<=[a-z]) (?=[a-z])|\n\n|\Z", text)])
     comment = chance.choice(COMMENTS).format(chance.choice(INSIDE))
     return (
-        text[:at] + (f"{comment} " if text[at - 1 : at] == " " else f"\n\n{comment}\n\n"[2 * (at < len(text)) :]) + text[at:]
+        text[:at]
+        + (f"{comment} " if text[at - 1 : at] == " " else f"\n\n{comment}\n\n"[2 * (at < len(text)) :])
+        + text[at:]
     )
 
 
@@ -186,3 +198,9 @@ def test_a_comment_anywhere_in_real_notes(tmp_path, seed):
     plain = {f"{number}.md": text for number, text in enumerate(texts) if not text.startswith("---")}
     commented = {name: with_a_comment(chance, text) for name, text in plain.items()}
     check(tmp_path, plain, commented, re.compile(r"\b[a-z]{4,}\b"))
+
+
+def test_html_below_an_entry_stays_on_the_home_page(site_of):
+    readme = '## Wind\n\n<div>\n<a href="a.md">Fast Kites</a>\n</div>\n<div>Kept</div>\n\n- [Slow Gliders](b.md)'
+    site = site_of({"README.md": readme, "a.md": "# Fast Kites", "b.md": "# Slow Gliders"})
+    assert "Kept" in site.page("index.html").css_first("main").text()

@@ -21,6 +21,15 @@ KEYS = [
     "tags:\n  - status/draft",
     "tags: '#private'",
     "状态: 草稿",
+    "status: draft (do not share)",
+    "status: Draft - needs work",
+    "status: first draft",
+    "status: not published",
+    "published: no, not yet",
+    "visibility: internal",
+    "params:\n  draft: true",
+    "tags: [#wind, #private]",
+    "tags: [[wind]], [[private]]",
     "draft: true\ndraft: false",
     "published: true\nPublished: false",
 ]
@@ -43,6 +52,14 @@ TEXTS = [
     "# Kites\n\n| | |\n|-|-|\n| Status | private |",
     "# Kites\n\n## Metadata\n\n- Tags: wind, private",
     "# Kites\n\n♥ RL , draft",
+    "# Kites\n\nAnn Roe · Status: draft",
+    "# Kites\n\nYear: 2019; Status: `draft`, for now",
+    "# Kites\n\n## A Study\n\n---\nlayout: post\ndraft: true\n---",
+    "# Kites\n\n## Idea\n\n%% #wind #private %%",
+    "%%\nstatus:: private\n%%\n# Kites",
+    "# Kites\n\n## Idea\n\nText (#private)",
+    "# Kites\n\n#wind #hidden",
+    "---\n\nStatus: draft",
 ]
 
 
@@ -68,6 +85,16 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n`#private` and [up](#draft), `draft:: true`\n\n## Draft",
         "# Kites\n\nA draft: true or false, it is checked in parallel.",
         "# Private: A Study",
+        "# Password: A Study",
+        "---\npublished: FOCS\n---\n",
+        "---\npublished: 2019/1/0\nstatus: read, draft of slides done\ndataset:\n  public: false\n---\n",
+        "---\nurl:https://example.org\n---\n",
+        "---\n\n# Kites\n\nhttps://example.org\n\n---",
+        "---\n\nSummary: they fly.",
+        "# Kites\n\n- layers: 2, hidden: 1\n- state: hidden",
+        "# Kites\n\nThe #hidden units\n\n| #layers | #hidden |\n|-|-|\n| 1 | 2 |",
+        "# Kites\n\n%% my #draft of this part %% <!-- draft: true -->",
+        "# Kites\n\n## Code\n\n```\n---\ndraft: true\n---\n```",
     ],
 )
 def test_these_are_published(site_of, text):

@@ -17,13 +17,29 @@ from papernotes.markdown.regions import Region, Regions
 from papernotes.markdown.source import Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
-_OPENER = re.compile(r"<!--(?!-->)|%%(?<![\\%]%%)|\{%-?\s*comment\s*-?%\}")
-_CLOSERS = {"<": re.compile("-->"), "%": re.compile("%%+"), "{": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
-_CLOSERS_AS_WRITTEN = {"<": "-->", "%": "%%", "{": "{% endcomment %}"}
+
+class _Form(NamedTuple):
+    opener: str
+    closer: str
+    usual_closer: str
+
+
+_FORMS = {
+    "html": _Form(r"<!--(?!-->)", "-->", "-->"),
+    # As an editor with smart dashes leaves it.
+    "dashes": _Form(r"<![—–]", "[—–]-?>|-->", "-->"),
+    "percent": _Form(r"%%(?<![\\%]%%)", "%%+", "%%"),
+    "liquid": _Form(r"\{%-?\s*comment\b[^%\n]{0,200}%\}", r"\{%-?\s*endcomment\s*-?%\}", "{% endcomment %}"),
+    "kramdown": _Form(r"\{::comment\}", r"\{:/(?:comment)?\}", "{:/comment}"),
+    # The parser takes it for a link's definition only after a blank line, and without inner brackets.
+    "definition": _Form(r"""\[(?<![^\n]\[)(?://|comment)\]: ?(?:#|<>) (?=[("].*[)"] *(?:\n|\Z))""", r"(?m:$)", ""),
+}
+_OPENER = re.compile("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
 _CELL_MAGIC_OR_FORMAT = re.compile(
     r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")"
 )
+_MISTYPED_CLOSER = re.compile(r"[-—–][! ]?>")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
 _ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
@@ -37,19 +53,24 @@ Engine = Callable[[str], str]
 class Uncommented(NamedTuple):
     source: Source
     flaws: list[Flaw]
-    missing_closer: str = ""
+    missing_closer: str
     """Of a comment that runs to the end of the text."""
+    comments: list[tuple[int, str]]
+    """Each with its line."""
 
 
 def remove_comments(source: Source, engine: Engine) -> Uncommented:
     """A comment may hold half of a code fence, and then what follows it has to be parsed again."""
     flaws: list[Flaw] = []
+    comments: list[tuple[int, str]] = []
     missing_closer = ""
     for _ in range(limits.COMMENTS_WITH_OPEN_CODE):
-        if not _OPENER.search(source.text):
+        if not may_have_comments(source.text):
             break
         finder = _Finder(source, engine)
-        before, source = source, source.edited(finder.edits())
+        edits = list(finder.edits())
+        comments += [(source.line_at(start), source.text[start:end]) for start, end, _ in edits]
+        before, source = source, source.edited(edits)
         flaws += finder.flaws
         missing_closer = missing_closer or finder.missing_closer
         if source is before:
@@ -57,7 +78,7 @@ def remove_comments(source: Source, engine: Engine) -> Uncommented:
     else:
         limit = f"the limit of {limits.COMMENTS_WITH_OPEN_CODE}"
         raise NoteError(source.lines[0], f"the comments that hold an unclosed code mark are over {limit}")
-    return Uncommented(source, list(dict.fromkeys(flaws)), missing_closer)
+    return Uncommented(source, list(dict.fromkeys(flaws)), missing_closer, comments)
 
 
 class _Finder:
@@ -66,7 +87,10 @@ class _Finder:
     def __init__(self, source: Source, engine: Engine) -> None:
         self._source, self._text, self._engine = source, source.text, engine
         self._openers = list(_OPENER.finditer(source.text))
-        self._closers: dict[str, list[tuple[int, int]]] = {}
+        self._closers = {
+            kind: [closer.span() for closer in re.finditer(_FORMS[kind].closer, source.text)]
+            for kind in set(map(_kind, self._openers))
+        }
         self.flaws: list[Flaw] = []
         self.missing_closer = ""
 
@@ -117,18 +141,16 @@ class _Finder:
     def _has_partner_in_paragraph(self, opener: re.Match[str]) -> bool:
         """Whether the rest of the paragraph's prose has a closer that no other opener accounts for."""
         edges = opener.end(), self._paragraph_end(opener.start())
-        closers = _between(self._closers_in_prose[opener[0][0]], *edges)
+        closers = _between(self._closers_in_prose[_kind(opener)], *edges)
         return closers % 2 == 1 if opener[0] == "%%" else closers > _between(self._openers_in_prose, *edges)
 
     def _end(self, opener: re.Match[str]) -> int:
         """0 if nothing closes it. `<!-->` is a whole comment, and a diagram's `%%` closes none."""
-        kind, start = opener[0][0], opener.start() + 2
-        if kind not in self._closers:
-            self._closers[kind] = [closer.span() for closer in _CLOSERS[kind].finditer(self._text)]
+        kind, start = _kind(opener), opener.start() + 2
         closers = self._closers[kind]
         if (at := bisect_left(closers, (start, 0))) == len(closers):
             return 0
-        code = self._code.at(closers[at][0]) if kind == "%" else None
+        code = self._code.at(closers[at][0]) if kind == "percent" else None
         if code and code.kind == "fence" and _between(in_prose := self._closers_in_prose[kind], start, 1 << 60) % 2:
             at = bisect_left(closers, (in_prose[bisect_left(in_prose, start)], 0))
         return closers[at][1]
@@ -147,9 +169,13 @@ class _Finder:
             return Edit(after_stray, end, "")
         if self._starts_its_line(start):
             # As on GitHub and in Obsidian, it runs to the end.
-            self.missing_closer = _CLOSERS_AS_WRITTEN[opener[0][0]]
+            self.missing_closer = _FORMS[_kind(opener)].usual_closer
             self._warn(start, "this comment is never closed, so the rest of the note is left out")
             return Edit(start, len(self._text), "")
+        is_misclosed = opener[0][0] == "<" and _between(self._mistyped_closers, end, self._paragraph_end(start))
+        if is_misclosed or not self._source.before(start).strip(" \t>-*+"):
+            self._warn(start, "this comment is never closed, so the rest of its paragraph is left out")
+            return self._removal(start, self._paragraph_end(start))
         if not self.flaws:
             self._warn(start, "this comment is never closed, so it is text")
         return Edit(start, start + 1, "&lt;") if opener[0] == "<!--" else None
@@ -179,9 +205,13 @@ class _Finder:
         return [*(gap.start() for gap in _PARAGRAPH_END.finditer(self._text)), len(self._text)]
 
     @cached_property
+    def _mistyped_closers(self) -> list[int]:
+        return [closer.start() for closer in _MISTYPED_CLOSER.finditer(self._text)]
+
+    @cached_property
     def _code(self) -> Regions:
         """Most comments have no code above them, and then there is no need to parse."""
-        above = self._text[: max(self._text.rfind(edge) for edge in ("<!--", "-->", "%%", "%}"))]
+        above = self._text[: max(self._openers[-1].end(), self._text.rfind("-->"), self._text.rfind("%%"))]
         may_have_code = any(sign in above for sign in ("`", "~~~", "    ", "\t", "<code", "<pre", "<script", "<style"))
         return self._source.code if may_have_code else Regions(())
 
@@ -195,10 +225,9 @@ class _Finder:
 
     @cached_property
     def _closers_in_prose(self) -> dict[str, list[int]]:
-        starts = {kind: (found.start() for found in form.finditer(self._text)) for kind, form in _CLOSERS.items()}
         return {
-            kind: [start for start in each if not (self._code.at(start) or self._formulas.at(start))]
-            for kind, each in starts.items()
+            kind: [start for start, _ in each if not (self._code.at(start) or self._formulas.at(start))]
+            for kind, each in self._closers.items()
         }
 
     @cached_property
@@ -215,6 +244,14 @@ class _Finder:
             elif depth:
                 exposed.discard(int(start))
         return exposed
+
+
+def may_have_comments(text: str) -> bool:
+    return bool(_OPENER.search(text))
+
+
+def _kind(opener: re.Match[str]) -> str:
+    return opener.lastgroup or ""
 
 
 def _between(offsets: list[int], start: int, end: int) -> int:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from papernotes.common import limits
 from papernotes.common.problems import NoteError
-from papernotes.markdown.comments import remove_comments
+from papernotes.markdown.comments import may_have_comments, remove_comments
 from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
 from papernotes.markdown.lines import Line, LineReader
 from papernotes.markdown.liquid import without_liquid
@@ -35,7 +35,7 @@ class Document:
             line = text.count("\n", 0, deep.start()) + first_line
             raise NoteError(line, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
         source = with_blocks_as_meant(Source(text, first_line), has_admonitions=options.markdown == "python-markdown")
-        self.uncommented, self.flaws, self.missing_closer = remove_comments(source, engine_for(options))
+        self.uncommented, self.flaws, self.missing_closer, self.comments = remove_comments(source, engine_for(options))
         source, self.formulas, unclosed = lift(self.uncommented)
         self.flaws += unclosed
         source, self.has_include = without_liquid(without_own_properties(source))
@@ -67,7 +67,7 @@ class Document:
         """For an engine, without these rows. Each `labelled` line says its number, and so does the one after it."""
         text = self.source.text
         if rows := {line.row for line in labelled}:
-            data, lines = text.encode(), list(self.lines())
+            data, lines = text.encode(), [line for line in self.lines() if line.phrase or line.row in rows]
             after = {below.row for above, below in pairwise(lines) if above.row in rows and not below.opens_block}
             chosen = [line for line in lines if line.phrase and (line.row in rows or line.row in after)]
             pieces, done = [], 0
@@ -85,7 +85,7 @@ class Document:
 
 def without_comments(text: str) -> str:
     """For text that is shown as it is, such as a value in front matter."""
-    if "<!--" not in text and "%" not in text:
+    if not may_have_comments(text):
         return text
     source = remove_comments(Source(text), engine_for(_GITHUB)).source
     return source.text.replace(EMPTY_COMMENT, "").replace("&lt;!--", "<!--")

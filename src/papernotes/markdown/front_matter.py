@@ -18,7 +18,7 @@ from papernotes.markdown.yaml_repair import quote_as_typed
 _OPENING = re.compile(r"(?>(?:\s++|<!--.*?-->|%%.*?%%)*)(?:(---+|\+\+\+)[ \t]*(?=\n)|(?=\{\s*\"))", re.DOTALL)
 _YAML = YAMLHandler(fm_boundary=re.compile(r"^[ \t]?(?:---+|\.\.\.)[ \t]*$", re.MULTILINE))
 _TOML = YAMLHandler(fm_boundary=re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE))
-_KEY = re.compile(r"^[ \t]*[\"']?(\w[\w -]{0,40}?)[\"']?[ \t]*[:=：]", re.MULTILINE)
+_KEY = re.compile(r"^[ \t]*[\"']?(\w[\w -]{0,40}?)[\"']?[ \t]*[:=：](?!//)", re.MULTILINE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WITHHELD = "the note is withheld, since it may be a draft"
 
@@ -66,7 +66,7 @@ def _split(mark: str, rest: str, line: int) -> tuple[str, str] | None:
     try:
         block, body = (_TOML if mark == "+++" else _YAML).split(mark + rest)
     except ValueError:
-        if _KEY.match(rest.lstrip()):
+        if (key := _KEY.match(rest.lstrip())) and (key[1][0].islower() or not rest.startswith("\n\n")):
             raise NoteError(
                 line, "front matter is never closed", f"end it with a line of {mark}; {_WITHHELD}"
             ) from None

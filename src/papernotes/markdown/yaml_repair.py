@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-_PAIR = re.compile(r"([\"']?\w[\w -]{0,40}[\"']?)(?::[ \t]+|：[ \t]*)(\S.*)")
+_PAIR = re.compile(r"([\"']?\w[\w -]{0,40}[\"']?)(?::[ \t]+|:(?=https?://)|：[ \t]*)(\S.*)")
 _ITEM = re.compile(r"([ \t]*-)[ \t]+(\S.*)")
 _COMMENT = r"(?:[ \t]+#.*)?"
 _DOUBLE_QUOTED = re.compile(rf'"((?:[^"\\]|\\.)*)"{_COMMENT}')
@@ -11,6 +11,8 @@ _SINGLE_QUOTED = re.compile(rf"'(?:[^']|'')*'{_COMMENT}")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?:[ \t]+#(?: .*)?)?")
 _ANCHOR_OR_ALIAS = re.compile(r"&\w+(?:\s|$)|\*\w+$")
 _MEANT_ESCAPE = re.compile(r'\\(["\\]|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|x[0-9a-fA-F]{2})|\\')
+_LIST_OF_HASHTAGS = re.compile(r"\[[\w /,-]*#[\w /,#-]*\]")
+_WIKILINKS = re.compile(r"(?:\[\[[^\[\]]*\]\][ ,;]*)+")
 _NULLS = {"null", "Null", "NULL", "~"}
 _ALWAYS_TEXT = {"title", "summary", "description", "abstract", "tldr"}
 
@@ -23,7 +25,9 @@ def quote_as_typed(block: str) -> str:
             key, value = pair[1].strip(), pair[2]
             inside_block_scalar = bool(_BLOCK_SCALAR.fullmatch(value))
             is_text = key.lower() in _ALWAYS_TEXT
-            if not (
+            if not is_text and _LIST_OF_HASHTAGS.fullmatch(value):
+                value = re.sub(r"#[\w/-]+", r"'\g<0>'", value)
+            elif not (
                 inside_block_scalar or _is_yaml_on_purpose(value, is_text) or _is_read_as_typed(lines, number, value)
             ):
                 value = _quoted(" ".join([value, *_take_continuation(lines, number + 1)]))
@@ -56,7 +60,7 @@ def _is_yaml_on_purpose(value: str, is_text: bool) -> bool:
         return False
     if value[0] in "[{":
         closer = "]" if value[0] == "[" else "}"
-        is_wikilink = value.startswith("[[") and value.count("[") == 2
+        is_wikilink = (value.startswith("[[") and value.count("[") == 2) or _WIKILINKS.fullmatch(value)
         ends = {value[-1], value.partition(" #")[0].rstrip()[-1]}
         return not is_wikilink and (closer not in value or not ends.isdisjoint(closer + ","))
     return bool(_ANCHOR_OR_ALIAS.match(value))

@@ -1,28 +1,35 @@
 """The ways in which a note says that it is not to be published, or that it is."""
 
 import re
+from difflib import get_close_matches
 from typing import Literal
 
 Verdict = Literal["private", "public", "unclear", ""]
 
 _YES = frozenset("true yes y on 1 是 ✅".split())
-_NO = frozenset("false no n off 0 never 否".split())
+_NO = frozenset("false no n off 0 never notyet 否".split())
 _PRIVATE_WORDS = frozenset(
-    "draft drafts private unpublished hidden secret confidential donotpublish nopublish 草稿 私密 私人 下書き 非公開 비공개".split()
+    "draft drafts private unpublished hidden secret confidential donotpublish nopublish".split()
+    + "草稿 私密 私人 下書き 非公開 비공개".split()
 )
+_NOT_PUBLIC = frozenset("notpublished notpublic notforpublication donotshare unlisted".split())
 _PUBLIC_WORDS = frozenset("publish published public dgpublish share visible 公开 公開".split())
 _PRIVATE_KEYS = _PRIVATE_WORDS | {"hide", "unlisted"}
-_STATE_KEYS = frozenset("status state visibility access privacy audience publishstatus 状态".split())
+_STATE_KEYS = frozenset("status state visibility access privacy audience classification publishstatus 状态".split())
 _PRIVATE_ANSWERS = {
     **dict.fromkeys(_PRIVATE_KEYS, _YES),
     **dict.fromkeys(_PUBLIC_WORDS, _NO | _PRIVATE_WORDS),
-    **dict.fromkeys(_STATE_KEYS, _PRIVATE_WORDS),
+    **dict.fromkeys(_STATE_KEYS, _PRIVATE_WORDS | _NOT_PUBLIC),
+    **dict.fromkeys(("visibility", "privacy", "audience"), _PRIVATE_WORDS | _NOT_PUBLIC | {"internal", "personal"}),
 }
-_TELLING_WORD = re.compile("|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password"]))
+_TELLING_WORD = re.compile(
+    "|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "internal", "personal", "publication"])
+)
 _TAG_KEYS = frozenset("tag tags label labels category categories 标签 タグ".split())
 _OPT_IN_KEYS = ("publish", "dgpublish")
-# `published` may also give a date or a venue, so only a short word with an f counts as a slip there.
-_MAY_BE_A_SLIP = {"draft": ".+", "private": ".+", "publish": ".+", "dgpublish": ".+", "published": "f[a-z]{2,5}"}
+_ONLY_YES_OR_NO = ("draft", "private", *_OPT_IN_KEYS)
+_BETWEEN_CLAUSES = re.compile(r"[,，;(（/]| [-–—] ")
+_QUALIFIER = re.compile(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
 _NOT_OF_A_WORD = re.compile(r"[\W_]+")
 _BETWEEN_TAGS = re.compile(r"[,，、;|]|\s(?=#)")
 
@@ -34,11 +41,25 @@ def verdict(key: str, answers: list[str]) -> Verdict:
     if key in _TAG_KEYS:
         return "private" if any(is_private_tag(tag) for each in answers for tag in _BETWEEN_TAGS.split(each)) else ""
     said = {_word(answer) or answer for each in answers if (answer := each.partition(" #")[0].strip(" \"'"))}
-    if said & _PRIVATE_ANSWERS.get(key, frozenset()) or (key == "password" and said - _NO):
+    if (key == "password" and said - _NO) or (key in _PRIVATE_ANSWERS and _has_private_answer(key, said, answers)):
         return "private"
-    if key in _MAY_BE_A_SLIP and any(re.fullmatch(_MAY_BE_A_SLIP[key], each) for each in said - _YES - _NO):
+    if _is_a_slip(key, said - _YES - _NO):
         return "unclear"
     return "public" if key in _OPT_IN_KEYS and said & _YES else ""
+
+
+def _has_private_answer(key: str, said: set[str], answers: list[str]) -> bool:
+    """Also with more words, as in `first draft` or `no, not yet`. Of `2019/1/1`, no part is an answer."""
+    clauses = (clause for each in answers for clause in _BETWEEN_CLAUSES.split(each.partition(" #")[0].lower()))
+    words = {word for clause in clauses if len(word := _word(_QUALIFIER.sub("", clause.strip()))) > 1}
+    return not _PRIVATE_ANSWERS[key].isdisjoint(said | words)
+
+
+def _is_a_slip(key: str, others: set[str]) -> bool:
+    """`published` may also give a date or a venue."""
+    if key == "published":
+        return bool(get_close_matches("false", others, cutoff=0.75))
+    return key in _ONLY_YES_OR_NO and bool(others)
 
 
 def may_speak_of_publishing(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finds where a note says whether it is to be published: in front matter, in lines that were meant as such, or in a tag."""
+"""Finds where a note says whether it is to be published: in front matter, in lines meant as such, or in a tag."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,25 @@ from typing import NamedTuple
 
 from papernotes.common.problems import NoteError
 from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
+from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
 from papernotes.privacy.marks import may_speak_of_publishing, verdict
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
-_PAIR = re.compile(r"(?:^|[|\n{,\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|\n{}]{0,200}))")
+_PAIR = re.compile(r"(?:^|[|\n{,;·•\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|·•\n{}]{0,200}))")
 _INLINE_FIELD = re.compile(r"(?:^|[(\[])([\w-]{2,20}):: ?([^)\]]{1,200})")
-_HASHTAG = re.compile(r"(?:^|(?<=\s))#([^\W\d][\w/-]*)")
+_HASHTAG = re.compile(r"(?<![^\s,，(])#([^\W\d][\w/-]*)")
 _MAY_HOLD_A_TAG = re.compile(r"#[^\W\d]")
+_FIELD_OR_TAGS = re.compile(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
+_MISPLACED_FRONT_MATTER = re.compile(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
+# Where Hugo, Zola and others keep a page's own keys. Under `dataset`, `public: false` would speak of that.
+_GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies")
+# What a note says of its paper, in words that front matter uses for the note.
+_OF_THE_PAPER = re.compile(
+    r"(?:Published|Public):(?!(?i:false)$).*|(?i:(?:hidden|share):\d.*|state:hidden|password:\S+ .*)"
+)
 
 
 class Wishes(NamedTuple):
@@ -31,7 +40,9 @@ class _Said(NamedTuple):
 
 
 def in_front_matter(front: FrontMatter) -> Wishes:
-    said = [_Said(key, _answers(value), line) for key, value, line in front.pairs]
+    groups = [(value, line) for key, value, line in front.pairs if key in _GROUPS_OF_KEYS and isinstance(value, dict)]
+    pairs = [*front.pairs, *((key, value, line) for group, line in groups for key, value in group.items())]
+    said = [_Said(key, _answers(value), line) for key, value, line in pairs]
     wishes = _weighed(said)
     for key, answers, line in () if wishes.private_mark else said:
         if verdict(key, answers) == "unclear":
@@ -41,7 +52,10 @@ def in_front_matter(front: FrontMatter) -> Wishes:
 
 
 def in_text(top: Top) -> Wishes:
-    return _weighed([*_above_the_first_section(top), *_anywhere(top)])
+    document = top.document
+    return _weighed(
+        [*_above_the_first_section(top), *_anywhere(top), *_between_rules(document), *_in_comments(document)]
+    )
 
 
 def _weighed(said: list[_Said]) -> Wishes:
@@ -59,26 +73,58 @@ def _answers(value: object) -> list[str]:
 
 def _above_the_first_section(top: Top) -> Iterator[_Said]:
     """As Pelican has it, or as front matter that is out of place."""
+    # For each indent, the last line that items further in would belong to.
+    parents: list[Line] = []
     for at in count():
         if not top.has(at) or _opens_a_section(line := top[at], at):
             return
+        while parents and (not line.is_item or (parents[-1].is_item and parents[-1].indent >= line.indent)):
+            parents.pop()
+        parent = parents[-1].phrase.text if parents else ""
+        parents.append(line)
         if line.kind == "code" or not may_speak_of_publishing(line.phrase.text):
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
-        if line.is_item:
-            # Perhaps one of several values, under their key.
-            above = (
-                top[each].phrase.text
-                for each in range(at - 1, -1, -1)
-                if not top[each].is_item or top[each].indent < line.indent
-            )
-            key = next(above, "")
-            yield _Said(key if key.endswith((":", "：")) else "", [line.phrase.text], line.number)
-        for key, answer in _PAIR.findall(line.phrase.without(line.phrase.marked("code")).text):
-            # Here, `Published: no` speaks of the paper.
-            if not (key[0].isupper() and key.lower() in ("published", "public") and answer.strip().lower() != "false"):
-                yield _Said(key, [answer.partition(', "')[0].strip()], line.number)
+        if parent.endswith((":", "：")):
+            yield _Said(parent, [line.phrase.text], line.number)
+        yield from _pairs_in(_without_quoted_pairs(line), line.number)
+
+
+def _without_quoted_pairs(line: Line) -> str:
+    """A value may be set as code, but a whole pair in code is an example."""
+    phrase = line.phrase
+    marks = phrase.marked("code", "formula")
+    return phrase.without([mark for mark in marks if not phrase.text[mark.start : mark.end].isalpha()]).text
+
+
+def _pairs_in(text: str, line: int) -> Iterator[_Said]:
+    for key, answer in _PAIR.findall(text):
+        if not _OF_THE_PAPER.fullmatch(f"{key}:{answer.strip()}"):
+            yield _Said(key, [answer.partition(', "')[0].strip()], line)
+
+
+def _between_rules(document: Document) -> Iterator[_Said]:
+    source = document.source
+    for block in _MISPLACED_FRONT_MATTER.finditer(source.text):
+        if not source.code.at(block.start()):
+            for row, text in enumerate(block[1].split("\n")):
+                yield from _pairs_in(text, source.line_at(block.start(1)) + row)
+
+
+def _in_comments(document: Document) -> Iterator[_Said]:
+    """Obsidian reads fields and tags in its comments, so people keep them out of sight there."""
+    for line, comment in document.comments:
+        for row, text in enumerate(comment.strip("%").split("\n") if comment.startswith("%%") else ()):
+            if _FIELD_OR_TAGS.fullmatch(text.strip()):
+                yield from _fields_and_tags(text.strip(), line + row)
+
+
+def _fields_and_tags(prose: str, line: int) -> Iterator[_Said]:
+    yield from (_Said(key, [answer], line) for key, answer in _INLINE_FIELD.findall(prose))
+    # Among other words, `#hidden` is the number of hidden units.
+    tags = [tag for tag in _HASHTAG.findall(prose) if tag.lower() != "hidden" or _FIELD_OR_TAGS.fullmatch(prose)]
+    yield from (_Said("tag", [tag], line) for tag in tags)
 
 
 def _opens_a_section(line: Line, at: int) -> bool:
@@ -95,11 +141,15 @@ def _opens_a_section(line: Line, at: int) -> bool:
 def _anywhere(top: Top) -> Iterator[_Said]:
     """Logseq's and Dataview's `key:: value`, and Obsidian's `#tag`."""
     text = top.document.source.text
-    tags = (text[found.start() : found.start() + 60].split()[0] for found in _MAY_HOLD_A_TAG.finditer(text))
-    if ":: " in text or "::t" in text or any(verdict("tags", [tag]) for tag in tags):
+    tags = (
+        text[found.start() : found.start() + 60].replace(")", " ").split()[0]
+        for found in _MAY_HOLD_A_TAG.finditer(text)
+    )
+    if any(sign in text for sign in (":: ", "::t", "::y", "::f", "::p", "::d")) or any(
+        verdict("tags", [tag]) for tag in tags
+    ):
         for line in top.document.lines():
             prose = (
                 "" if line.kind == "code" else line.phrase.without(line.phrase.marked("code", "formula", "link")).text
             )
-            yield from (_Said(key, [answer], line.number) for key, answer in _INLINE_FIELD.findall(prose))
-            yield from (_Said("tag", [tag], line.number) for tag in _HASHTAG.findall(prose))
+            yield from _fields_and_tags(prose, line.number)
