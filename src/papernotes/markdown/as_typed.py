@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from papernotes.common.problems import NoteError
-from papernotes.markdown.comments import EMPTY_COMMENT
 from papernotes.markdown.document import Document
 from papernotes.markdown.events import events_of, unpacked
 from papernotes.markdown.inlines import parse_phrase
@@ -14,7 +13,7 @@ from papernotes.markdown.leniency import with_inlines_as_meant, without_markers
 from papernotes.markdown.lines import LEAD
 from papernotes.markdown.phrase import InlineLink, Mark, Phrase
 from papernotes.markdown.source import Source
-from papernotes.markdown.tags import TAG
+from papernotes.markdown.tags import EMPTY_COMMENT, TAG
 
 Escape = Callable[[str], str]
 
