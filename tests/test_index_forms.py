@@ -49,6 +49,11 @@ CITATIONS = [
     ("[7] Ann Roe, Bo Li. Fast Kites. ICCV 2019.", ["Ann Roe", "Bo Li"], "ICCV", 2019),
     ("Roe A, Li B. Fast Kites[J]. Wind Letters, 2018, 12(3): 1-9.", ["Roe A", "Li B"], "Wind Letters", 2018),
     ("Roe A, et al. Fast Kites[C]//Proceedings of ECCV. 2018: 1-9.", ["Roe A"], "ECCV", 2018),
+    ("Fast Kites, arXiv 2019 (3)", [], "arXiv", 2019),
+    ("Fast Kites, accepted at CVPR 2019", [], "CVPR", 2019),
+    ("Fast Kites, Technical Report, 1994", [], "Technical Report", 1994),
+    ("Fast Kites, Roe et al, OpenAI, NIPS 2017", ["Roe"], "NeurIPS", 2017),
+    ("Fast Kites by Ann Roe and Bo Li, ICLR 2018", ["Ann Roe", "Bo Li"], "ICLR", 2018),
     ("Fast Kites", [], None, None),
 ]
 
@@ -81,6 +86,40 @@ def test_a_citation_is_taken_apart(site_of, citation, authors, venue, year):
 def test_a_citation_whose_parts_are_unclear_stays_as_written(site_of, written):
     paper = only(site_of({"readme.md": f"### [A] Wind\n1). {written}\n"}))
     assert (paper["title"], paper["authors"]) == (written, [])
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("[Steering Kites by Pulling Strings, ICLR 2018 (1)](URL)", "Steering Kites by Pulling Strings"),
+        ("[A tutorial at CVPR 2019](URL)", "A tutorial at CVPR 2019"),
+        ("- [Fast Kites](URL)", "Fast Kites"),
+        ("- Fast Kites [[paper](URL)]", "Fast Kites"),
+        ("[Fast Kites](URL) [Real Time, Low Power]", "Fast Kites"),
+        ("[Fast Kites](URL) (Real Time, Low Power)", "Fast Kites"),
+        ("16/12/13, Roe: Fast Kites. Too fast for me. [[paper](URL)]", "Fast Kites"),
+        ("16/12/13, Roe: [Fast Kites](URL). Too fast for me.", "Fast Kites"),
+    ],
+)
+def test_an_entry_has_a_clean_and_whole_title_and_no_false_author(site_of, written, title):
+    paper = only(site_of({"readme.md": f"## Wind\n\n- {written.replace('URL', ARXIV)}\n"}))
+    assert (paper["title"], paper["authors"]) == (title, [])
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"2002": "2020-02", "1912": "2019-12", "1911": "2019-11"},
+        {"2012": "2012", "2011": "2011", "2010": "2010"},
+        {"09.08.2021 - 15.08.2021": "2021-08-09", "01.11.2021 - 07.11.2021": "2021-11-01"},
+        {"Aug 9-15, 2021": "2021-08-09", "Dec 27 - Jan 2, 2022": "2021-12-27", "2021-03-01 ~ 2021-03-07": "2021-03-01"},
+    ],
+)
+def test_headings_give_reading_dates(site_of, dates):
+    index = "".join(f"## {heading}\n\n- [Kites {at}]({at}.md)\n\n" for at, heading in enumerate(dates))
+    site = site_of({"readme.md": f"# Wind\n\n{index}"} | {f"{at}.md": NOTE for at in range(len(dates))})
+    assert [site.paper(f"{at}.md")["date"] for at in range(len(dates))] == list(dates.values())
+    assert site.catalogue["categories"] == []
 
 
 def test_a_lettered_entry_joins_the_note_with_its_id(site_of):

@@ -66,6 +66,17 @@ FRONT_MATTER = [
     ("venue: null\nauthor:", {"venue": None, "authors": []}),
     ("date: 2019-07-25T23:30:00-05:00", {"date": "2019-07-25"}),
     ("link: javascript:alert(1)", {"link": None}),
+    ("author: Bin Wan, Runmin Cong", {"authors": ["Bin Wan", "Runmin Cong"]}),
+    ("author: Di Roe, Ann", {"authors": ["Ann Di Roe"]}),
+    ("author: Ann Roe, ..., Bo Li", {"authors": TWO, "et_al": True}),
+    ("tags: [wind, '2013']", {"year": 2013}),
+    ("tags: ['2013', '2014']", {"year": None}),
+    ("tags: ['2013']\nyear: 2012", {"year": 2012}),
+    ("date: 2008-11-01\njournal: Wind\ncitekey: roe08", {"year": 2008, "date": None, "published": "2008-11-01"}),
+    ("date: 2021-11-01\njournal: Wind\ncitekey: roe08\nyear: 2008", {"year": 2008, "date": "2021-11-01"}),
+    ("date: 2021-11-01\njournal: Wind", {"year": None, "date": "2021-11-01"}),
+    ("journal: Journal of Wind, Volume 4, Issue 6", {"venue": "Journal of Wind"}),
+    ("booktitle: Symposium on Kites (KITE '21). Wind Press, Windhoek", {"venue": "Symposium on Kites"}),
 ]
 
 HEADERS = [
@@ -156,7 +167,111 @@ HEADERS = [
     ("# Fast Kites\n\nWind Estimation, Gust Prediction", {"authors": []}),
     ("Title: *Fast Kites\\*: Again*", {"title": "Fast Kites*: Again"}),
     (f"# Fast Kites\n\nYear: 2020\n\n{BIBTEX}", {"year": 2020, "venue": "ICCV"}),
+    ("### [Fast Kites](https://a.org/k.pdf)\n\n> PODC '07\n\n### Idea", {"venue": "PODC", "year": 2007}),
+    ("# Fast Kites, 2023\nRoe et al, ICLR 2024", {"venue": "ICLR", "year": 2024}),
+    ("# Fast Kites – Jan 2023", {"year": 2023, "published": "Jan 2023", "date": None}),
+    ("# Fast Kites, ICLR March 2023", {"venue": "ICLR", "year": 2023}),
+    ("# Fast Kites, NIPS 2017", {"venue": "NeurIPS", "year": 2017}),
+    ("# Kites, 1990 – 2020", {"title": "Kites, 1990 – 2020", "year": None}),
+    (f"# Fast Kites\nRoe et al., 2019\nPaper link - {ARXIV}", {"authors": ["Roe"], "arxiv": "1901.00010"}),
+    (f"# Fast Kites\n\n## Idea\n\nWind.\n\nPaper link- {ARXIV}", {"arxiv": "1901.00010"}),
+    (f"# Fast Kites\n\n## Idea\n\nPaper links are rare, but see {ARXIV}", {"arxiv": None}),
+    (
+        "# Fast Kites\n\n- 阅读状态：已读\n\n## 1. 论文信息\n\n- 难度：高\n- 作者：Ann Roe, Bo Li\n"
+        f"- 链接：{ARXIV}\n- 会议 / 期刊 / 年份：ICML 2023\n- 关键词（3~8个）：风",
+        {"authors": TWO, "arxiv": "1901.00010", "venue": "ICML", "tags": ["风"]},
+    ),
+    ("# Fast Kites\n\nQuick.\n\n## Reference\n\nAuthors: Cy Kim", {"authors": []}),
+    (
+        "# Fast Kites\n\n著者：Ann Roe 他\nタグ：風、糸\n発表年：2019",
+        {"et_al": True, "tags": ["風", "糸"], "year": 2019},
+    ),
+    ("# Fast Kites\n\n- 저자: 김철수 외\n- 날짜: 2020년 3월 4일", {"authors": ["김철수"], "date": "2020-03-04"}),
+    (
+        "title:: Fast Kites\ntype:: article\nauthors:: [[Ann Roe]], [[Bo Li]]\ntags:: wind, [[long string]]",
+        {"authors": TWO, "tags": ["wind", "long string"]},
+    ),
+    (
+        "> [!info] Metadata\n> **Title**:: Fast Kites\n> **FirstAuthor**:: Roe, Ann\n> **Author**:: Li, Bo",
+        {"authors": TWO},
+    ),
+    (
+        "> [!Cite]\n> Roe, A., & Li, B. (2019). Fast Kites. Journal of Wind, 12(3), 1-9.",
+        {"authors": ["A. Roe", "B. Li"], "venue": "Journal of Wind", "year": 2019},
+    ),
+    (
+        "> [!Cite]\n> Roe, A., & Li, B. (2019). Fast Kites. ICCV.\n\n>[!Synth]\n>**Contribution**:: Speed\n\n"
+        ">[!md]\n> **FirstAuthor**:: Roe, Ann\n> **Author**:: Li, Bo\n~\n> **Title**:: Fast Kites\n> **DOI**:: 10.1234/k",
+        {"authors": TWO, "venue": "ICCV", "doi": "10.1234/k"},
+    ),
+    ("# Fast Kites\n\n> [!Cite]\n> Kim, C. (2020). Slow Gliders. ICML.", {"authors": []}),
+    (
+        '# Fast Kites in Cold Valleys\nRoe, Ann, et al. "Zip: Fast kites in cold valleys." ICML. 2019.',
+        {"title": "Fast Kites in Cold Valleys", "authors": ["Ann Roe"], "venue": "ICML"},
+    ),
 ]
+
+BYLINES = [
+    ("Roe et al., ACL 2022", ["Roe"], "ACL", 2022),
+    ("By Roe et al, OpenAI, NeurIPS 2022", ["Roe"], "NeurIPS", 2022),
+    ("Roe and Li, ACL 2018", ["Roe", "Li"], "ACL", 2018),
+    ("Roe et al, March 2024", ["Roe"], None, 2024),
+    ("Roe et al., - June 2024", ["Roe"], None, 2024),
+    ("Roe et al. (Wind Lab, MIT etc) NeurIPS 2023", ["Roe"], "NeurIPS", 2023),
+    ("Roe et al, 2020 (training data)", ["Roe"], None, 2020),
+    ("Roe et al. NeurIPS , 2023", ["Roe"], "NeurIPS", 2023),
+    ("Ann Roe et al., ACL 2020, Windy Institute.", ["Ann Roe"], "ACL", 2020),
+    ("Ann Roe et al., Jul 2019", ["Ann Roe"], None, 2019),
+    ("Ann Roe, July 2023", ["Ann Roe"], None, 2023),
+    ("Ann Roe COLING, 2022", ["Ann Roe"], "COLING", 2022),
+    ("Ann Roe, Kite Magazine, 2012", ["Ann Roe"], "Kite Magazine", 2012),
+    ("Technical Report, 1994", [], "Technical Report", 1994),
+    ("Submitted on 23 Feb 2018 (v1), last revised 25 Jun 2018, ICML", [], "ICML", 2018),
+    ("_2013, cited by 12_", [], None, 2013),
+    ("> 2015", [], None, 2015),
+    ("> by A Roe · 1994", ["A Roe"], None, 1994),
+    ("> KITE '97", [], "KITE", 1997),
+    ("> Journal of Wind, April 1988", [], "Journal of Wind", 1988),
+    ("> Journal of Wind, Volume 4, Issue 6", [], "Journal of Wind", None),
+    ("> ACM Wind Review, Volume 4, Issue 6 • December 2007 • pp 205–220", [], "ACM Wind Review", 2007),
+    ("> CIDR 2021. Ann Roe, Bo Li", TWO, "CIDR", 2021),
+    ("> Zip, SIGMOD '79", [], "SIGMOD", 1979),
+    ("[Real Time, Low Power]", [], None, None),
+    ("Roe et al. (2019) showed that kites fly.", [], None, None),
+    ("Roe et al., Slow Gliders, CVPR 2019", [], None, None),
+]
+
+
+@pytest.mark.parametrize(("written", "authors", "venue", "year"), BYLINES)
+def test_a_line_under_the_title(site_of, written, authors, venue, year):
+    paper = site_of({"k.md": f"# Fast Kites\n\n{written}\n\nThe text begins.\n"}).paper("k.md")
+    assert [paper[name] for name in ("authors", "venue", "year", "date")] == [authors, venue, year, None]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "venue"),
+    [
+        (["NIPS", "NeurIPS"], "NeurIPS"),
+        (["CVPRW", "CVPR Workshop", "CVPR Workshops"], "CVPR Workshop"),
+        (["RAL", "RA-L"], "RA-L"),
+        (["PAMI", "T-PAMI", "TPAMI"], "TPAMI"),
+    ],
+)
+def test_a_venue_has_one_name(site_of, spellings, venue):
+    site = site_of({f"{at}.md": f"# Kites {at}\n\nVenue: {name} 2017" for at, name in enumerate(spellings)})
+    assert [paper["venue"] for paper in site.papers] == [venue] * len(spellings)
+
+
+def test_a_date_of_publication_and_an_institution_stay_on_the_page(site_of):
+    front = "---\ndate: 2008-11-01\njournal: Wind\ncitekey: roe08\n---\n"
+    text = site_of({"k.md": f"{front}# Fast Kites\n\nRoe et al., Windy Institute, 2008"}).page("k.html").text()
+    assert "2008-11-01" in text
+    assert "Windy Institute" in text
+
+
+def test_a_first_heading_that_links_to_a_file_is_the_title(site_of):
+    site = site_of({"k.md": "### [Fast Kites](k.pdf)\n\n> SOSP 2019\n\n### Idea\n\nWind.", "k.pdf": b"%PDF"})
+    assert [site.paper("k.md")[name] for name in ("title", "venue")] == ["Fast Kites", "SOSP"]
 
 
 @pytest.mark.parametrize(("written", "expected"), FRONT_MATTER)
@@ -292,6 +407,7 @@ def test_rules_at_the_top_are_not_front_matter(site_of):
     [
         ("2019-7-3-Fast Kites", {"date": "2019-07-03"}),
         ("20190703_Fast_Kites", {"date": "2019-07-03"}),
+        ("2020 Fast Kites", {"year": 2020}),
         ("CVPR2020_Fast_Kites", {"venue": "CVPR", "year": 2020}),
         ("Roe et al. - 2019 - Fast Kites", {"authors": ["Roe"], "et_al": True, "year": 2019}),
     ],
@@ -300,6 +416,14 @@ def test_a_file_name_gives_facts_and_outranks_a_heading_that_only_says_notes(sit
     (paper,) = site_of({f"{name}.md": "# Notes\n\nQuick."}).papers
     expected = {"title": "Fast Kites", **expected}
     assert {field: paper[field] for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "year"), [("2020 Vision", "", None), ("2001 Space Kites", "Year: 1968", 1968)]
+)
+def test_a_number_that_is_not_the_year_stays_in_the_title(site_of, name, text, year):
+    (paper,) = site_of({f"{name}.md": f"{text}\n\nQuick."}).papers
+    assert (paper["title"], paper["year"]) == (name, year)
 
 
 def test_a_key_that_is_there_twice_is_a_warning_and_the_last_counts(site_of):

@@ -7,8 +7,11 @@ from papernotes.common.text import CJK, HAS_CJK
 from papernotes.facts.vocabulary import NOTHING
 
 _ET_AL = re.compile(
-    r"(?<![a-z])et\.? ?al\b\.?|\band others\b|等(?:\s*\d*\s*[人位名]|(?=$|[\s,，;；。]))|\.\.\.|…", re.IGNORECASE
+    r"(?<![a-z])et\.? ?al\b\.?|\band others\b|等(?:\s*\d*\s*[人位名]|(?=$|[\s,，;；。]))|\.\.\.|…"
+    r"|\bat el\b\.?|(?<=, )etc\.?$|(?:ほか| 他| 외)(?: ?\d+ ?[名명인])?$",
+    re.IGNORECASE,
 )
+_NAMES_LEFT_OUT = re.compile(r"(?<=[,，、]) ?(?:\.\.\.|…+) ?(?=[,，、&])")
 _ASIDE = re.compile(r"[(（][^()（）]{0,400}[)）]|\$[^$]{0,40}\$|<?[\w.+-]{1,64}@[\w.-]{1,100}>?")
 _HONOUR = re.compile(
     r"(?:(?:Student|Senior|Life|Graduate) )*(?:Member|Fellow),? IEEE|, (?:Senior|Student)(?=,|$)"
@@ -24,6 +27,7 @@ _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}[A-Z]?|[A-Z]")
 _ACRONYM = re.compile(r"(?!III)[A-Z]{3,}s?")
 _SUFFIX = re.compile(r"Jr\.?|Sr\.?|II|III")
 _PARTICLES = frozenset("van von der den de del della di da dos du la le ten ter al el bin ibn af zu y".split())
+_PARTICLES_OR_GIVEN_NAMES = ("Bin", "Di", "Da", "Du", "Le", "La", "Al", "Del")
 _NEVER_IN_A_NAME = frozenset(
     "a an the of for with in on to via from by is are we this learning network networks neural deep model models"
     " university institute conference proceedings journal transactions arxiv paper notes survey detection"
@@ -32,7 +36,8 @@ _NEVER_IN_A_NAME = frozenset(
     " data machine language vision question knowledge graph graphs system systems theory search training"
     " reasoning planning control robotics generative adversarial retrieval inference understanding modeling"
     " method methods results summary work problem key main future related computer science"
-    " baseline baselines benchmark dataset writing idea novel simple efficient".split()
+    " baseline baselines benchmark dataset writing idea novel simple efficient"
+    " technical report magazine letters bulletin workshop symposium thesis communications real time".split()
 )
 _ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology)s?$")
 _INSTITUTION = re.compile(
@@ -45,6 +50,10 @@ _CHINESE_FAMILY_NAMES = frozenset(
     "張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧馮蕭蔣葉蘇呂盧鍾譚陸賴莊김이박최정강조윤장임한"
 )
 _WORDS_LIKE_NAMES = frozenset("方法 方向 高效 高斯 高维 文本 文档 任务 向量 范式 雷达 金融 程序 周期 余弦 白盒".split())
+_COMPANY = re.compile(
+    r"\b(?:research|labs?|ai|inc|team|group|google|microsoft|facebook|meta|deepmind|nvidia|amazon|berkeley)\b",
+    re.IGNORECASE,
+)
 _MARK_BETWEEN_NAMES = re.compile(r"(?<=[^\W\d][a-z])\d(?:,\d)* (?=[A-Z])")
 _LETTER_MARK = re.compile(r"(?<=[a-z]) [a-f](?:,[a-f])*(?= ?,| ?$| +and )")
 _FAMILY_NAME_FIRST = re.compile(r"^(\w+), ([^,]+\d [^,]+)")
@@ -80,6 +89,17 @@ def evident_authors(text: str) -> Authors:
     return Authors()
 
 
+def two_family_names(text: str) -> Authors:
+    """`Roe and Li`, which only its place can tell from a title."""
+    names = _AND.split(text)
+    is_pair = len(names) == 2 and all(name.istitle() and " " not in name and _is_person(name, 1) for name in names)
+    return Authors(tuple(names)) if is_pair else Authors()
+
+
+def is_institution(text: str) -> bool:
+    return len(text.split()) <= 6 and not text[0].islower() and bool(_INSTITUTION.search(text) or _COMPANY.search(text))
+
+
 def in_reading_order(name: str) -> str:
     """One name: `Roe, Ann` is Ann Roe."""
     family, *rest = (part.strip() for part in name.split(","))
@@ -99,6 +119,7 @@ def _split(text: str) -> tuple[list[str], bool]:
         # Pasted from a title page, where only the marks part the names. A citation tool may have taken them for one.
         text = _MARK_BETWEEN_NAMES.sub(", ", _FAMILY_NAME_FIRST.sub(r"\2 \1", text))
     text = _FOOTNOTE_MARK.sub("", _HONOUR.sub("", _ASIDE.sub(" ", _ASIDE.sub(" ", text))))
+    text, gaps = _NAMES_LEFT_OUT.subn("", text)
     text, *after_et_al = _ET_AL.split(_LETTER_MARK.sub("", text), maxsplit=1)
     if not text.isascii() and len(spaced := text.split()) > 1 and all(map(_is_cjk_person, spaced)):
         return spaced, bool(after_et_al)
@@ -106,7 +127,7 @@ def _split(text: str) -> tuple[list[str], bool]:
     for group in _SEPARATOR.split(text):
         for chunk in _AND.split(f" {group} "):
             names += _names_between_commas([part for piece in _COMMA.split(chunk) if (part := _trimmed(piece))])
-    return names, bool(after_et_al)
+    return names, bool(after_et_al or gaps)
 
 
 def _trimmed(part: str) -> str:
@@ -134,6 +155,9 @@ def _names_between_commas(parts: list[str]) -> list[str]:
 
 def _is_inverted(parts: list[str], position: int) -> bool:
     """MLA inverts the first name only; past that, a one-word name is more likely a whole name."""
+    particle, _, family = parts[position - 1].partition(" ")
+    if family and particle in _PARTICLES_OR_GIVEN_NAMES and " " in parts[position] and parts[position][-1] != ".":
+        return False
     if position == 1:
         return _is_family_name(parts[0]) and not HAS_CJK.search(parts[1])
     return len(parts) % 2 == 0 and position % 2 == 1 and all(map(_is_family_name, parts[::2]))

@@ -6,18 +6,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from papernotes.common.identifiers import NAMED_ARXIV
-from papernotes.common.text import CJK, covers, tidy_title, words
+from papernotes.common.text import tidy_title, words
 from papernotes.facts.authors import Authors, evident_authors, labelled_authors
-from papernotes.facts.claims import Finding, Strength, authors_claims, venue_claims
+from papernotes.facts.bylines import Byline, read_byline
 from papernotes.facts.venues import (
     Venue,
     evident_venue,
     exact_venue,
     find_year,
+    is_conference,
     known_venue,
     labelled_venue,
     trailing_venue,
-    venue_standing_alone,
 )
 
 _QUOTED = re.compile(r'(?P<before>[^"“”]*?)["“](?P<title>[^"“”]{4,})["”](?P<after>.*)')
@@ -29,10 +29,6 @@ _ENDS_WITH_INITIAL = re.compile(r"(?:^|[ .-])[A-ZÀ-Þ]$")
 _INITIALS_LAST = re.compile(r", (?:[A-Z]\. ?-?)*[A-Z]$")
 _VANCOUVER_NAMES = re.compile(r"[A-Z][a-zà-ž'-]+(?: [A-Z]){1,2}(?:, [A-Z][a-zà-ž'-]+(?: ?[A-Z]){1,3})+")
 _MAY_HAVE_PARTS = re.compile(r'["“(]|[.,] | [–—-] ')
-_STARTS_WITH_A_NAME = re.compile(
-    rf"(?:[{CJK}]{{2,3}} ?[,，、;；等(（]|[^\W\d{CJK}][^\s:{CJK}]*\s?(?:[,;]|[^\W\d{CJK}]))[^。！？]*$"
-)
-_AFTER_NAMES = re.compile(r"[,.;:] | [(–—|-] ?|(?<=al\.) |(?<=[a-z]) (?=[A-Z]{3}|NeurIPS)")
 _YEAR_LAST = re.compile(r"(.{2,}?)(?: ?\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)|[,.] (\d{4}))\.?")
 # GB/T 7714, the Chinese standard, marks the kind of work after its title.
 _KIND_OF_WORK = re.compile(r"(?<=\S)\[(?:[JCMDR]|[A-Z]{1,2}/OL)\](?:\. ?|\.?//)")
@@ -61,36 +57,6 @@ def read_citation(text: str) -> Citation:
     return _title_alone(text)
 
 
-def read_byline(text: str) -> Citation | None:
-    """`Ann Roe, Bo Li, ICCV, 2019`: names, then perhaps where and when. A single name alone could be anything."""
-    text = text[3:] if text.startswith(("By ", "by ")) else text
-    if not _STARTS_WITH_A_NAME.match(text):
-        return None
-    everyone = evident_authors(text)
-    is_only_names = len(everyone.names) > 1 and not everyone.et_al and not known_venue(text).name
-    if is_only_names or (everyone.et_al and text.rstrip(".").endswith("al")):
-        dated = _YEAR_LAST.fullmatch(text) if text.endswith(")") else None
-        return Citation("", everyone, Venue("", find_year(dated[2] or "") if dated else 0))
-    for cut in _AFTER_NAMES.finditer(text):
-        rest = text[cut.end() :].strip("() .")
-        venue = Venue("", int(rest)) if rest == str(find_year(rest) or None) else evident_venue(rest)
-        if any(venue) and (authors := evident_authors(text[: cut.start()])).names:
-            # With nothing between them, two capitalised words before a venue are as likely a title.
-            return Citation("", authors, venue) if cut[0] != " " or len(authors.names) > 1 else None
-    return Citation("", everyone) if len(everyone.names) > 1 and not known_venue(text).name else None
-
-
-def byline_or_venue(text: str) -> Citation | None:
-    venue = venue_standing_alone(text)
-    return Citation("", venue=venue) if any(venue) else read_byline(text)
-
-
-def byline_finding(byline: Citation, written: str) -> Finding:
-    names, (venue, year) = byline.authors.names, byline.venue
-    claims = authors_claims(byline.authors, Strength.IMPLIED) + venue_claims(byline.venue, Strength.IMPLIED)
-    return Finding(claims, covers(f"by in {' '.join(names)} {venue} {year} {venue}{year}", written))
-
-
 def _quoted_title(text: str) -> Citation | None:
     """`Roe, Ann, et al. "Fast Kites." ICCV. 2019.`"""
     match = _QUOTED.fullmatch(text)
@@ -101,9 +67,7 @@ def _quoted_title(text: str) -> Citation | None:
         byline = read_byline(match["after"].strip(" ,."))
         is_whole = byline or not match["after"].strip(" .") or known_venue(match["after"]).name
         return (
-            (byline._replace(title=title) if byline else with_place(title, Authors(), match["after"]))
-            if is_whole
-            else None
+            (Citation(title, *byline) if byline else with_place(title, Authors(), match["after"])) if is_whole else None
         )
     names = re.sub(r"\(?\d{4}\)?[.,]?$", "", before).strip(" ,:")
     authors = evident_authors(names) if before[-1] in ".,:)" else Authors()
@@ -155,7 +119,7 @@ def _et_al_first(text: str) -> Citation | None:
     if not found or not (authors := evident_authors(f"{names} et al.")).names:
         return None
     citation = _title_alone(rest)
-    is_title = rest[:1].isupper() and " " in citation.title and not any(evident_venue(rest))
+    is_title = rest[:1].isupper() and " " in citation.title and not any(evident_venue(rest)) and not read_byline(text)
     return citation._replace(authors=authors) if is_title else None
 
 
@@ -167,10 +131,17 @@ def _title_first(text: str) -> Citation | None:
         if not byline:
             continue
         # After a mere comma or a `by`, capitalised words are as likely to be more of the title.
-        may_be_title = cut[0] == ", " or (cut[0] == " by " and not any(byline.venue))
+        may_be_title = cut[0] == ", " or (cut[0] == " by " and not _are_people_after_by(text[: cut.start()], byline))
         if byline.authors.et_al or not may_be_title:
-            return byline._replace(title=tidy_title(text[: cut.start()]))
+            return Citation(tidy_title(text[: cut.start()].rstrip(",")), *byline)
     return None
+
+
+def _are_people_after_by(title: str, byline: Byline) -> bool:
+    """Rather than the means in `Steering Kites by Pulling Strings`."""
+    names = byline.authors.names
+    are_several = len(names) > 1 and not all(name.split()[0].endswith("ing") for name in names)
+    return any(byline.venue) and (title.endswith(",") or are_several or any(". " in name for name in names))
 
 
 def _title_alone(text: str) -> Citation:
@@ -193,6 +164,8 @@ def with_place(title: str, authors: Authors, rest: str) -> Citation:
     """What follows the title says where it appeared; anything that doesn't is the reader's remark."""
     rest = _DOI.sub("", rest).strip(" ,.")
     place, *comment = re.split(r" [–—-]{1,2} ", f" {rest}", maxsplit=1)
+    if comment and not find_year(place) and find_year(comment[0]) and is_conference(comment[0]):
+        place, comment = rest, []  # The dash is within the name.
     dated = re.match(r"(.*?(?<![\d.:–-])(?:19|20)\d\d\)?)\. (?!arXiv|pp\.|doi)(\D.*)", place)
     place, comment = (dated[1], [dated[2], *comment]) if dated else (place, comment)
     # A journal with the arXiv id after it is the journal.

@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from typing import Literal
+from contextlib import suppress
+from typing import Literal, get_args
 
 MONTHS = "January February March April May June July August September October November December".split()
 
@@ -17,7 +18,7 @@ _FORMS = [
     for form in (
         rf"{_YEAR}(?:[-/.](?P<month>\d\d?)(?:[-/.]{_DAY}{_TIME})?)?",
         rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)",
-        rf"{_YEAR} ?年(?: ?(?P<month>\d\d?) ?月(?: ?{_DAY} ?日)?)?",
+        rf"{_YEAR} ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?{_DAY} ?[日일])?)?",
         rf"{_MONTH}(?: {_DAY})?,? {_YEAR}",
         rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
         rf"{_YEAR},? {_MONTH}(?: {_DAY})?",
@@ -25,6 +26,9 @@ _FORMS = [
     )
 ]
 _DAY_OR_MONTH_FIRST = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}")
+_UNTIL = re.compile(r" (?:-|to) | ?[–—~～至] ?|(?<=[./]\d{4})-")
+_DAYS_OF_ONE_MONTH = re.compile(r"(?<![\d./-])(\d\d?) ?[–-] ?\d\d?(?=,? )")
+_YEAR_AND_MONTH = re.compile(r"(1[5-9]|[23]\d)\.?(0[1-9]|1[0-2])")
 _MONTH_NUMBERS = {
     name: number for number, month in enumerate(MONTHS, 1) for name in (month.lower(), month[:3].lower(), f"{number}月")
 }
@@ -58,6 +62,29 @@ def date_or_nothing(text: str) -> str:
         return read_date(text)
     except NoSuchDateError:
         return ""
+
+
+def start_of_range(text: str) -> str:
+    """Of `09.08.2021 - 15.08.2021` or `Aug 9-15, 2021`. Day and month are in the order that makes it the shortest."""
+    if len(ends := _UNTIL.split(text)) != 2 or not all(map(needs_order, ends)):
+        if len(ends) == 2 and len(last := date_or_nothing(ends[1])) == len("2021-08-15"):
+            years = ("", f" {last[:4]}", f" {int(last[:4]) - 1}")
+            starts = (date_or_nothing(ends[0] + year) for year in years)
+            if start := next((each for each in starts if len(each) == len(last) and each <= last), ""):
+                return start
+        shortened, count = _DAYS_OF_ONE_MONTH.subn(r"\1", text)
+        return date_or_nothing(shortened) if count else ""
+    spans = []
+    for order in get_args(Order):
+        with suppress(NoSuchDateError):
+            first, final = (datetime.date.fromisoformat(in_order(end, order)) for end in ends)
+            spans.append((abs(final - first), first.isoformat()))
+    return min(spans)[1] if spans else ""
+
+
+def short_month(text: str) -> str:
+    """`19.12` or `1912` as December 2019."""
+    return f"20{match[1]}-{match[2]}" if (match := _YEAR_AND_MONTH.fullmatch(text)) else ""
 
 
 def month_number(name: str) -> int:

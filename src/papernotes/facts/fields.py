@@ -1,5 +1,6 @@
 """The table of fields. A new one takes a row here: its name and its labels are enough."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,15 +31,17 @@ FIELDS = (
     Field(
         "title",
         "title, paper title, paper name, full title, paper, papers, original title,"
-        " english title, 标题, 题目, 论文, 论文标题, 论文题目, 论文名称, 论文名, 原文标题, 英文标题, 文章, 文章标题, 標題,"
-        " 題目, 論文, タイトル, 제목",
+        " english title, 标题, 题目, 论文, 论文标题, 论文题目, 论文名称, 论文名,"
+        " 原文标题, 英文标题, 文章, 文章标题, 標題,"
+        " 題目, 論文, タイトル, 論文名, 論文タイトル, 題名, 제목, 논문, 논문 제목",
         readers.title,
         readers.title_as_typed,
     ),
     Field(
         "authors",
         "author, authors, author(s), by, written by, creator, creators, paper author,"
-        " paper authors, 作者, 论文作者, 作者列表, 作者信息, 著者, 저자",
+        " paper authors, 作者, 论文作者, 作者列表, 作者信息, 著者, 著者名, 저자,"
+        " first author, firstauthor",
         readers.authors,
         readers.listed_authors,
     ),
@@ -48,15 +51,20 @@ FIELDS = (
         " publication, proceedings, accepted at, accepted by, accepted to, appeared in,"
         " pub, conference/journal, journal/conference, venue/year, year/venue,"
         " venue & year, conference/year, publication title, publicationtitle,"
-        " publication venue, 會議, 학회, 会议/年份, 期刊/年份, 会议, 期刊, 期刊会议, 会议期刊, 会议/期刊, 期刊/会议, 发表,"
-        " 发表于, 发表会议, 发表期刊, 发表状态, 出处",
+        " publication venue, 會議, 학회, 会议/年份, 期刊/年份, 会议, 期刊, 期刊会议,"
+        " 会议期刊, 会议/期刊, 期刊/会议, 发表,"
+        " 发表于, 发表会议, 发表期刊, 发表状态, 出处, 发表 venue, 学会, 会議, 掲載誌, 論文誌, 発表先, 저널, 학술지",
         readers.venue,
     ),
-    Field("year", "year, publication year, 年份, 发表年份, 年", readers.year),
+    Field(
+        "year",
+        "year, publication year, 年份, 发表年份, 年, 発表年, 出版年, 発行年, 연도, 년도, 발표 연도, 출판 연도",
+        readers.year,
+    ),
     Field(
         "published",
         "published, publication date, published on, release date, released, submitted,"
-        " 发布时间, 发表时间, 发布日期, 发表日期, 时间, 来源, 论文来源",
+        " 发布时间, 发表时间, 发布日期, 发表日期, 时间, 来源, 论文来源, 公開日, 投稿日, 発表日, 발표일, 출판일",
         readers.published,
         readers.published_key,
     ),
@@ -65,12 +73,14 @@ FIELDS = (
     Field(
         "link",
         "link, links, url, paper link, paper url, link to paper, link to the paper,"
-        " paperurl, pdf, source, openreview, 链接, 论文链接, 论文地址, 原文, 原文链接, 地址, 連結, 論文連結",
+        " paperurl, pdf, source, openreview, 链接, 论文链接, 论文地址, 原文, 原文链接, 地址, 連結, 論文連結,"
+        " リンク, 論文リンク, 論文url, 링크, 논문 링크",
         partial(readers.links, "Paper"),
     ),
     Field(
         "code",
-        "code, github, repo, repository, implementation, source code, code link, 代码, 代码链接, 代码地址, 源码",
+        "code, github, repo, repository, implementation, source code, code link, git repo,"
+        " 代码, 代码链接, 代码地址, 源码, コード, 実装, 코드",
         partial(readers.links, "Code"),
     ),
     Field(
@@ -80,13 +90,15 @@ FIELDS = (
     ),
     Field(
         "categories",
-        "category, categories, topic, topics, area, field, 分类, 类别, 领域, 方向",
+        "category, categories, topic, topics, area, field, 分类, 类别, 领域, 方向,"
+        " カテゴリ, カテゴリー, 分野, 분류, 분야, 카테고리",
         readers.categories,
         readers.unsplit_categories,
     ),
     Field(
         "tags",
-        "tag, tags, keyword, keywords, key words, labels, 标签, 关键词, 关键字, 分类标签",
+        "tag, tags, keyword, keywords, key words, labels, 标签, 关键词, 关键字, 分类标签,"
+        " 標籤, 關鍵詞, タグ, キーワード, 태그, 키워드",
         readers.tags,
         readers.listed_tags,
         identity=str.lower,
@@ -94,20 +106,21 @@ FIELDS = (
     Field(
         "date",
         "date, read, read on, date read, reading date, read date, added, created,"
-        " reviewed, 日期, 阅读日期, 阅读时间, 笔记日期",
+        " reviewed, 日期, 阅读日期, 阅读时间, 笔记日期, 日付, 読んだ日, 날짜, 읽은 날짜",
         readers.date,
     ),
     Field(
         "summary",
         "summary, tl;dr, tldr, tl dr, description, one line summary,"
-        " one sentence summary, 一句话总结, 一句话概括, 一句话, 摘要, 简介, 概述",
+        " one sentence summary, 一句话总结, 一句话概括, 一句话, 摘要, 简介, 概述, 概要, 要約, 요약, 한 줄 요약",
         readers.nothing,
         readers.summary,
         starts_the_text=True,
     ),
     Field(
         "affiliation",
-        "affiliation, affiliations, institution, institutions, organization, organisation, 机构, 单位, 作者单位",
+        "affiliation, affiliations, institution, institutions, organization,"
+        " organisation, 机构, 单位, 作者单位, 所属, 소속",
         readers.nothing,
     ),
     Field("bibtex", "bibtex, bib, citation, cite, 引用", readers.nothing, starts_the_text=True),
@@ -117,6 +130,7 @@ FIELDS = (
 
 FIELD_NAMED = {field.name: field for field in FIELDS}
 GATHERED = {field.name: field.identity for field in FIELDS if field.identity}
+_HINT = re.compile(r" ?\(\d[^()]*\)$")
 _FIELD_OF_LABEL = {label_key(word): field.name for field in FIELDS for word in field.labels.split(",") if word}
 
 
@@ -127,7 +141,12 @@ class Labels:
         self._fields = _FIELD_OF_LABEL | {label_key(word): field for field, words in synonyms.items() for word in words}
 
     def field(self, label: str) -> str:
-        return self._fields.get(label_key(label), "")
+        key = label_key(label)
+        if key in self._fields or not ("/" in key or key.endswith(")")):
+            return self._fields.get(key, "")
+        # A template may join labels, as in `Journal / Year`, or add a hint, as in `Keywords (3 to 8)`.
+        fields = {self._fields.get(part, "") for part in _HINT.sub("", key).split("/")}
+        return "venue" if fields == {"venue", "year"} else fields.pop() if len(fields) == 1 else ""
 
 
 def read_field(name: str, value: Phrase) -> Finding:

@@ -31,7 +31,7 @@ def nothing(_: Phrase) -> Finding:
 
 
 def paper_id(value: Phrase) -> Finding:
-    return Finding(claim("id", value.plain), True) if len(value.text) <= 40 else Finding()
+    return Finding(claim("id", value.plain), True) if len(value.text) <= 30 else Finding()
 
 
 def title(value: Phrase) -> Finding:
@@ -65,13 +65,11 @@ def listed_authors(items: list[str], is_list: bool) -> Sequence[Claim]:
 
 def venue(value: Phrase) -> Finding:
     text = value.plain
-    found = name, when = labelled_venue(text)
+    found = labelled_venue(text)
     named = NAMED_ARXIV.search(text)
     # Further on it is a remark on some other paper.
     identifier = claim("arxiv", find_arxiv(text), Strength.IMPLIED) if named and named.start() < 30 else []
-    return Finding(
-        venue_claims(found) + identifier, covers(f"{name} {when} {name}{when}", text) and not value.has_named_link
-    )
+    return Finding(venue_claims(found) + identifier, covers(found.spellings, text) and not value.has_named_link)
 
 
 def year(value: Phrase) -> Finding:

@@ -18,6 +18,7 @@ PRECEDENCE = (
     ("BibTeX",),
     ("index entry",),
     ("file name",),
+    ("year among the tags",),
     ("arXiv id or DOI",),
 )
 """The rules, by source. Within a source the stronger claim wins, and of equals the first."""

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.text import HAS_CJK, covers, tidy_title
 from papernotes.facts.authors import evident_authors
-from papernotes.facts.citation import byline_finding, read_byline
+from papernotes.facts.bylines import byline_finding, read_byline
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
-from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve
-from papernotes.facts.venues import exact_venue, find_year, trailing_venue
+from papernotes.facts.venues import Venue, exact_venue, find_year, trailing_venue
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import Phrase
 
@@ -23,6 +24,10 @@ _ID_FIRST = re.compile(r"\[([A-Z]\d{1,3})\] +")
 _BRACKET_FIRST = re.compile(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S)")
 _BRACKET_LAST = re.compile(r"(?<=\S) ?[\[(（]([^\[\]()（）]{4,40})[\])）]$")
 _DATE_FIRST = re.compile(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+")
+_YEAR_FIRST = re.compile(r"[\[(]?((?:19[5-9]|20[0-4])\d)[\])]?[ _-]+(?=[^\W\d_][^ _-]*[ _-]+\S)")
+_WHEN_LAST = re.compile(
+    rf"(?<![\d\s])(?:,| [–—|-]) +((?:(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.? )?\d{{4}})$"
+)
 _VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
 _ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
 _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
@@ -50,10 +55,14 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
     return Finding(claims, all(of_buttons))
 
 
-def read_file_name(path: str) -> Facts:
+def read_file_name(path: str, year: int = 0) -> Facts:
+    """`year` is the one that the note states. Another number at the start of the name belongs to the title."""
     file = PurePosixPath(path)
     name = file.parent.name if file.stem.lower() in ("readme", "index") else file.stem
-    name, claims = _peeled(name, (_date_first, _zotero_name, venue_first, _lettered_name, *_AROUND_ANY_TITLE))
+    year_first = partial(_year_first, year)
+    name, claims = _peeled(
+        name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE)
+    )
     venues = (exact_venue(folder) for folder in reversed(file.parts[:-1]))
     of_folders = [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
     return resolve([*claims, *claim("title", name_as_title(name) or file.stem), *of_folders])
@@ -87,6 +96,13 @@ def venue_first(title: str) -> Peeled | None:
 def _date_first(name: str) -> Peeled | None:
     dated = _DATE_FIRST.match(name)
     return dated and Peeled(name[dated.end() :], claim("date", date_or_nothing(dated[1].replace("_", "-"))))
+
+
+def _year_first(stated: int, name: str) -> Peeled | None:
+    """`2020 Slow Gliders`. Before a single word, as in `2020 Vision`, the number is part of the title."""
+    if not (first := _YEAR_FIRST.match(name)) or stated not in (0, int(first[1])):
+        return None
+    return Peeled(name[first.end() :], claim("year", int(first[1]), Strength.IMPLIED))
 
 
 def _zotero_name(name: str) -> Peeled | None:
@@ -149,13 +165,18 @@ def _citation_last(title: str) -> Peeled | None:
 
 
 def _venue_last(title: str) -> Peeled | None:
-    """`, ICCV 2019`"""
+    """`, ICCV 2019`, `, ICLR March 2023` or `, 2023`. A month is kept in the date of publication."""
     if not title[-1:].isdigit():
         return None
     rest, venue = trailing_venue(title)
-    tail, (name, year) = title[len(rest) :], venue
-    is_whole = tail.lstrip()[:1] in tuple(",|–—-") and covers(f"{name} {year} {name}{year} {year % 100:02}", tail)
-    return Peeled(rest, venue_claims(venue, Strength.IMPLIED)) if is_whole else None
+    if not venue.name and (last := _WHEN_LAST.search(title)):
+        rest, venue = title[: last.start()], Venue("", find_year(last[1]))
+    tail = title[len(rest) :]
+    when = " ".join(tail.split()[-2:])
+    when = when if len(date_or_nothing(when)) > len("2019") else ""
+    is_whole = tail.lstrip()[:1] in tuple(",|–—-") and covers(f"{venue.spellings} {when}", tail)
+    claims = venue_claims(venue, Strength.IMPLIED if venue.name else Strength.LOOSE) + claim("published", when)
+    return Peeled(rest, claims) if is_whole else None
 
 
 _AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _id_first, _aside_first, _aside_last, _in_brackets_or_quotes)

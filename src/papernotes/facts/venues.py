@@ -5,60 +5,26 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
-from papernotes.facts.dates import MONTHS
+from papernotes.common.text import covers
+from papernotes.facts.dates import MONTHS, date_or_nothing
+from papernotes.facts.venue_names import AMBIGUOUS_NAMES, JOURNALS, LONG_NAMES, OTHER_SPELLINGS, SHORT_NAMES
 from papernotes.facts.vocabulary import NOTHING
 
-_SHORT_NAMES = """
-    3DV AAAI AAMAS ACCV ACL ACML AISTATS AAAIW ASPLOS ASRU BMVC CCS CHI CIKM CIDR COLING COLM COLT CoNLL CoRL CSCW
-    CVIU CVPR CVPRW EACL ECAI ECCV ECCVW ECIR ECML EMBC EMNLP EuroSys FOCS HPCA ICASSP ICCV ICCVW ICDAR ICDE ICDM
-    ICIP ICLR ICME ICML ICPR ICRA ICSE IJCAI IJCNLP IJCNN IJCV IJRR Interspeech IPMI IROS ISBI ISCA ISMIR ISMRM ITSC
-    JAIR JMLR KDD LREC MICCAI MIDL MLSys NAACL NDSS NeurIPS NIPS NSDI OSDI PAMI PLDI PNAS POPL RA-L RAL RecSys RSS
-    SIGCOMM SIGDIAL SIGGRAPH SIGIR SIGKDD SIGMOD SODA SOSP STOC TACL TASLP TCSVT TKDE TMI TMLR TNNLS TPAMI T-PAMI
-    T-RO TVCG UAI UIST VLDB WACV WSDM
-""".split()
-_SHORT_NAMES += ["SIGGRAPH Asia", "ACM MM", "ACMMM", "USENIX Security", "USENIX ATC"]
-# These are also ordinary words, so they count only with a year, or as the whole of a label's value.
-_AMBIGUOUS_NAMES = ["Nature", "Science", "Cell", "WWW", "IV", "TIP", "TOG", "TRO", "MM", "FSE", "ASE", "MICRO", "FAST"]
-
-_JOURNALS = set(
-    "CVIU IJCV IJRR JAIR JMLR PAMI PNAS RA-L RAL TACL TASLP TCSVT TKDE TMI TMLR TNNLS TPAMI T-PAMI T-RO TVCG"
-    " Nature Science Cell TIP TOG TRO".split()
-)
 _JOURNAL_WORD = re.compile(r"\b(?:journal|transactions|letters|magazine|nature|annals)\b|学报", re.IGNORECASE)
 _CONFERENCE_WORD = re.compile(r"\b(?:conference|workshop|symposium|proceedings|meeting)\b", re.IGNORECASE)
 
-_LONG_NAMES = {
-    "CVPR": "computer vision and pattern recognition",
-    "ICCV": "international conference on computer vision(?! (?:theory|systems|and))",
-    "ECCV": "european conference on computer vision",
-    "ACCV": "asian conference on computer vision",
-    "WACV": "winter conference on applications of computer vision",
-    "BMVC": "british machine vision conference",
-    "NeurIPS": "neural information processing systems",
-    "ICML": "international conference on machine learning(?! (?:and|for))",
-    "ICLR": "international conference on learning representations",
-    "AISTATS": "artificial intelligence and statistics",
-    "IJCAI": "international joint conference on artificial intelligence",
-    "EMNLP": "empirical methods in natural language processing",
-    "NAACL": "north american chapter of the association for computational linguistics",
-    "ACL": "annual meeting of the association for computational linguistics",
-    "MICCAI": "medical image computing and computer.assisted intervention",
-    "ICRA": "international conference on robotics and automation",
-    "IROS": "international conference on intelligent robots and systems",
-    "CoRL": "conference on robot learning",
-    "RSS": "robotics: science and systems",
-    "ICASSP": "international conference on acoustics, speech,? and signal processing",
-    "JMLR": "journal of machine learning research",
-}
-
-_CANONICAL = {name.lower(): name for name in [*_SHORT_NAMES, *_AMBIGUOUS_NAMES]}
+_CANONICAL = {name.lower(): name for name in [*SHORT_NAMES, *AMBIGUOUS_NAMES]}
+_CANONICAL |= {other.lower(): name for name, others in OTHER_SPELLINGS.items() for other in others}
+_UNAMBIGUOUS = sorted(_CANONICAL.keys() - map(str.lower, AMBIGUOUS_NAMES), key=lambda name: (-len(name), name))
+_MONTH = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 _YEAR = r"(?:19[0-9]\d|20[0-4]\d)"
 _SHORT = re.compile(
-    rf"(?<![A-Za-z0-9/])(?:(?P<name>(?i:{'|'.join(sorted(_SHORT_NAMES, key=len, reverse=True))}))"
-    rf"|(?P<ambiguous>{'|'.join(_AMBIGUOUS_NAMES)})(?=,? ?{_YEAR}))"
-    rf"(?:[ ,._(-]{{0,2}}(?P<year>{_YEAR})| ?(?:['’] ?|-)?(?P<two_digits>[0-4]\d)(?![.:(]\d))?(?![A-Za-z0-9])"
+    rf"(?<![A-Za-z0-9/])(?:(?P<name>(?i:{'|'.join(_UNAMBIGUOUS)}))"
+    rf"|(?P<ambiguous>{'|'.join(AMBIGUOUS_NAMES)})(?=,? ?{_YEAR}| ?['’] ?\d\d))"
+    rf"(?:[ ,._(-]{{0,2}}(?P<year>{_YEAR})"
+    r"| ?(?:['’] ?|-?(?=[0-4]))(?P<two_digits>\d\d)(?![.:(]\d))?(?![A-Za-z0-9])"
 )
-_LONG = re.compile("|".join(f"(?P<{short}>{long})" for short, long in _LONG_NAMES.items()), re.IGNORECASE)
+_LONG = re.compile("|".join(f"(?P<{short}>{long})" for short, long in LONG_NAMES.items()), re.IGNORECASE)
 _ANY_YEAR = re.compile(rf"(?<![\d.:/–-]){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
 _MAY_BE_DATED = re.compile(rf"{_YEAR}|['’] ?\d\d")
 _PREPRINT = re.compile(r"arxiv|\bcorr\b", re.IGNORECASE)
@@ -70,28 +36,56 @@ _UNPUBLISHED = re.compile(
 )
 _WORKSHOP = re.compile(r"workshop|研讨会", re.IGNORECASE)
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_VOLUME_AND_PAGES = re.compile(r"[,.;，；]?\s(?:pp\.|pages|vol\.?|volume|no\.)\s.*|[,.]?\s\d+\s?[(:.,].*|[；。].*")
+_AFTER_THE_NAME = re.compile(
+    r"[,.;，；]?\s(?:pp\.|pages|[Vv]ol\.?|[Vv]olume|[Nn]o\.|Issue)\s.*|[,.]?\s\d+\s?[(:.,].*|[；。].*|\s[•∙·|]\s.*"
+    rf"|[,.]\s(?:\d\d? )?(?:{_MONTH})\.?(?: [\d–-]+,?)?(?: {_YEAR}.*|$)|, [A-Z]\. [A-Z].*"
+    r"|(?<=[a-z]{4})\. (?:IEEE|ACM|Springer)(?:,.*|\.?$)"
+)
+# What follows a meeting's acronym is its place and its publisher.
+_AFTER_AN_ACRONYM = re.compile(r"(?<=[a-z]) \([A-Z][A-Za-z&-]*[A-Z]\d?(?:[ '’-]{1,2}\d{2,4})?\)[.,] .*")
 _DISTINCTION = re.compile(
     r"\b(?:in|at|the|of|proceedings|proc|ieee|acm|oral|spotlight|poster|highlight|workshops?|findings|best|paper"
     r"|award|accepted|to|by|preprint|main|long|short|published|appeared|presented"
-    rf"|{'|'.join(f'{month}|{month[:3]}' for month in MONTHS)})\b|[\W_]",
+    rf"|{_MONTH})\b|[\W_]",
     re.IGNORECASE,
 )
-_DATED_ACRONYM = re.compile(rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:-[A-Z]{{2,8}})?(?: Workshop)?),? ?({_YEAR})")
+_DATED_ACRONYM = re.compile(
+    rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:[/-][A-Z]{{2,8}})?(?: Workshop)?)(?:,? ?({_YEAR})| ?['’](\d\d))"
+)
+_PUBLISHERS = ("ACM", "IEEE")
 _DATED_DATA_SETS = frozenset("COCO DAVIS ILSVRC IWSLT KITTI MOT OTB VOC VOT WMT".split())
 _DATED_PREPRINT = re.compile(r"arxiv ?['’]?([0-4]\d)", re.IGNORECASE)
-_SUBMITTED = re.compile(rf"(?:submitted|published)(?: on| in|:)? (?:\w{{1,9}},? ){{0,2}}({_YEAR})", re.IGNORECASE)
+_SUBMITTED = re.compile(
+    rf"\[?(?:submitted|published)(?: on| in|:)? (?:\w{{1,9}},? ){{0,2}}({_YEAR})(?: \(v1\).*)?\]?"
+    rf"|({_YEAR})[,.]? \(?(?:cited by \d+|\d+ citations)\)?",
+    re.IGNORECASE,
+)
+_BEFORE_A_TRAILING_VENUE = re.compile(
+    r"(?:[.,(] ?(?:(?:accepted|published|appeared|presented) )?(?:in|at|to|by))?[\s,.;:|(\[–—-]*$", re.IGNORECASE
+)
 _TWO_DIGITS = re.compile("[0-9]{2}")
-_SMALL_WORDS = ("of", "on", "in", "and", "the", "for")
+_SMALL_WORDS = ("of", "on", "in", "and", "the", "for", "at", "from", "to")
 _STARTS_A_LONG_NAME = re.compile(
     r"(?:In:? )?(?:[Tt]he )?(?:Proc\b|Proceedings|IEEE|ACM|Journal|Transactions|Advances in|Nature|Science"
-    r"|Foundations and Trends|(?:International |European |Annual )?(?:Conference|Symposium|Journal) o[nf])"
+    r"|Foundations and Trends|(?:International |European |Annual )?(?:Conference|Symposium|Journal) o[nf]"
+    r"|(?:\d+\w\w |[A-Z][a-z]+th )(?:[A-Z]\w+ ){0,3}(?:Conference|Symposium|Workshop)|(?:Communications|Bulletin) of"
+    r"|(?:[A-Z]\w+ ){1,4}(?:Magazine|Journal|Letters|Bulletin|Conference|Symposium)(?:,| \(?\d|$)"
+    r"|Tech(?:nical|\.)? [Rr]ep(?:ort|\.)|[A-Z]+ technical report|(?:Ph\.?D\.?|Master's) [Tt]hesis"
+    r"|[A-Z][^.]{3,60} Vol(?:ume|\.) \d+, (?:Issue|No\.) \d)"
 )
 
 
 class Venue(NamedTuple):
     name: str = ""
     year: int = 0
+
+    @property
+    def spellings(self) -> str:
+        """The words that say no more than this does."""
+        series = self.name.removesuffix(" Workshop")
+        names = {self.name, *OTHER_SPELLINGS.get(self.name, ()), *OTHER_SPELLINGS.get(series, ())}
+        years = (str(self.year), f"{self.year % 100:02}") if self.year else ()
+        return " ".join([*names, *years, *(name + year for name in names for year in years)])
 
 
 def find_year(text: str) -> int:
@@ -104,13 +98,17 @@ def known_venue(text: str) -> Venue:
     short, long = _SHORT.search(text), _LONG.search(text)
     if short and (short["year"] or not long):
         name = _CANONICAL[(short["name"] or short["ambiguous"]).lower()]
-        year = int(short["year"] or 0) or (2000 + int(short["two_digits"]) if short["two_digits"] else 0)
+        year = int(short["year"] or 0) or _full_year(short["two_digits"])
     elif long:
         name, year = long.lastgroup or "", 0
     else:
         return Venue("arXiv", find_year(text)) if _PREPRINT.search(text) else Venue()
-    is_workshop = _WORKSHOP.search(text) and not name.endswith("W")
+    is_workshop = _WORKSHOP.search(text) and not name.endswith("Workshop")
     return Venue(f"{name} Workshop" if is_workshop else name, year or find_year(text))
+
+
+def _full_year(two_digits: str | None) -> int:
+    return int(two_digits) + (2000 if two_digits < "50" else 1900) if two_digits else 0
 
 
 @lru_cache(maxsize=4096)
@@ -126,13 +124,18 @@ def trailing_venue(text: str) -> tuple[str, Venue]:
     """Splits `Fast Kites ICCV 2019`. The year is what tells a venue from a title's last word."""
     for match in _SHORT.finditer(text) if _MAY_BE_DATED.search(text) else ():
         if match.start() and (venue := exact_venue(text[match.start() :])).year:
-            return re.sub(r"(?:[.,] In)?[\s,.;:|(\[–—-]*$", "", text[: match.start()]), venue
+            before = text[: match.start()]
+            title = _BEFORE_A_TRAILING_VENUE.sub("", before)
+            is_in_a_sentence = title == before.rstrip() and title.rpartition(" ")[2].lower() in _SMALL_WORDS
+            return text if is_in_a_sentence else title, venue
     title, _, last = text.rpartition(", ")
+    if last.isdigit() and ", " in title:
+        title, _, name = title.rpartition(", ")
+        last = f"{name}, {last}"
     # Two words before an acronym that we don't know may be anything: `PhD student, MIT 2020`.
-    if title and (last.lower() == "arxiv" or (title.count(" ") > 1 and _DATED_ACRONYM.fullmatch(last))):
-        venue = evident_venue(last)
-        return title if venue.name else text, venue
-    return text, Venue()
+    is_place = last.lower().startswith("arxiv") or title.count(" ") > 1 or not _DATED_ACRONYM.fullmatch(last)
+    venue = venue_standing_alone(last) if title and is_place else Venue()
+    return (title, venue) if venue.name and covers(venue.spellings, last) else (text, Venue())
 
 
 def evident_venue(text: str) -> Venue:
@@ -140,21 +143,31 @@ def evident_venue(text: str) -> Venue:
     if (venue := exact_venue(text)).name:
         return venue
     if (acronym := _DATED_ACRONYM.fullmatch(text)) and acronym[1] not in _DATED_DATA_SETS:
-        return Venue(acronym[1], int(acronym[2]))
+        return Venue("" if acronym[1] in _PUBLISHERS else acronym[1], int(acronym[2] or _full_year(acronym[3])))
     if preprint := _DATED_PREPRINT.fullmatch(text):
-        return Venue("arXiv", 2000 + int(preprint[1]))
+        return Venue("arXiv", _full_year(preprint[1]))
     if submitted := _SUBMITTED.fullmatch(text):
-        return Venue("", int(submitted[1]))
+        place, year = exact_venue(text.rpartition(", ")[2]), int(submitted[1] or submitted[2])
+        return Venue(place.name, place.year or year)
+    named, _, spelled_out = text.partition(": ")
+    if spelled_out and all(venue := exact_venue(named)) and _CONFERENCE_WORD.search(spelled_out):
+        return venue
     return labelled_venue(text) if _STARTS_A_LONG_NAME.match(text) else Venue()
+
+
+def venue_or_year(text: str) -> Venue:
+    """After a paper's authors, a date is when it appeared."""
+    return Venue("", int(date[:4])) if (date := date_or_nothing(text)) else evident_venue(text)
 
 
 def venue_standing_alone(text: str) -> Venue:
     """With no authors before it, "Advances in" may start a sentence, so a name must be capitalised as names are."""
-    if (venue := exact_venue(text)).name or not _TWO_DIGITS.search(text):
+    if (venue := exact_venue(text)).name or not (_TWO_DIGITS.search(text) or ", Vol" in text):
         return venue
     venue = evident_venue(text)
     is_name = all(word in _SMALL_WORDS or not word.islower() for word in venue.name.split())
-    return venue if venue.year and is_name else Venue()
+    is_evident = text.startswith("Proceedings of") or "technical report" in venue.name
+    return venue if (venue.year or ", Vol" in text) and (is_name or is_evident) else Venue()
 
 
 @lru_cache(maxsize=4096)
@@ -169,15 +182,16 @@ def labelled_venue(text: str) -> Venue:
     if known.name and (known.name != "arXiv" or _PREPRINT.search(main)):
         first = known_venue(main)
         return first if first.name == "arXiv" and known.name != "arXiv" and not known.year else known
-    name = _VOLUME_AND_PAGES.sub("", main)
-    name = re.sub(rf"^(?:In:? |已录用|已发表于?|已接收|发表于)|{_YEAR}\s*年?(?:\s*\d+\s*月)?", " ", name)
-    name = " ".join(name.split()).strip(" ,.;:-，：")
+    name = _AFTER_THE_NAME.sub("", _ASIDE.sub(" ", _AFTER_AN_ACRONYM.sub("", text)).strip())
+    name = re.sub(rf"^(?:[Ii]n:? |已录用|已发表于?|已接收|发表于)|(?<![A-Z]-){_YEAR}\s*年?(?:\s*\d+\s*月)?", " ", name)
+    name = " ".join(name.split()).strip(" ,.;:/-，：")
     is_name = name.lower() not in NOTHING and len(name) <= 150 and "://" not in name and any(map(str.isalpha, name))
+    is_name = is_name and name not in _PUBLISHERS
     return Venue(_CANONICAL.get(name.lower(), name) if is_name else "", find_year(text))
 
 
 def is_journal(name: str) -> bool:
-    return name in _JOURNALS or bool(_JOURNAL_WORD.search(name))
+    return name in JOURNALS or bool(_JOURNAL_WORD.search(name))
 
 
 def is_conference(name: str) -> bool:

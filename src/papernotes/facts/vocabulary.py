@@ -24,7 +24,8 @@ OTHER_LINK_WORDS = re.compile(
 
 INFO_HEADINGS = frozenset(
     "info|information|paper info|paper information|basic info|basic information|metadata|meta|meta info|details"
-    "|paper details|reference|信息|基本信息|论文信息|文章信息|元信息".split("|")
+    "|paper details|reference|信息|基本信息|论文信息|文章信息|元信息|元数据"
+    "|論文情報|書誌情報|基本情報|논문 정보|기본 정보".split("|")
 )
 SECTION_HEADINGS = frozenset(
     "summary|abstract|introduction|overview|background|motivation|problem|problem statement|notes|note|tl;dr|tldr"

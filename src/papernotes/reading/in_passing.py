@@ -10,17 +10,25 @@ from papernotes.facts.fields import read_field
 from papernotes.facts.links import address_claims, is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import arxiv_of, entry_claims, portable
-from papernotes.facts.venues import exact_venue
+from papernotes.facts.venues import exact_venue, find_year
+from papernotes.facts.vocabulary import INFO_HEADINGS
 from papernotes.library import bibtex
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
 from papernotes.reading.header.top import Top
+from papernotes.reading.header.with_labels import Context, callout_of_facts, info_name, labelled_line
 from papernotes.reading.header.without_labels import is_only_links, stands_alone
 
 TLDR = re.compile(r"tl;?dr[:;：]\s*", re.IGNORECASE)
 
 _LINES_OF_PROSE_TO_LOOK_PAST = 3
 _FIELDS_BELOW_PROSE = ("date", "authors", "venue", "year", "arxiv", "doi", "tags", "link")
+_INFO_OF_ANYTHING = ("details", "reference")
+_MAY_HAVE_INFO = re.compile(
+    rf"\n(?:#+ [\d.、一 ]*(?:{'|'.join(sorted(INFO_HEADINGS))})[:： ]*\n|> ?\[!)", re.IGNORECASE
+)
+_HEADINGS_TO_LOOK_PAST = 3
+_LINK_TO_THE_PAPER = re.compile(r"(?:link to (?:the )?paper|paper link)[ :–—-]*", re.IGNORECASE)
 _REACH_OF_BADGES = 600
 _ENTRY_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{", re.MULTILINE)
 _MOST_ENTRIES = 50
@@ -31,6 +39,8 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
     """A summary, a labelled line or the linked title."""
     if top.is_text(at) and stands_alone(top, at):
         yield from made_by("link in the text", _linked_title(top[at], title), top[at].number)
+    if _MAY_HAVE_INFO.search(top.document.source.text):
+        yield from _block_of_info(top, at, title)
     headings = prose = 0
     while top.has(at) and prose < _LINES_OF_PROSE_TO_LOOK_PAST and headings < 2:
         line = top[at]
@@ -45,12 +55,39 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
         at += 1
 
 
+def _block_of_info(top: Top, at: int, title: str) -> Iterator[Claim]:
+    """The fields under `## Paper info` or `> [!info]`, where other lines have come first."""
+    headings = 0
+    while top.has(at) and headings <= _HEADINGS_TO_LOOK_PAST:
+        name = info_name(top[at].phrase.plain) if top.is_heading(at) else callout_of_facts(top, at)
+        headings += top.is_heading(at)
+        at += 1
+        if name and name not in _INFO_OF_ANYTHING and (claims := list(_fields_from(top, at, title))):
+            titles = [str(each.value) for each in claims if each.field == "title"]
+            is_titled = top.is_heading(0) and top[0].phrase.plain == title
+            if not is_titled:
+                yield from claims
+            elif not titles or similar_titles(titles[0], title) or top.is_heading(at - 1):
+                yield from (each for each in claims if each.field != "title")
+            return
+
+
+def _fields_from(top: Top, at: int, title: str) -> Iterator[Claim]:
+    while top.has(at) and not top.is_heading(at) and not top[at].phrase.text.startswith("[!"):
+        match = labelled_line(top, at, Context(title, False, False))
+        for each in match.statements if match else ():
+            yield from made_by("header", each.finding.claims, each.line, each.last_line)
+        at = match.after if match else at + 1
+
+
 def anywhere(document: Document, known: Facts, file_title: str) -> Iterator[Claim]:
     """Where there are two of a kind, neither counts."""
     if not known.link and not known.arxiv and len(links := list(_links_to_the_paper(document))) == 1:
         yield from made_by("link in the text", address_claims(links[0][0]), links[0][1])
     if not known.venue and len(venues := [venue for tag in known.tags if all(venue := exact_venue(tag))]) == 1:
         yield from made_by("venue among the tags", venue_claims(venues[0]), 1)
+    if len(years := [tag for tag in known.tags if len(tag) == 4 and find_year(tag)]) == 1:
+        yield from made_by("year among the tags", claim("year", int(years[0])), 1)
     if "@" in document.source.text:
         yield from _own_bibtex(document, known, file_title)
 
@@ -64,13 +101,14 @@ def _linked_title(line: Line, title: str) -> list[Claim]:
 
 
 def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
-    """`[Link to the paper](…)` at the start of a line, or else an arXiv badge near the top."""
+    """`[Link to the paper](…)` or `Paper link - …` at the start of a line, or else an arXiv badge near the top."""
     text = document.source.text
-    if "ink to " in text:
+    if "ink to " in text or "aper link" in text:
         for line in document.lines():
-            link = line.phrase.opening("link")
-            if link and line.phrase.text[: link.end].lower() in ("link to the paper", "link to paper"):
-                yield link.target, line.number
+            label = _LINK_TO_THE_PAPER.match(line.phrase.text)
+            for link in line.phrase.links[:1]:
+                if label and (link.start == label.end() or link.end <= label.end() + 1):
+                    yield link.url, line.number
     elif "[![" in text[:_REACH_OF_BADGES]:
         for line in islice(document.lines(), 10):
             images = line.phrase.marked("image")

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from papernotes.facts.claims import Claim, Strength, made_by
-from papernotes.facts.dates import NoSuchDateError, needs_order, read_date
+from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order, read_date
 from papernotes.facts.fields import Labels, read_key
+from papernotes.facts.venues import find_year
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.model import Flaw
@@ -18,6 +19,7 @@ ADDRESS_KEYS = ("post link", "permalink")
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRESS_KEYS}
 # `title` outranks `paper`, and on a blog `author` is the reader.
 _VAGUE_KEYS = ("paper", "papers", "author", "authors", "by")
+_KEYS_OF_A_RECORD = ("citekey", "cite key", "citation key", "citationkey")
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-\w{2,8})*")
 
 
@@ -49,9 +51,20 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
         is_group = isinstance(value, dict) and label_key(key) == "paper"
         for name, each in value.items() if is_group else [(key, value)]:
             claims = _claims(labels.field(name), each)
+            if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
+                claims = [Claim("year", year, Strength.IMPLIED), Claim("published", _text(each))]
             if label_key(name) in _VAGUE_KEYS and not is_group:
                 claims = [replace(claim, strength=max(claim.strength, Strength.IMPLIED)) for claim in claims]
             yield from made_by("front matter", claims, front.lines[key])
+
+
+def _year_of_publication(date: str, front: FrontMatter, labels: Labels) -> int:
+    """In a reference manager's record, `date` is when the paper appeared, unless the record's year is another."""
+    if not any(label_key(key) in _KEYS_OF_A_RECORD for key in front.values):
+        return 0
+    stated = {labels.field(key): _text(value) for key, value in front.values.items()}
+    year = int(date_or_nothing(date)[:4] or find_year(date))
+    return year if "venue" in stated and find_year(f"{stated.get('year')} {stated['venue']}") in (0, year) else 0
 
 
 def date_flaws(front: FrontMatter, labels: Labels) -> Iterator[Flaw]:

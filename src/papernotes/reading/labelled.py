@@ -11,8 +11,9 @@ _NAME = rf"[^\s*:：|\[\]<>{OBJECT}](?:[^*:：|\[\]<>\n]{{0,28}}[^\s*:：|\[\]<>
 _DECORATION = rf"(?:[^\x00-\x7f\w【{OBJECT}]{{1,2}}[ \t]*)?"
 _FIRST = re.compile(rf"{_DECORATION}({_NAME}) ?(?:::|[:：](?!//))")
 _NEXT = re.compile(rf"(?<=[\s|｜;；，,])({_NAME}) ?(?:::|[:：])")
-_WITHOUT_COLON = re.compile(rf"{_DECORATION}(?:(\w{{4,10}}) [–—-] (?![a-z])|【(\w{{2,6}})】[:：]?\s*)(?=\S)")
+_WITHOUT_COLON = re.compile(rf"{_DECORATION}(?:(\w{{3,10}}(?: \w{{3,4}})?) ?[–—-] |【(\w{{2,6}})】[:：]?\s*)(?=\S)")
 _FIELDS_WITHOUT_COLON = ("authors", "venue", "year")
+_FIELDS_OF_AN_ADDRESS = ("title", "link", "code", "project", "arxiv")
 _KEYS_OF_A_GENERATOR = ("status", "draft", "slug", "publish")
 _NAMES_OF_A_VALUE_COLUMN = frozenset("value content details detail info information 内容 信息 详情 值".split())
 
@@ -37,7 +38,8 @@ def find_labelled(phrase: Phrase, labels: Labels) -> list[Labelled]:
         return _without_colon(phrase, labels)
     label, start, found = first[1], first.end(), []
     bolds = phrase.marked("strong")
-    if not (labels.field(label) or any(_is_label(bold, first) for bold in bolds[:1])):
+    is_property = phrase.text[start - 2 : start + 1] in ("::", ":: ")
+    if not (labels.field(label) or is_property or any(_is_label(bold, first) for bold in bolds[:1])):
         return [Labelled("", label, phrase[start:].strip())] if label.lower() in _KEYS_OF_A_GENERATOR else []
     for bold in bolds:
         following = _NEXT.match(phrase.text, bold.start) if bold.start >= start else None
@@ -67,4 +69,8 @@ def _without_colon(phrase: Phrase, labels: Labels) -> list[Labelled]:
     else:
         return []
     field = labels.field(label)
-    return [Labelled(field, label, value)] if field in _FIELDS_WITHOUT_COLON else []
+    if field in _FIELDS_OF_AN_ADDRESS:
+        is_right = bool(value.opening("address") or (field != "title" and value.opening("link")))
+    else:
+        is_right = field in _FIELDS_WITHOUT_COLON and not (match and match[1] and value.text[0].islower())
+    return [Labelled(field, label, value)] if is_right else []

@@ -13,7 +13,7 @@ from papernotes.reading.header import with_labels
 from papernotes.reading.header.title import find_title
 from papernotes.reading.header.top import Match, Statement, Top
 from papernotes.reading.header.with_labels import Context
-from papernotes.reading.header.without_labels import unlabelled_line
+from papernotes.reading.header.without_labels import citation_in_callout, unlabelled_line
 from papernotes.reading.labelled import Labelled
 
 Rule = Callable[[Top, int, Context], Match | None]
@@ -25,6 +25,8 @@ _FOR_A_HEADING: tuple[Rule, ...] = (
     unlabelled_line,
 )
 _FOR_A_LINE: tuple[Rule, ...] = (
+    with_labels.callout_over_fields,
+    citation_in_callout,
     with_labels.fields_as_columns,
     with_labels.value_below_label,
     with_labels.labelled_line,

@@ -3,7 +3,7 @@
 import re
 
 from papernotes.common.text import title_key
-from papernotes.facts.citation import read_byline
+from papernotes.facts.bylines import read_byline
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.top import Top
@@ -58,6 +58,7 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
     return (
         (heading.level == 1 and not (text[:1].isdigit() and text[1:3] == ". "))
         or any(link.label and link.url.startswith("http") for link in heading.phrase.links)
+        or (heading.phrase.is_all("link") and heading.phrase.links[0].url.lower().endswith(".pdf"))
         or title_key(file_title).startswith(title_key(text)[:40])
         or top.has_field(1)
         or (heading.level <= 3 and not top.has_peer(heading))

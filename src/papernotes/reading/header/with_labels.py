@@ -13,6 +13,8 @@ from papernotes.reading.header.top import Match, Top
 from papernotes.reading.labelled import Labelled
 
 _NUMBERING = re.compile(r"^(?:\d\.? |[\d一]、)")
+_CALLOUT = re.compile(r"\[!(\w+)\][+-]? ?(.*)")
+_CALLOUTS_OF_FACTS = ("md", "info", "meta", "metadata", "data", "cite", "citation")
 _LOOKS_LIKE: dict[str, Callable[[str], object]] = {
     "authors": lambda text: evident_authors(text).names,
     "venue": lambda text: evident_venue(text).name,
@@ -42,11 +44,31 @@ def heading_over_fields(top: Top, at: int, _: Context) -> Match | None:
     label = text.rstrip(":： ")
     says_title = top.labels.field(label) == "title"
     has_value = text != label and not (top[at + 1].marker or top[at + 1].is_quoted)
-    is_over_fields = label_key(_NUMBERING.sub("", label)) in INFO_HEADINGS or (says_title and not has_value)
+    is_over_fields = info_name(label) or (says_title and not has_value)
     is_unfilled_template = says_title and top[at].phrase.has_named_link
     if is_unfilled_template or (is_over_fields and top.has_field(at + 1)):
         return top.match([Labelled("card", label, Phrase())], at, at + 1)
     return None
+
+
+def info_name(heading: str) -> str:
+    """Of a heading like `1. Paper info`; otherwise empty."""
+    return name if (name := label_key(_NUMBERING.sub("", heading.rstrip(":： ")))) in INFO_HEADINGS else ""
+
+
+def callout_of_facts(top: Top, at: int) -> str:
+    """The type of a callout like `> [!info]` that opens here; otherwise empty."""
+    callout = _CALLOUT.match(top[at].phrase.text) if top[at].is_quoted else None
+    return callout[1].lower() if callout and callout[1].lower() in _CALLOUTS_OF_FACTS else ""
+
+
+def callout_over_fields(top: Top, at: int, _: Context) -> Match | None:
+    """`> [!info] Metadata`. Any other name for it stays on the card."""
+    if not callout_of_facts(top, at) or not top.has_field(at + 1) or starts_the_text(top.labelled(at + 1)[0].field):
+        return None
+    name = top[at].phrase[top[at].phrase.text.index("]") + 1 :].strip("+- ")
+    said = Labelled("card", name.plain, Phrase()) if info_name(name.plain) else Labelled("", "", name)
+    return top.match([said], at, at + 1)
 
 
 def value_under_heading(top: Top, at: int, _: Context) -> Match | None:
@@ -99,9 +121,19 @@ def labelled_line(top: Top, at: int, context: Context) -> Match | None:
     parts = [part for part in (found[-1].value, *(top[each].phrase for each in range(at + 1, after))) if part]
     has_a_name_a_line = len(parts) > 1 and all(evident_authors(part.plain).names == (part.plain,) for part in parts)
     value = parts[0] if len(parts) == 1 else joined(parts, ", " if has_a_name_a_line or not found[-1].value else " ")
-    if found[0].field or (0 < len(value.text) <= 400 and (context.follows_a_field or top.has_field(after))):
+    while found[-1].field == "authors" and value and _is_another_author(top, after, found[-1].label):
+        value, after = joined([value, top.labelled(after)[0].value], "; "), after + 1
+    is_in_company = context.follows_a_field or top.has_field(after)
+    if found[0].field or (0 < len(value.text) <= 400 and is_in_company):
         return top.match([*found[:-1], found[-1]._replace(value=value)], at, after)
     return None
+
+
+def _is_another_author(top: Top, at: int, first_label: str) -> bool:
+    """Zotero's plugins give each author a line."""
+    found = top.labelled(at)
+    is_same_label = len(found) == 1 and label_key(first_label).endswith(label_key(found[0].label).removesuffix("s"))
+    return is_same_label and found[0].field == "authors" and bool(found[0].value)
 
 
 def _is_paragraph_of_names(top: Top, at: int) -> bool:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from papernotes.common.text import title_key, words
-from papernotes.facts.citation import byline_finding, byline_or_venue, read_citation
-from papernotes.facts.claims import Finding, Strength, authors_claims, claim, identifier_claims, venue_claims
+from papernotes.common.text import covers, title_key, words
+from papernotes.facts.bylines import byline_finding, byline_or_venue
+from papernotes.facts.citation import Citation, read_citation
+from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, identifier_claims, venue_claims
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import button_claims, is_scholarly
@@ -14,7 +15,7 @@ from papernotes.facts.venues import exact_venue, find_year
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.top import Match, Statement, Top
-from papernotes.reading.header.with_labels import Context
+from papernotes.reading.header.with_labels import Context, callout_of_facts
 from papernotes.reading.labelled import Labelled
 
 _READ_ON = re.compile(r"(?:read|reviewed|added)(?: on)? ", re.IGNORECASE)
@@ -45,6 +46,19 @@ def unlabelled_line(top: Top, at: int, context: Context) -> Match | None:
     return None
 
 
+def citation_in_callout(top: Top, at: int, _: Context) -> Match | None:
+    """Under `> [!Cite]`, Zotero's plugins put the paper's own citation, so it can give the title too."""
+    line = top[at + 1]
+    if at > 1 or not callout_of_facts(top, at).startswith("cit") or not line.is_quoted or top.has_field(at + 1):
+        return None
+    citation = read_citation(line.phrase.plain[:_LONGEST_LINE])
+    if not citation.authors.names or (top.is_heading(0) and not _is_own(citation.title, top[0].phrase.plain)):
+        return None
+    claims = [*claim("title", citation.title, Strength.LOOSE), *_cited(citation, line.phrase)]
+    said = Labelled("citation", "", line.phrase)
+    return Match([Statement("own citation", said, Finding(claims), line.number, line.last_number)], at + 2)
+
+
 def stands_alone(top: Top, at: int) -> bool:
     """Rather than starting a paragraph."""
     below = top[at + 1]
@@ -67,8 +81,11 @@ def _date(phrase: Phrase, _: Context) -> _Read | None:
     label = found[0] if (found := _READ_ON.match(phrase.plain)) else ""
     text = phrase.plain[len(label) :]
     date = text if needs_order(text) else date_or_nothing(text)
-    if len(date) <= len("2019") or phrase.has_named_link:
+    if not date or phrase.has_named_link:
         return None
+    if len(date) == len("2019"):
+        year = Finding(claim("year", int(date), Strength.LOOSE), True)
+        return None if label else _Read(Labelled("year", "", phrase), year)
     return _Read(Labelled("date", label.strip(), Phrase(text)), Finding(claim("date", date, Strength.IMPLIED), True))
 
 
@@ -91,14 +108,29 @@ def is_only_links(phrase: Phrase) -> bool:
 def _own_citation(phrase: Phrase, context: Context) -> _Read | None:
     """Its title is what shows that it cites this paper and no other."""
     text = phrase.plain
-    if not context.title or len(text) >= _LONGEST_LINE or context.title.lower() not in text.lower():
+    if not context.title or len(text) >= _LONGEST_LINE or not _may_cite(text, context.title):
         return None
     citation = read_citation(_BEFORE_A_CITATION.sub("", text))
-    if not citation.authors.names or title_key(citation.title) != title_key(context.title):
+    if not citation.authors.names or not _is_own(citation.title, context.title):
         return None
+    return _Read(Labelled("authors", "", phrase), Finding(_cited(citation, phrase)))
+
+
+def _may_cite(text: str, title: str) -> bool:
+    return bool(find_year(text)) or title.lower() in text.lower()
+
+
+def _is_own(cited: str, title: str) -> bool:
+    """A heading may have a slip or lack a word. In a short title, one word makes another paper."""
+    ours, theirs = set(words(title)), set(words(cited))
+    shared = len(ours & theirs)
+    keys = title_key(cited), title_key(cited.partition(": ")[0])
+    return title_key(title) in keys or shared >= max(4, 0.7 * len(ours), 0.6 * len(theirs))
+
+
+def _cited(citation: Citation, phrase: Phrase) -> list[Claim]:
     claims = authors_claims(citation.authors, Strength.IMPLIED) + venue_claims(citation.venue, Strength.IMPLIED)
-    claims += identifier_claims(" ".join([text, *(link.url for link in phrase.links)]))
-    return _Read(Labelled("authors", "", phrase), Finding(claims))
+    return claims + identifier_claims(" ".join([phrase.plain, *(link.url for link in phrase.links)]))
 
 
 def _byline(phrase: Phrase, context: Context) -> _Read | None:
@@ -108,10 +140,12 @@ def _byline(phrase: Phrase, context: Context) -> _Read | None:
     buttons = [link for link in phrase.links if link.bracketed or is_link_word(link.label)]
     rest = phrase.without(buttons)
     text = rest.without(rest.marked("raised"), "").plain.strip(" |·/,")
-    if not (byline := byline_or_venue(text) if not context.has_authors or exact_venue(text).name else None):
+    byline = byline_or_venue(text, is_under_title=True) if not context.has_authors or exact_venue(text).name else None
+    if not byline or (byline.authors.names and covers(context.title, " ".join(byline.authors.names))):
         return None
     claims, is_whole = byline_finding(byline, text)
     claims = [*(each for link in buttons for each in button_claims(link.label, link.url)), *claims]
+    claims += identifier_claims(text)
     is_whole = is_whole and not phrase.links and not phrase.marked("raised")
     return _Read(Labelled("authors" if byline.authors.names else "venue", "", phrase), Finding(claims, is_whole))
 

@@ -9,21 +9,23 @@ from collections.abc import Iterator
 from papernotes.common.identifiers import NAMED_ARXIV
 from papernotes.common.text import tidy_title, undecorated, words
 from papernotes.facts.authors import Authors, evident_authors
-from papernotes.facts.citation import byline_finding, byline_or_venue, read_citation, with_place
+from papernotes.facts.bylines import byline_finding, byline_or_venue
+from papernotes.facts.citation import read_citation, with_place
 from papernotes.facts.claims import authors_claims, claim, identifier_claims, venue_claims
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.titles import venue_first
 from papernotes.facts.venues import exact_venue
-from papernotes.markdown.phrase import InlineLink, Phrase
+from papernotes.markdown.phrase import InlineLink, Phrase, joined
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
 from papernotes.reading.index.parts import Part
 from papernotes.reading.labelled import Labelled, find_labelled
 
 _OPENING = re.compile(
-    r"(?:\[(?:[ xX]|\d{1,3})\] +)?(?P<emoji>(?::[a-z_]{2,30}: ?)+(?=\S))?"
+    r"(?:[-*+] +)?(?:\[(?:[ xX]|\d{1,3})\] +)?(?P<emoji>(?::[a-z_]{2,30}: ?)+(?=\S))?"
     r"(?:(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|20\d{6})[ :：–—-]+(?=\S))?"
+    r"(?P<stamp>\d\d/\d\d/\d\d,? (?:[^\s:]+(?: [^\s:]+){0,2}(?<=[a-z.]): )?)?"
     r"(?:(?:\[(?P<id>[A-Z]\d{1,3})\]|(?P<bare_id>[A-Z]\d{1,3})[.)]) +)?"
 )
 _HASHTAGS = re.compile(r"#[^\W\d][\w/-]*(?: #\w[\w/-]*)*")
@@ -45,6 +47,9 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         remark = opening["emoji"] or ("" if date else opening["date"] or "")
         yield Part(date + claim("id", opening["id"] or opening["bare_id"] or ""), remark=remark)
         phrase = phrase[opening.end() :]
+        if opening["stamp"]:
+            yield Part(remark=opening["stamp"])
+            phrase = _with_first_sentence_apart(phrase)
     named = next((link for link in phrase.links if link.label and not is_button(link, phrase)), None)
     if named and _is_title_link(named, phrase):
         yield from _around_title_link(named, phrase)
@@ -52,6 +57,13 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         rest, extras = _without_extras(phrase, within_title=True)
         yield from extras
         yield from _unlinked(rest.strip(" " + GAP))
+
+
+def _with_first_sentence_apart(phrase: Phrase) -> Phrase:
+    """In a log, as in `16/12/13, Roe: Fast Kites. Too fast.`, a remark follows the title."""
+    end = phrase.text.find(". ")
+    is_in_a_link = any(link.start <= end < link.end for link in phrase.links)
+    return phrase if end < 0 or is_in_a_link else joined([phrase[:end], phrase[end + 2 :]], "\n")
 
 
 def further_parts(phrase: Phrase, labels: Labels) -> Iterator[Part]:

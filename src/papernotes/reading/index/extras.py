@@ -101,7 +101,7 @@ def _badge(text: str, *, is_surely_one: bool) -> Part | None:
         claims = claim("arxiv", find_arxiv(text), Strength.DERIVED) + venue_claims(
             venue._replace(year=venue.year or year)
         )
-        return Part(claims, remark="" if covers(f"{venue.name} {year} {venue.name}{venue.year}", text) else text)
+        return Part(claims, remark="" if covers(f"{venue.spellings} {year}", text) else text)
     if arxiv := find_arxiv(text, bare=True):
         return Part(claim("arxiv", arxiv), written=text)
     if len(date := date_or_nothing(text)) > len("2019"):

@@ -2,8 +2,10 @@
 
 import re
 
+from msgspec.structs import replace
+
 from papernotes.common.text import undecorated
-from papernotes.facts.dates import date_or_nothing, month_number
+from papernotes.facts.dates import date_or_nothing, month_number, short_month, start_of_range
 from papernotes.facts.venues import Venue, exact_venue
 from papernotes.markdown.rendering.headings import EXPLICIT_ANCHOR, Anchors
 from papernotes.reading.model import Section
@@ -21,7 +23,6 @@ _ASIDE = re.compile(r" \([^()]*\)$")
 _BEFORE_DATE = re.compile(
     r"^(?:added|read|updated?|week of|papers? (?:of|from|read in))(?: on| in)?:?\s+", re.IGNORECASE
 )
-_SHORT_YEAR_AND_MONTH = re.compile(r"(1[5-9]|[23]\d)\.(0[1-9]|1[0-2])")
 _UNKNOWN_DAY = re.compile(r"[-/.]\?\?$")
 
 
@@ -36,6 +37,8 @@ class Outline:
         self.sections: list[Section] = []
         self._open: list[tuple[int, int]] = []
         self._anchors = Anchors()
+        self._like_years: list[int] = []
+        self._counts_months = False
 
     @property
     def current(self) -> int:
@@ -79,9 +82,22 @@ class Outline:
         text = _BEFORE_DATE.sub("", _ASIDE.sub("", _COUNT.sub("", undecorated(heading))).rstrip(":： "))
         if (month := month_number(text)) and self.current >= 0:
             return date_or_nothing(f"{self.sections[self.current].name.rstrip('年 ')}-{month}")
-        if short := _SHORT_YEAR_AND_MONTH.fullmatch(text):
-            return f"20{short[1]}-{short[2]}"
-        return date_or_nothing(_UNKNOWN_DAY.sub("", text))
+        return (
+            date_or_nothing(_UNKNOWN_DAY.sub("", text))
+            or start_of_range(text)
+            or ("" if text.isdigit() else short_month(text))
+        )
+
+    def _tell_months_from_years(self) -> None:
+        """`2002` is a month if `1912` is the next heading: close to it as a month, and no year of reading."""
+        self._like_years.append(len(self.sections) - 1)
+        names = [self.sections[at].name for at in self._like_years[-2:]]
+        if len(names) == 2 and not all(name.startswith("20") for name in names):
+            first, second = (int(name[:2]) * 12 + int(name[2:]) for name in names)
+            self._counts_months |= abs(first - second) <= 6
+        while self._counts_months and self._like_years:
+            at = self._like_years.pop()
+            self.sections[at] = replace(self.sections[at], date=short_month(self.sections[at].name))
 
     def _add(self, written: str, line: int, last_line: int, *, is_heading: bool, folds: bool = False) -> int:
         explicit = EXPLICIT_ANCHOR.search(written)
@@ -95,4 +111,6 @@ class Outline:
         date = date if is_heading or folds or len(date) > len("2019") else ""
         name = _COUNT.sub("", text) if date else name[letter.end() :] if letter else name
         self.sections.append(Section(name, line, last_line, self.current, anchor, code, date, folds))
+        if is_heading and name.isdigit() and short_month(name):
+            self._tell_months_from_years()
         return len(self.sections) - 1

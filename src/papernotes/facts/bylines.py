@@ -1,0 +1,99 @@
+"""A paper's authors with where and when it appeared, and no title."""
+
+import re
+from typing import NamedTuple
+
+from papernotes.common.text import CJK, covers
+from papernotes.facts.authors import Authors, evident_authors, is_institution, two_family_names
+from papernotes.facts.claims import Finding, Strength, authors_claims, venue_claims
+from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, venue_or_year, venue_standing_alone
+
+_STARTS_WITH_A_NAME = re.compile(
+    rf"(?:[{CJK}]{{2,3}} ?[,，、;；等(（]|[^\W\d{CJK}][^\s:{CJK}]*\s?(?:[,;]|[^\W\d{CJK}]))[^。！？]*$"
+)
+_AFTER_NAMES = re.compile(r"[,.;:] |，| [(–—|·-] ?|(?<=al\.) |(?<= al) |(?<=[a-z]) (?=[A-Z]{3}|NeurIPS|(?:19|20)\d\d$)")
+_BETWEEN_PIECES = re.compile(r"(\([^()]*\))|[,;] | [–—|·-] ")
+_YEAR_IN_BRACKETS = re.compile(r"\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)$")
+_DATED_NAME_FIRST = re.compile(r"([A-Z][\w /-]{1,20}?[ '’]{1,2}(?:\d\d){1,2})[.,]? (?=[A-Z])")
+_ENDS_WITH_ET_AL = re.compile(r"\bal\.?,?$")
+
+
+class Byline(NamedTuple):
+    authors: Authors = Authors()
+    venue: Venue = Venue()
+    remark: str = ""
+    """Such as the authors' institution."""
+
+
+def read_byline(text: str, *, is_under_title: bool = False) -> Byline | None:
+    """`Ann Roe, Bo Li, ICCV, 2019`: names, then perhaps where and when. A single name alone could be anything.
+
+    Under a title, it can't be the title, so `Roe and Li, ACL 2018` is enough.
+    """
+    text = text[3:] if text.startswith(("By ", "by ")) else text
+    if not _STARTS_WITH_A_NAME.match(text):
+        return None
+    everyone = evident_authors(text)
+    are_several = len(everyone.names) > 1 and not known_venue(text).name
+    if (are_several and not everyone.et_al) or (everyone.et_al and _ENDS_WITH_ET_AL.search(text)):
+        dated = _YEAR_IN_BRACKETS.search(text)
+        return Byline(everyone, Venue("", find_year(dated[1]) if dated else 0))
+    return _names_then_place(text, is_under_title) or (Byline(everyone) if are_several else None)
+
+
+def byline_or_venue(text: str, *, is_under_title: bool = False) -> Byline | None:
+    if any(venue := venue_standing_alone(text)):
+        return Byline(venue=venue)
+    return read_byline(text, is_under_title=is_under_title) or (_around_a_venue(text) if is_under_title else None)
+
+
+def byline_finding(byline: Byline, written: str) -> Finding:
+    claims = authors_claims(byline.authors, Strength.IMPLIED) + venue_claims(byline.venue, Strength.IMPLIED)
+    return Finding(claims, covers(f"by in {' '.join(byline.authors.names)} {byline.venue.spellings}", written))
+
+
+def _names_then_place(text: str, is_under_title: bool) -> Byline | None:
+    for cut in _AFTER_NAMES.finditer(text):
+        names, rest = text[: cut.start()], text[cut.end() :].strip("() .–—-")
+        venue, remark = venue_or_year(rest), ""
+        if not any(venue) and _ENDS_WITH_ET_AL.search(names):
+            venue, remark = _among_institutions(text[cut.start() :])
+            if not any(venue):
+                return None
+        if not any(venue):
+            continue
+        authors = evident_authors(names)
+        if not authors.names and is_under_title and venue.name:
+            authors = two_family_names(names)
+        if authors.names:
+            # With nothing between them, two capitalised words before a venue are as likely a title.
+            is_apart = cut[0] != " " or len(authors.names) > 1 or authors.et_al
+            has_initial = any(len(word.rstrip(".")) == 1 for word in names.split())
+            return (
+                Byline(authors, venue, remark) if is_apart or (is_under_title and (venue.name or has_initial)) else None
+            )
+    return None
+
+
+def _among_institutions(text: str) -> tuple[Venue, str]:
+    """`, Wind Lab, ACL 2020` or `(Wind Lab) 2020`. Any other words may be the title of another paper."""
+    places, others = [], []
+    for piece in filter(None, (each.strip(" .,") for each in _BETWEEN_PIECES.split(text) if each)):
+        if any(venue := venue_or_year(piece.strip("()"))):
+            places.append(venue)
+        elif piece[0] == "(" or is_institution(piece) or (piece[0].isupper() and " " not in piece):
+            others.append(piece)
+        else:
+            return Venue(), ""
+    name = next((each.name for each in places if each.name), "")
+    years = (each.year for each in sorted(places, key=lambda each: not each.name) if each.year)
+    return Venue(name, next(years, 0)), ", ".join(others)
+
+
+def _around_a_venue(text: str) -> Byline | None:
+    """`ICCV 2019. Ann Roe, Bo Li`, or `Roe, ICCV 2019`, where one word may as well be a method's name."""
+    if (first := _DATED_NAME_FIRST.match(text)) and all(venue := exact_venue(first[1])):
+        authors = evident_authors(text[first.end() :])
+        return Byline(authors, venue) if len(authors.names) > 1 or authors.et_al else None
+    word, _, rest = text.partition(", ")
+    return Byline(venue=venue) if word.isalpha() and all(venue := exact_venue(rest)) else None
