@@ -230,6 +230,8 @@ BYLINES = [
     ("_2013, cited by 12_", [], None, 2013),
     ("> 2015", [], None, 2015),
     ("> by A Roe · 1994", ["A Roe"], None, 1994),
+    ("> IEEE 27th Conference on Kites, 2011", [], "IEEE 27th Conference on Kites", 2011),
+    ("> Proc. ACM Wind Eng., 2023", [], "Proc. ACM Wind Eng", 2023),
     ("> KITE '97", [], "KITE", 1997),
     ("> Journal of Wind, April 1988", [], "Journal of Wind", 1988),
     ("> Journal of Wind, Volume 4, Issue 6", [], "Journal of Wind", None),

@@ -165,7 +165,7 @@ def venue_standing_alone(text: str) -> Venue:
     if (venue := exact_venue(text)).name or not (_TWO_DIGITS.search(text) or ", Vol" in text):
         return venue
     venue = evident_venue(text)
-    is_name = all(word in _SMALL_WORDS or not word.islower() for word in venue.name.split())
+    is_name = all(word in _SMALL_WORDS or not word[0].islower() for word in venue.name.split())
     is_evident = text.startswith("Proceedings of") or "technical report" in venue.name
     return venue if (venue.year or ", Vol" in text) and (is_name or is_evident) else Venue()
 

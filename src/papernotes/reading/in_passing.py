@@ -60,7 +60,7 @@ def _block_of_info(top: Top, at: int, title: str) -> Iterator[Claim]:
     headings = 0
     while top.has(at) and headings <= _HEADINGS_TO_LOOK_PAST:
         name = info_name(top[at].phrase.plain) if top.is_heading(at) else callout_of_facts(top, at)
-        headings += top.is_heading(at)
+        headings += 0 < top[at].level <= 2
         at += 1
         if name and name not in _INFO_OF_ANYTHING and (claims := list(_fields_from(top, at, title))):
             titles = [str(each.value) for each in claims if each.field == "title"]

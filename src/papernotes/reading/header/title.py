@@ -57,12 +57,17 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
         return title_key(text) == title_key(known_title) or (heading.level == 1 and not top.has_peer(heading))
     return (
         (heading.level == 1 and not (text[:1].isdigit() and text[1:3] == ". "))
-        or any(link.label and link.url.startswith("http") for link in heading.phrase.links)
-        or (heading.phrase.is_all("link") and heading.phrase.links[0].url.lower().endswith(".pdf"))
+        or _links_to_a_paper(heading.phrase)
         or title_key(file_title).startswith(title_key(text)[:40])
         or top.has_field(1)
         or (heading.level <= 3 and not top.has_peer(heading))
     )
+
+
+def _links_to_a_paper(heading: Phrase) -> bool:
+    """On the web, in a PDF, or by an address yet to be filled in."""
+    urls = (link.url.lower() for link in heading.links if link.label)
+    return any(url.startswith("http") or url.endswith(".pdf") or not url for url in urls)
 
 
 def _authors_follow(top: Top) -> bool:
