@@ -16,7 +16,8 @@ _TOKEN = re.compile(r"<(math|svg)\b.*?</\1>|<(/?)(\w+)[^>]*>|<!--\d+-->|[^<]+", 
 _VOID = ("img", "br", "hr", "wbr", "col", "input")
 _LINE_ENDS_WITH = {"p", "li", "dt", "dd", "tr", "pre", "summary", "table", "h2", "h3", "h4", "h5", "h6"}
 _SAYS_NOTHING = re.compile(r"(?:\s|<(?:br|hr|input)\b[^>]*>|</?t[dh]\b[^>]*>)*")
-_RULES_AT_AN_END = re.compile(r"^\s*(?:<hr ?/?>\s*)+|(?:<hr ?/?>\s*)+$")
+# Rules in the middle are matched too, and put back, so that a run of them is passed only once.
+_RULES_AT_AN_END = re.compile(r"^\s*(?:<hr ?/?>\s*)+|(?:<hr ?/?>\s*)++$|((?:<hr ?/?>\s*)+)")
 _INTRODUCTION, _REST = -1, -2
 
 Shares = Mapping[int, str]
@@ -45,7 +46,7 @@ def share_out(readme: Note, text: str, layout: IndexLayout, *, has_listing: bool
     if not has_listing:
         return HomeText(LINE_LABEL.sub("", text))
     shares = _Sharer(readme, layout).share(_tree(text))
-    parts = {part: kept for part, each in shares.items() if (kept := _RULES_AT_AN_END.sub("", each).strip())}
+    parts = {part: kept for part, each in shares.items() if (kept := _RULES_AT_AN_END.sub(r"\1", each).strip())}
     introduction, rest = parts.pop(_INTRODUCTION, ""), parts.pop(_REST, "")
     return HomeText(introduction, parts, rest)
 
