@@ -204,3 +204,10 @@ def test_html_below_an_entry_stays_on_the_home_page(site_of):
     readme = '## Wind\n\n<div>\n<a href="a.md">Fast Kites</a>\n</div>\n<div>Kept</div>\n\n- [Slow Gliders](b.md)'
     site = site_of({"README.md": readme, "a.md": "# Fast Kites", "b.md": "# Slow Gliders"})
     assert "Kept" in site.page("index.html").css_first("main").text()
+
+
+def test_text_below_entries_in_raw_html_stays_on_the_home_page(site_of):
+    readme = "## Wind\n\n<details>\n\n- [Fast Kites](a.md)\n- [Slow Gliders](b.md)\n\nKept\n</details>"
+    notes = {"a.md": "# Fast Kites", "b.md": "# Slow Gliders"}
+    site = site_of({"README.md": readme, "notes.toml": 'markdown = "python-markdown"', **notes})
+    assert "Kept" in site.page("index.html").css_first("main").text()

@@ -102,6 +102,10 @@ class _Sharer:
             self._enter(int(label[1]), is_heading=parent.name in ("h2", "h3", "h4", "h5", "h6"))
         elif not self._is_leaving_out:
             yield self._part, child
+        elif not child.startswith("<") and (below := child.partition("\n\n")[2]).strip():
+            # Inside raw HTML no element ends an entry, but a blank line does.
+            self._is_leaving_out = False
+            yield self._part, below
 
     def _enter(self, line: int, *, is_heading: bool) -> None:
         self._changes += 1
