@@ -99,6 +99,14 @@ def test_a_folder_moved_in_is_watched_and_a_new_draft_goes(collection, options):
         wait_for(address, "/inside/g.html", "Page not found")
 
 
+def test_a_page_follows_the_note_that_it_embeds(collection):
+    with serving(collection.write({"k.md": LONG, "g.md": LONG + "First."})) as address:
+        collection.write({"k.md": LONG + "![[g]]"})
+        wait_for(address, "/k.html", "First.")
+        collection.write({"g.md": LONG + "Second."})
+        wait_for(address, "/k.html", "Second.")
+
+
 def test_it_serves_only_the_site_under_its_base_path_and_its_own_name(collection):
     collection.write({"k.md": "# Kites", "secret.txt": "secret", "notes.toml": 'base_url = "https://a.org/wind"'})
     with serving(collection) as address:

@@ -5,6 +5,7 @@ import re
 from papernotes.markdown.source import Source
 
 _OUTLINE_UNDER_A_HEADING = re.compile(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
+_MAY_HAVE_A_PROPERTY = re.compile(":(?:: |LOGBOOK:)")
 _OWN_PROPERTY = re.compile(
     r"^(?P<bullet>[ \t]*+- )?[ \t]*+"
     r"(?:(?:collapsed|heading|background-color|(?:created|updated)-at|ls-type|(?:card|hl|query)-[a-z-]+|logseq\.[\w.-]+)"
@@ -17,15 +18,15 @@ _EMPTY_BLOCK = re.compile(r"\n(\t+)- ?(?=\n(?!\1[ \t])|\Z)")
 
 def with_outline_as_meant(source: Source) -> Source:
     """A heading that opens a page is saved without its bullet, which would make code of the blocks under it."""
-    if "\n\t- " not in source.text:
+    if "\t" not in source.text or "\n\t- " not in source.text:
         return source
     return source.rewritten(_OUTLINE_UNDER_A_HEADING, lambda outline: outline[0].replace("\n\t", "\n"))
 
 
 def without_own_properties(source: Source) -> Source:
-    if ":: " in source.text or ":LOGBOOK:" in source.text:
+    if _MAY_HAVE_A_PROPERTY.search(source.text):
         source = source.rewritten(_OWN_PROPERTY, lambda found: f"{found['bullet']}\n" if found["bullet"] else "")
-    if "\t-\n" in (text := source.text + "\n") or "\t- \n" in text:
+    if "\t" in source.text:
         # A lone `-` would underline the block above it, and make that a heading. One that holds more is kept.
         source = source.rewritten(_EMPTY_BLOCK, lambda _: "")
     return source
