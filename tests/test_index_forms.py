@@ -81,6 +81,7 @@ def test_a_citation_is_taken_apart(site_of, citation, authors, venue, year):
         "Deep Kites. Shallow Strings",
         "Accurate, Large Kites: Flying in an Hour",
         "Roe's law, and Li's",
+        "Roe et al. (2019) found that kites fly",
     ],
 )
 def test_a_citation_whose_parts_are_unclear_stays_as_written(site_of, written):

@@ -181,6 +181,7 @@ HEADERS = [
         f"- 链接：{ARXIV}\n- 会议 / 期刊 / 年份：ICML 2023\n- 关键词（3~8个）：风",
         {"authors": TWO, "arxiv": "1901.00010", "venue": "ICML", "tags": ["风"]},
     ),
+    ("# Fast Kites\n\n## 1. First pass\n\n### 1.1 Paper info\n\nAuthors: Ann Roe", {"authors": ["Ann Roe"]}),
     ("# Fast Kites\n\nQuick.\n\n## Reference\n\nAuthors: Cy Kim", {"authors": []}),
     (
         "# Fast Kites\n\n著者：Ann Roe 他\nタグ：風、糸\n発表年：2019",
@@ -269,6 +270,11 @@ def test_a_date_of_publication_and_an_institution_stay_on_the_page(site_of):
     text = site_of({"k.md": f"{front}# Fast Kites\n\nRoe et al., Windy Institute, 2008"}).page("k.html").text()
     assert "2008-11-01" in text
     assert "Windy Institute" in text
+
+
+def test_a_callout_of_fields_moves_into_the_card(site_of):
+    site = site_of({"k.md": "> [!md]\n> **FirstAuthor**:: Roe, Ann\n~\n> **Title**:: Fast Kites\n\nText."})
+    assert site.prose("k.html").text().strip() == "Text."
 
 
 def test_a_first_heading_that_links_to_a_file_is_the_title(site_of):

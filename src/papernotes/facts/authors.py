@@ -37,7 +37,8 @@ _NEVER_IN_A_NAME = frozenset(
     " reasoning planning control robotics generative adversarial retrieval inference understanding modeling"
     " method methods results summary work problem key main future related computer science"
     " baseline baselines benchmark dataset writing idea novel simple efficient"
-    " technical report magazine letters bulletin workshop symposium thesis communications real time".split()
+    " technical report magazine letters bulletin workshop symposium thesis communications real time"
+    " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
 )
 _ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology)s?$")
 _INSTITUTION = re.compile(

@@ -52,7 +52,7 @@ def read_citation(text: str) -> Citation:
             return scored._replace(remark=f"{scored.remark} {score[1]}".strip())
     text = _KIND_OF_WORK.sub(". ", text) if "]" in text else text
     for form in _FORMS if _MAY_HAVE_PARTS.search(text) else ():
-        if citation := form(text):
+        if (citation := form(text)) and not _is_rest_of_a_sentence(citation.title, text):
             return citation
     return _title_alone(text)
 
@@ -175,6 +175,13 @@ def with_place(title: str, authors: Authors, rest: str) -> Citation:
     )
     venue = labelled_venue(place.strip()) if find_year(place) or known_venue(place).name else Venue()
     return Citation(title, authors, venue, " ".join(comment) if any(venue) else rest.lstrip("–—- "))
+
+
+def _is_rest_of_a_sentence(title: str, text: str) -> bool:
+    """`Roe et al. (2019) found that kites fly` mentions a paper, and isn't its citation."""
+    first = title.partition(" ")[0]
+    follows_names = f") {title}" in text or f"al. {title}" in text
+    return follows_names and (first.startswith("(") or (first.isalpha() and first.islower()))
 
 
 def _is_surely_people(text: str, authors: Authors) -> bool:

@@ -47,7 +47,7 @@ class Top:
             return self._lines[at]
         while len(self._lines) <= at < limits.HEADER_LINES and (line := next(self._unread, None)):
             text = line.phrase.text.replace(OBJECT, "").strip()
-            if line.kind == "rule" or (line.kind == "row" and not text.strip(" |")):
+            if line.kind == "rule" or text == "~" or (line.kind == "row" and not text.strip(" |")):
                 self.rules.append(line)
             elif len(text) > limits.METADATA_LINE_CHARACTERS:
                 self._lines.append(replace(line, phrase=Phrase("…"), cells=()))

@@ -12,7 +12,7 @@ from papernotes.markdown.phrase import Phrase, joined
 from papernotes.reading.header.top import Match, Top
 from papernotes.reading.labelled import Labelled
 
-_NUMBERING = re.compile(r"^(?:\d\.? |[\d一]、)")
+_NUMBERING = re.compile(r"^(?:\d(?:\.\d)?\.? |[\d一]、)")
 _CALLOUT = re.compile(r"\[!(\w+)\][+-]? ?(.*)")
 _CALLOUTS_OF_FACTS = ("md", "info", "meta", "metadata", "data", "cite", "citation")
 _LOOKS_LIKE: dict[str, Callable[[str], object]] = {
