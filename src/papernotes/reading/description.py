@@ -53,7 +53,8 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
         if not _is_mainly_entries(document, index):
             if more := list(in_passing.anywhere(document, facts, file_facts.title)):
                 facts = resolve(claims := [*claims, *more])
-            file_facts = read_file_name(path, facts.year) if file_facts.year else file_facts
+            if facts.year and file_facts.year not in (0, facts.year):
+                file_facts = read_file_name(path, facts.year)
             return Description(kind, ranked(claims), facts, file_facts, directives, header, Index())
         kind = "page"
     else:

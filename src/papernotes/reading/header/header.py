@@ -25,13 +25,12 @@ _FOR_A_HEADING: tuple[Rule, ...] = (
     unlabelled_line,
 )
 _FOR_A_LINE: tuple[Rule, ...] = (
-    with_labels.callout_over_fields,
-    citation_in_callout,
     with_labels.fields_as_columns,
     with_labels.value_below_label,
     with_labels.labelled_line,
     unlabelled_line,
 )
+_FOR_A_QUOTE: tuple[Rule, ...] = (with_labels.callout_over_fields, citation_in_callout, *_FOR_A_LINE)
 
 
 class Header(NamedTuple):
@@ -90,7 +89,9 @@ def read_header(top: Top, file_title: str, known: Facts, *, is_paper: bool) -> H
 
 
 def _first_match(top: Top, at: int, context: Context) -> Match | None:
-    for rule in _FOR_A_HEADING if top.is_heading(at) else _FOR_A_LINE if top[at].kind != "code" else ():
+    line = top[at]
+    rules = _FOR_A_HEADING if line.kind == "heading" else _FOR_A_QUOTE if line.is_quoted else _FOR_A_LINE
+    for rule in rules if line.kind != "code" else ():
         if match := rule(top, at, context):
             return match
     return None
