@@ -26,7 +26,7 @@
         { href: paper.link },
         paper.link.replace(/^https?:\/\/(www\.)?/, "").replace(/^(.{26}).{4,}/, "$1…"),
       ),
-    Note: (paper) => (paper.url ? "" : "Not yet read"),
+    Note: (paper) => (paper.isRead ? "" : "Not yet read"),
   };
 
   // A page on the disk may not fetch another, but it may frame it and ask; reading.js answers.

@@ -2,8 +2,8 @@
 Notes.papers = (() => {
   const all = Notes.load("papers").then(
     (rows) =>
-      rows.map(([key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml]) => {
-        return { key, id, title, authors, etAl, venue, year, categories, tags, url, link, titleHtml };
+      rows.map(([key, id, title, authors, etAl, venue, year, categories, tags, url, link, isRead, titleHtml]) => {
+        return { key, id, title, authors, etAl, venue, year, categories, tags, url, link, isRead, titleHtml };
       }),
     () => {
       document.querySelector(".status").textContent =

@@ -25,7 +25,7 @@
     tag: (paper) => paper.tags,
     venue: (paper) => (paper.venue ? [paper.venue] : []),
     year: (paper) => (paper.year ? [String(paper.year)] : []),
-    state: (paper) => [paper.url ? "read" : "unread"],
+    state: (paper) => [paper.isRead ? "read" : "unread"],
   };
   const shownColumns = Object.keys(COLUMNS).filter((name) => papers.some(COLUMNS[name]));
   const state = () => new URLSearchParams(location.search);
@@ -74,7 +74,7 @@
     );
     return element(
       "tr",
-      { class: paper.url ? "read" : "unread", "data-key": paper.key },
+      { class: paper.isRead ? "read" : "unread", "data-key": paper.key },
       element("td", {}, pick),
       ...cells,
       element("td", {}, cite),

@@ -1,16 +1,20 @@
 """The whole collection: its papers and categories, and what leads where."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from papernotes.catalogue.checks import duplicate_ids, housekeeping
 from papernotes.catalogue.citing import citation_keys
+from papernotes.catalogue.entry_links import EntryLinks
 from papernotes.catalogue.files import Files, Found
+from papernotes.catalogue.habits import with_habits
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.join import Join
 from papernotes.catalogue.links import Linker
+from papernotes.catalogue.roles import Roles, in_role
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
@@ -24,16 +28,28 @@ _ADVISED_OF_A_KIND = 30
 
 class Catalogue:
     def __init__(
-        self, tree: Tree, gate: Gate, notes: dict[SourcePath, Note], repository: Repository | None, *, thorough: bool
+        self,
+        tree: Tree,
+        gate: Gate,
+        notes: dict[SourcePath, Note],
+        repository: Repository | None,
+        is_chosen: Callable[[str], bool] | None,
+        *,
+        thorough: bool,
     ) -> None:
         """Unless `thorough`, only the first broken links of each kind get a suggestion: a build prints no more."""
         self._thorough = thorough
         self._advised: Counter[str] = Counter()
         self.tree, self.gate, self.repository = tree, gate, repository
         self.files = Files(gate, notes, tree.files, repository)
-        self.notes = {path: note for path, note in notes.items() if gate.admits(path)}
-        self.vaults = Vaults(tree, self.notes, self.files)
-        self.notes = {path: self.vaults.tagged(note) for path, note in self.notes.items()}
+        published = {path: note for path, note in notes.items() if gate.admits(path)}
+        self.vaults = Vaults(tree, published, self.files)
+        published = {path: self.vaults.tagged(note) for path, note in published.items()}
+        links = EntryLinks(published, self.files)
+        published = with_habits(published, links)
+        roles = Roles(published, links, is_chosen)
+        self.roles = {path: roles.of(note) for path, note in published.items()}
+        self.notes = {path: in_role(note, self.roles[path]) for path, note in published.items()}
         self.join = Join(self.notes, self.files)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
@@ -83,7 +99,7 @@ class Catalogue:
         """From each note to the others that it links to or mentions, with the sentence. Lists don't count."""
         links: dict[SourcePath, dict[SourcePath, str]] = defaultdict(dict)
         for path, note in self.notes.items():
-            if note.kind == "index":
+            if note.kind == "index" and not note.parts:
                 continue
             listed = {
                 line for entry in note.entries if entry.targets for line in range(entry.line, entry.last_line + 1)

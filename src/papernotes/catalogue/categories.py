@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from papernotes.catalogue.entry_links import follow
+from papernotes.catalogue.files import Files
 from papernotes.catalogue.model import Category
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import slug
@@ -14,13 +16,19 @@ from papernotes.facts.venues import exact_venue
 from papernotes.reading.index.outline import category_name
 from papernotes.reading.model import Note
 
-_SAYS_NOTHING = re.compile(
-    r"(?:(?:the|my|our|all|of|by|and|index|lists?|papers?|notes?|reading|readings|summar(?:y|ies)|reviews?|contents?|table"
-    r"|references?|topics?|(?:organi[sz]ed|sorted|grouped)-by-[a-z]+|categor(?:y|ies)|research|docs|src|source|posts|drafts|md|markdown|readme)(?:-|$)"
-    r"|已收录|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|清单|分类|-)+"
+_WORDS_OF_NO_TOPIC = (
+    "the|my|our|all|of|by|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
+    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete"
+    "|pages?|articles?|files?|imports?|literature|collections?|links?|(?:organi[sz]ed|sorted|grouped)-by-[a-z]+"
+    r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
+_SAYS_NOTHING = re.compile(
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+)
+_MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")
 _ASIDE = re.compile(r"\s?[(（][^()（）]*[)）]$")
+_AFTER_A_TOPIC = re.compile(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$", re.IGNORECASE)
 _DEEPEST = 8
 
 Name = tuple[str, str]
@@ -34,16 +42,19 @@ def says_nothing(name: str) -> bool:
 
 
 class Categories:
-    def __init__(self, notes: dict[SourcePath, Note], folder_indexes: dict[str, SourcePath]) -> None:
+    def __init__(self, notes: dict[SourcePath, Note], files: Files, home: Note | None, outline: Note | None) -> None:
         self.top: list[Category] = []
-        self._notes, self._folder_indexes = notes, folder_indexes
+        self._notes, self._folder_indexes = notes, files.folder_indexes
         self._by_place: dict[tuple[Category | None, str, str], Category] = {}
         self._by_name: dict[str, list[Category]] = {}
         self._folder_names: dict[str, list[Name]] = {}
-        papers = [note.path for note in notes.values() if note.kind == "paper"]
+        self._chapters, self._linked_as = (dict(_folders_linked_in(index, files)) for index in (outline, home))
+        papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = Counter(path[: slash.start()] for path in papers for slash in re.finditer("/", path))
         self._named_as_its_note = {
-            folder for path in papers if _is_named_after(folder := path.rpartition("/")[0], path)
+            folder
+            for path in papers
+            if not notes[path].parts and _is_named_after(folder := path.rpartition("/")[0], path)
         }
         self._paper_count = len(papers)
 
@@ -84,25 +95,59 @@ class Categories:
             self._folder_names[folder] = [*self.of_folder(parent), *self._own_name(folder, name)] if folder else []
         return self._folder_names[folder]
 
+    def for_folder(self, names: Sequence[Name]) -> Category | None:
+        """`Air/` is the index's "Air", also where that is under another heading."""
+        if names and (None, slug(names[0][0]), "") not in self._by_place and len(known := self.named(names[0][0])) == 1:
+            return self.ensure([*((each.name, each.code) for each in known[0].lineage()), *names[1:]])
+        return self.ensure(names)
+
     def of_index(self, index: Note) -> list[Name]:
-        """The category that a sub-index stands for."""
+        """The category that a sub-index, or a file of several papers, stands for."""
         folder = index.path.rpartition("/")[0]
-        if index.kind == "index":
+        if index.kind == "index" or (
+            index.parts and folder and self._notes_below[folder] == 1 and self.of_folder(folder)
+        ):
             return self.of_folder(folder)
-        name = category_name(index.facts.title or index.file_facts.title)
-        return [] if says_nothing(name) or date_or_nothing(name) or exact_venue(name).name else [(name, "")]
+        titles = (category_name(each) for each in (index.facts.title, index.file_facts.title))
+        name = next((each for each in titles if each and not says_nothing(each)), "")
+        if not index.parts:
+            return [(name, "")] if name and not _names_no_topic(name) else []
+        name, above = _AFTER_A_TOPIC.sub("", name), self.of_folder(folder)
+        is_the_folders = slug(name) == slug(folder.rpartition("/")[2]) or self._paper_count == 1
+        return above if is_the_folders or not name or _names_no_topic(name) else [*above, (name, "")]
 
     def _own_name(self, folder: str, written: str) -> Iterator[Name]:
         count = self._notes_below[folder]
         holds_one_paper = count == 1 and folder in self._named_as_its_note
-        holds_everything = count == self._paper_count and folder not in self._folder_indexes
         is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
-        names_no_topic = says_nothing(written) or exact_venue(written).name or date_or_nothing(written) or is_month
-        if names_no_topic or holds_one_paper or holds_everything:
-            return
+        if chapter := self._chapters.get(folder):
+            yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
+        elif not (_names_no_topic(written) or is_month or holds_one_paper or self._holds_everything(folder)):
+            index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
+            titles = (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, ""))
+            title = next((name for each in titles if (name := category_name(each)) and not _names_no_topic(name)), "")
+            yield title or name_as_title(category_name(written)), ""
+
+    def _holds_everything(self, folder: str) -> bool:
+        """Then it is no category, unless its readme lists papers."""
         index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
-        title = category_name(index.facts.title) if index and index.kind == "index" else ""
-        yield (title if title and not says_nothing(title) else name_as_title(category_name(written))), ""
+        return self._notes_below[folder] == self._paper_count and not (index and index.signs.is_list)
+
+
+def _names_no_topic(name: str) -> bool:
+    month = _MONTH_AND_YEAR.fullmatch(slug(name))
+    return bool(
+        says_nothing(name) or exact_venue(name).name or date_or_nothing(name) or (month and month_number(month[1]))
+    )
+
+
+def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, str]]:
+    """Each with the name that its link gives it."""
+    for entry in index.entries if index else ():
+        for found in (follow(target, index, files) for target in entry.targets[:1] if index):
+            folder = found.path.rpartition("/")[0]
+            if entry.facts.title and (found.kind == "folder" or files.folder_indexes.get(folder) == found.path):
+                yield found.path if found.kind == "folder" else folder, category_name(entry.facts.title)
 
 
 def names_of_section(index: Note, position: int) -> list[Name]:

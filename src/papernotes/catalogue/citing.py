@@ -34,12 +34,12 @@ def citation_keys(papers: Sequence[Paper]) -> dict[Paper, str]:
     keys: dict[Paper, str] = {}
     taken: set[str] = set()
     for paper in sorted(
-        papers, key=lambda paper: (not paper.facts.bibtex, not paper.note, paper.note.path if paper.note else "")
+        papers, key=lambda paper: (not paper.facts.bibtex, not paper.note, paper.note.place if paper.note else "")
     ):
         own = _OWN_KEY.match(paper.facts.bibtex)
         key = own[1] if own else _made_key(paper.facts)
         while key.lower() in taken:
-            key += "-" + _ending(paper.note.path if paper.note else f"{paper.facts.link}{len(taken)}")
+            key += "-" + _ending(paper.note.place if paper.note else f"{paper.facts.link}{len(taken)}")
         taken.add(key.lower())
         keys[paper] = key
     return keys

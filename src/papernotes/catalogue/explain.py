@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Paper
@@ -12,7 +14,12 @@ from papernotes.facts.fields import FIELDS, GATHERED
 from papernotes.facts.resolver import holds, implied_by, ranked, resolve, why_lost
 from papernotes.reading.model import Note
 
-_KINDS = {"paper": "is a note on a paper", "page": "is a plain page", "index": "is an index"}
+_KINDS = {
+    "paper": "is a note on a paper",
+    "digest": "has notes on several papers",
+    "page": "is a plain page",
+    "index": "is an index",
+}
 _NAMES_OF_ONE = {"tags": "tag", "links": "link"}
 
 
@@ -31,8 +38,11 @@ def explain(catalogue: Catalogue, path: SourcePath) -> tuple[str, list[Trace]]:
         errors = [f"line {each.line}: {each.message}" for each in catalogue.problems if each.path == path]
         why = "is not a Markdown file" if catalogue.gate.admits(path) else catalogue.gate.why_not(path)
         return f"is not published: it {why}{''.join(f' ({error})' for error in errors)}", []
-    paper = catalogue.paper_of.get(path) or Paper(note.facts, note)
-    return _KINDS[note.kind], [*_claims(paper, note), *_categories(catalogue, paper, note)]
+    role, traces = catalogue.roles[path], []
+    for each in [part.note for part in note.parts] or [note]:
+        paper = catalogue.paper_of.get(each.place) or Paper(each.facts, each)
+        traces += [*_claims(paper, each), *_categories(catalogue, paper, each)]
+    return f"{_KINDS[role.kind]}, since {role.why}", traces
 
 
 def _claims(paper: Paper, note: Note) -> Iterator[Trace]:
@@ -46,6 +56,8 @@ def _claims(paper: Paper, note: Note) -> Iterator[Trace]:
             why = "" if holds(claim, facts) else why_lost(claim, winner, facts)
             shown = _shown(claim) + ("; et al." if field == "authors" and facts.et_al and not why else "")
             yield Trace(_NAMES_OF_ONE.get(field, field), shown, claim.path or note.path, claim.line, claim.rule, why)
+        for claim, _, why in (astuple(each) for each in note.set_aside if each.claim.field == field):
+            yield Trace(field, _shown(claim), note.path, claim.line, claim.rule, why)
 
 
 def _shown(claim: Claim) -> str:

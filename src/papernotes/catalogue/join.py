@@ -1,43 +1,45 @@
-"""Joins index entries to notes, and files each paper in its categories."""
+"""Joins index entries to notes, and files each paper where its entries stand."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.categories import Categories, is_title, names_of_section, says_nothing
+from papernotes.catalogue.categories import Categories, is_title, names_of_section
+from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files, Found
-from papernotes.catalogue.identity import Identities
+from papernotes.catalogue.filing import file_by_own_word
+from papernotes.catalogue.habits import settle_order_of_dates
+from papernotes.catalogue.identity import Identities, titles_conflict
+from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
-from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
-from papernotes.facts.model import Facts
-from papernotes.facts.readers import split_tags
-from papernotes.markdown.phrase import WIKI
+from papernotes.facts.model import Facts, Link
 from papernotes.privacy.names import names_no_paper
-from papernotes.reading.model import Entry, Note, section_lineage
+from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lineage
 
 Verdict = Paper | Literal["paper", "page", "unsure"]
-
-# mdBook and GitBook keep their index in a file that nothing links to.
-_BOOK_INDEX = SourcePath("SUMMARY.md")
 
 
 class Join:
     def __init__(self, notes: dict[SourcePath, Note], files: Files) -> None:
         self._notes, self._files = notes, files
-        self.paper_of = {path: Paper(_identity(note), note) for path, note in notes.items() if note.kind == "paper"}
-        self.categories = Categories(notes, files.folder_indexes)
+        on_papers = [
+            *(note for note in notes.values() if note.kind == "paper"),
+            *(part.note for note in notes.values() for part in note.parts),
+        ]
+        self.paper_of = {note.place: Paper(_identity(note), note) for note in on_papers}
+        """By the note's path, and for a section also its anchor."""
+        self.home, self._outline = notes.get(files.folder_indexes.get("", SourcePath(""))), find_outline(notes)
+        self.categories = Categories(notes, files, self.home, self._outline)
         self.layouts: dict[SourcePath, IndexLayout] = {}
-        self.home = notes.get(files.folder_indexes.get("", SourcePath("")))
         self._known: Identities | None = None
         self._listed: dict[Paper, None] = {}
+        self._awaiting: dict[str, Paper] = {}
 
-        indexes = self._indexes()
+        indexes = find_indexes(notes, files, self.home, self._outline)
         for index in indexes:
             self._read_index(index)
         self._read_other_lists({index.path for index in indexes})
@@ -46,9 +48,8 @@ class Join:
         self.papers = [*self._listed, *unlisted]
         for paper in self.papers:
             paper.facts = facts_of(paper)
-        self._category_of_neighbours = _usual_categories(self._listed)
-        self.at_odds = [paper for paper in self.papers if not self._file_by_own_word(paper)]
-        self._settle_dates()
+        self.at_odds = file_by_own_word(self.papers, self.categories)
+        settle_order_of_dates(self.papers)
 
     @property
     def _identities(self) -> Identities:
@@ -59,75 +60,65 @@ class Join:
                 if paper.note and not paper.note.facts.title:
                     for _, entry in paper.listings:
                         self._known.add(paper, entry.facts)
+                elif paper.note and paper.note.file_facts.title.count(" ") > 1:
+                    # Its heading may be in two languages, and its name the title alone.
+                    self._known.add(paper, Facts(title=paper.note.file_facts.title))
         return self._known
-
-    def _indexes(self) -> list[Note]:
-        """The readme, the folders' readmes, and the lists that these link to; without a readme, every list."""
-        readmes = [self._notes[path] for _, path in sorted(self._files.folder_indexes.items(), key=_deepest_first)]
-        found = {note.path: note for note in [*filter(None, [self.home]), *readmes] if note.kind == "index"}
-        found |= {
-            path: note
-            for path, note in self._notes.items()
-            if note.kind == "index" and "." not in note.path.rpartition("/")[2].rpartition(".")[0]
-        }
-        if not self.home:
-            return [*found.values(), *(note for note in self._notes.values() if note.kind == "page")]
-        lists = {path for path, note in self._notes.items() if note.kind == "page" and note.entries}
-        pending = list(found.values())
-        if _BOOK_INDEX in lists:
-            lists.remove(_BOOK_INDEX)
-            pending.append(self._notes[_BOOK_INDEX])
-        for index in pending:
-            for ref in index.refs if lists else ():
-                path = (
-                    self._files.find(ref.target, index.path, wiki=ref.kind == "wikilink").path
-                    if "link" in ref.kind
-                    else ""
-                )
-                if path in lists:
-                    lists.remove(SourcePath(path))
-                    pending.append(self._notes[SourcePath(path)])
-        return pending
 
     def _read_index(self, index: Note) -> None:
         accepted = self._accepted(index)
         layout = self.layouts[index.path] = _layout(index, [entry for entry, _ in accepted])
         # A folder's readme repeats the main index in other words, so it only files what that one missed.
-        fills_gaps = index.kind == "index" and index is not self.home
-        prefix = [] if index is self.home else self.categories.of_index(index)
-        made: dict[int, Category | None] = {}
-
-        def category_of(position: int) -> Category | None:
-            if position not in made:
-                names = names_of_section(index, position)
-                made[position] = category = self.categories.ensure([*prefix, *names])
-                if category and (
-                    position < 0 or (names and names != names_of_section(index, index.sections[position].parent))
-                ):
-                    category.headings.append((index.path, position))
-            return made[position]
-
-        for position in sorted(layout.groups) if index is self.home else ():
-            category_of(position)
+        is_main = index is self._outline or (index is self.home and not self._outline)
+        fills_gaps = not is_main and (index.kind == "index" or bool(self._outline))
+        in_order = range(len(index.sections)) if index is self._outline else sorted(layout.groups)
+        made = {position: self._category(index, position) for position in (in_order if is_main else ())}
         filed_here: set[Paper] = set()
-        for written, found in accepted:
-            entry = _dated(written, index)
-            if not isinstance(found, Paper) and index.file_facts.venue and not entry.facts.venue:
-                entry = replace(
-                    entry, facts=replace(entry.facts, venue=index.file_facts.venue, year=index.file_facts.year)
-                )
-            paper = found if isinstance(found, Paper) else self._unread(entry)
+        for written, found in sorted([*accepted, *self._of_sections(index)], key=lambda pair: pair[0].line):
+            entry = self._completed(written, index, is_unread=not isinstance(found, Paper))
+            paper = found if isinstance(found, Paper) else self._unread(entry, index)
             self._listed[paper] = None
             paper.listings.append((index.path, entry))
             if not fills_gaps or not paper.categories or paper in filed_here:
                 filed_here.add(paper)
-                _file(paper, category_of(entry.section))
+                if entry.section not in made:
+                    made[entry.section] = self._category(index, entry.section)
+                paper.file_under(made[entry.section])
+
+    def _category(self, index: Note, position: int) -> Category | None:
+        """Beside a book's outline, a folder's readme adds no categories."""
+        is_top = index is self.home or index is self._outline
+        names = names_of_section(index, position) if is_top or not self._outline else []
+        category = self.categories.ensure([*([] if is_top else self.categories.of_index(index)), *names])
+        if category and (position < 0 or (names and names != names_of_section(index, index.sections[position].parent))):
+            category.headings.append((index.path, position))
+        return category
+
+    def _of_sections(self, index: Note) -> list[tuple[Entry, Verdict]]:
+        return [
+            (Entry(Facts(), part.line, part.line, part.section, -1), self.paper_of[part.note.place])
+            for part in index.parts
+        ]
+
+    def _completed(self, entry: Entry, index: Note, *, is_unread: bool) -> Entry:
+        """With what its place says: the date of its heading, the venue of its folder, and a note on another host."""
+        facts, named = entry.facts, index.file_facts
+        if not facts.date and (date := date_of(index.sections, entry.section)):
+            facts = replace(facts, date=date)
+        if is_unread and named.venue and not facts.venue:
+            facts = replace(facts, venue=named.venue, year=named.year)
+        if is_unread and (away := [each for each in entry.targets if follow(each, index, self._files).kind == "web"]):
+            facts = replace(facts, links=(*facts.links, *(Link("Notes", url) for url in away)))
+        return entry if facts is entry.facts else replace(entry, facts=facts)
 
     def _accepted(self, index: Note) -> list[tuple[Entry, Verdict]]:
         """An entry that shows nothing either way is a paper if most of its list are."""
-        judged = [(entry, self._judge(entry, index)) for entry in index.entries]
+        chapters = lines_of(section for section in index.sections if section.target)
+        judged = [(entry, self._judge(entry, index, chapters)) for entry in self._entries(index)]
         accepted = []
-        for _, grouped in groupby(judged, key=lambda pair: -1 if _date_of(index, pair[0].section) else pair[0].run):
+        for _, grouped in groupby(
+            judged, key=lambda pair: -1 if date_of(index.sections, pair[0].section) else pair[0].run
+        ):
             run = list(grouped)
             papers = sum(verdict not in ("page", "unsure") for _, verdict in run)
             pages = sum(verdict == "page" for _, verdict in run)
@@ -139,25 +130,49 @@ class Join:
             ]
         return [(entry, verdict) for entry, verdict in accepted if isinstance(verdict, Paper) or entry.facts.title]
 
-    def _judge(self, entry: Entry, index: Note) -> Verdict:
+    def _entries(self, index: Note) -> list[Entry]:
+        """The text of a section on a paper lists nothing."""
+        in_parts = {line for part in index.parts for line in range(part.line, part.last_line + 1)}
+        return [entry for entry in index.entries if not entry.is_aside and entry.line not in in_parts]
+
+    def _judge(self, entry: Entry, index: Note, chapters: set[int]) -> Verdict:
         leads_to = set()
         for target in entry.targets:
-            found = self._follow(target, index)
-            if paper := self.paper_of.get(SourcePath(found.path)):
+            found = follow(target, index, self._files)
+            if paper := self._paper_at(found):
                 return paper
             leads_to.add("absent" if _is_absent_note(found) else found.kind)
         facts = entry.facts
-        if leads_to & {"note", "folder"} and not (facts.arxiv or facts.authors or facts.id or facts.link):
+        is_chapter = entry.line in chapters
+        if is_chapter or (
+            leads_to & {"note", "folder"} and not (facts.arxiv or facts.authors or facts.id or facts.link)
+        ):
             return "page"
-        is_paper = entry.scholarly or "absent" in leads_to
+        is_paper = entry.scholarly or not leads_to.isdisjoint(("absent", "web"))
         is_titled = is_paper or len(facts.title.split()) > 1 or not facts.title.isascii()
         if is_titled and (paper := self._identities.find(facts)):
             return paper
         return "paper" if is_paper else "unsure"
 
-    def _unread(self, entry: Entry) -> Paper:
-        paper = self._identities.find(entry.facts) or Paper(entry.facts)
+    def _paper_at(self, found: Found) -> Paper | None:
+        in_section = found.fragment and self.paper_of.get(SourcePath(f"{found.path}#{found.fragment}"))
+        return in_section or self.paper_of.get(SourcePath(found.path)) if found.kind == "note" else None
+
+    def _unread(self, entry: Entry, index: Note) -> Paper:
+        """Two entries that link to one missing note are one paper."""
+        absent = next(
+            (each.path for target in entry.targets if _is_absent_note(each := follow(target, index, self._files))), ""
+        )
+        awaiting = self._awaiting.get(absent)
+        is_same = (
+            awaiting
+            and awaiting.listings[0][0] != index.path
+            and not titles_conflict(awaiting.facts.title, entry.facts.title)
+        )
+        paper = self._identities.find(entry.facts) or (awaiting if awaiting and is_same else Paper(entry.facts))
         self._identities.add(paper, entry.facts)
+        if absent:
+            self._awaiting.setdefault(absent, paper)
         return paper
 
     def _read_other_lists(self, indexes: set[SourcePath]) -> None:
@@ -165,46 +180,9 @@ class Join:
         for page in self._notes.values():
             for entry in page.entries if page.path not in indexes else ():
                 for target in entry.targets:
-                    if paper := self.paper_of.get(SourcePath(self._follow(target, page).path)):
+                    if paper := self._paper_at(follow(target, page, self._files)):
                         paper.listings.append((page.path, entry))
                         break
-
-    def _follow(self, target: str, index: Note) -> Found:
-        return self._files.find(target.removeprefix(WIKI), index.path, wiki=target.startswith(WIKI))
-
-    def _file_by_own_word(self, paper: Paper) -> bool:
-        """Files it as its note or its folder says. False if front matter contradicts the index."""
-        is_declared = bool(paper.note and paper.note.declares("categories"))
-        listed = {each for category in paper.categories for each in category.lineage()}
-        agrees = True
-        for written in paper.facts.categories if is_declared or not listed else ():
-            for name in [written] if self.categories.named(written) else split_tags(written):
-                meant = self.categories.named(name)
-                if not says_nothing(name) and listed.isdisjoint(meant):
-                    agrees = agrees and bool(
-                        listed.intersection(
-                            each for own in paper.facts.categories for each in self.categories.named(own)
-                        )
-                    )
-                    _file(paper, meant[0] if meant else self.categories.ensure([(name, "")]))
-        if paper.note and not paper.categories:
-            folder = paper.note.path.rpartition("/")[0]
-            names = self.categories.of_folder(folder)
-            _file(paper, (names and self._category_of_neighbours.get(folder)) or self.categories.ensure(names))
-        return agrees or not listed
-
-    def _settle_dates(self) -> None:
-        """`03/04/2019` is read in the order that the collection's other dates show, if they agree."""
-        written = defaultdict(list)
-        for paper in self.papers:
-            if paper.facts.date_as_written:
-                written[evident_order(paper.facts.date_as_written)].append(paper)
-        orders = [order for order in written if order]
-        for paper in written[None] if len(orders) == 1 else ():
-            try:
-                paper.facts = replace(paper.facts, date=in_order(paper.facts.date_as_written, orders[0]))
-            except NoSuchDateError:
-                continue
 
 
 def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
@@ -221,16 +199,6 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
     return IndexLayout(entries, {position for position in groups if not is_title(index, position)})
 
 
-def _usual_categories(papers: Iterable[Paper]) -> dict[str, Category]:
-    """For each folder whose listed notes all have one category: an index that has fallen behind still names it."""
-    shared: dict[str, list[Category]] = {}
-    for paper in papers:
-        if paper.note:
-            folder = paper.note.path.rpartition("/")[0]
-            shared[folder] = [each for each in shared.get(folder, paper.categories) if each in paper.categories]
-    return {folder: categories[0] for folder, categories in shared.items() if categories}
-
-
 def _is_absent_note(found: Found) -> bool:
     is_absent = found.kind in ("missing", "private") and found.path.lower().endswith((".md", ".markdown"))
     return is_absent and not names_no_paper(found.path)
@@ -245,28 +213,6 @@ def _identity(note: Note) -> Facts:
     """Enough to match entries by, until they are known and everything can be merged."""
     own, named = note.facts, note.file_facts
     return Facts(id=own.id or named.id, title=own.title or named.title, arxiv=own.arxiv or named.arxiv, doi=own.doi)
-
-
-def _file(paper: Paper, category: Category | None) -> None:
-    if category and category not in paper.categories:
-        paper.categories.append(category)
-        category.papers.append(paper)
-
-
-def _date_of(index: Note, position: int) -> str:
-    while position >= 0 and not index.sections[position].date:
-        position = index.sections[position].parent
-    return index.sections[position].date if position >= 0 else ""
-
-
-def _dated(entry: Entry, index: Note) -> Entry:
-    date = _date_of(index, entry.section)
-    return replace(entry, facts=replace(entry.facts, date=date)) if date and not entry.facts.date else entry
-
-
-def _deepest_first(item: tuple[str, SourcePath]) -> list[str]:
-    """In the order of their names, with a folder after those inside it."""
-    return [*item[0].split("/"), "\uffff"]
 
 
 def _natural_order(paper: Paper) -> list[str]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
 from papernotes.facts.model import Facts
+from papernotes.facts.vocabulary import is_note_word
 from papernotes.reading.model import Entry, Note
 
 
@@ -40,3 +41,16 @@ class Paper(Struct, eq=False):
     note: Note | None = None
     listings: list[tuple[SourcePath, Entry]] = []
     categories: list[Category] = []
+
+    @property
+    def is_read(self) -> bool:
+        """Its note may be on another host, or a PDF."""
+        if not self.note:
+            return any(is_note_word(link.label) for link in self.facts.links)
+        signs = self.note.signs
+        return not signs.is_blank if signs.says_read is None else signs.says_read
+
+    def file_under(self, category: Category | None) -> None:
+        if category and category not in self.categories:
+            self.categories.append(category)
+            category.papers.append(self)

@@ -82,8 +82,8 @@ def _features(paper: Paper, links: Mapping[SourcePath, Iterable[SourcePath]]) ->
     return [
         *[("#" + slug(tag), tag) for tag in paper.facts.tags],
         *[("@" + slug(name), name) for name in paper.facts.authors],
-        *[(">" + path, "to") for path in links.get(paper.note.path, ())],
-        (">" + paper.note.path, "self"),
+        *[(">" + path, "to") for path in links.get(paper.note.place, ())],
+        (">" + paper.note.place, "self"),
         *[("~" + word.lower(), word) for word in paper.note.keywords],
     ]
 

@@ -50,7 +50,7 @@ def summary(built: "Built") -> str:
     catalogue = built.plan.views.catalogue
     figures = sum(bool(IMAGE_FILE.search(address)) for address in built.plan.filler.files)
     parts = [
-        f"{counted(len(catalogue.papers), 'paper')} ({len(catalogue.paper_of):,} with notes)",
+        f"{counted(len(catalogue.papers), 'paper')} ({sum(paper.is_read for paper in catalogue.papers):,} with notes)",
         counted(len(list(walk(catalogue.categories))), "category", "categories"),
         counted(figures, "figure"),
         counted(sum(note.formulas for note in catalogue.notes.values()), "formula"),

@@ -125,6 +125,11 @@ FIELDS = (
     ),
     Field("bibtex", "bibtex, bib, citation, cite, 引用", readers.nothing, starts_the_text=True),
     Field("notes", "note, notes, my notes, review, 笔记, 解读", readers.nothing, starts_the_text=True),
+    Field(
+        "presenters",
+        "presenter, presenters, presenter(s), presented by, speaker, speakers, leader, discussion leader, led by, host,"
+        " moderator, 报告人, 主讲人, 分享人, 汇报人, 讲者, 発表者, 担当, 担当者, 발표자",
+    ),
     Field("links", "", readers.nothing, identity=lambda link: link[1]),
 )
 

@@ -68,3 +68,9 @@ def is_link_word(label: str) -> bool:
         return True
     is_short = len(key.partition("(")[0].split()) <= 2 and ": " not in key.removeprefix("arxiv: ")
     return is_short and bool(PAPER_WORDS.fullmatch(key) or re.fullmatch(r"(?:code|github|代码)\d?\b.*", key))
+
+
+@lru_cache(maxsize=4096)
+def is_note_word(label: str) -> bool:
+    """`Summary`, or `Notes (part 2)`"""
+    return bool(NOTE_WORDS.fullmatch(fold(label).partition(" (")[0]))

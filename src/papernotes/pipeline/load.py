@@ -1,7 +1,7 @@
 """The first half of a build, which every command needs: scan, read each note, join."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,6 +26,7 @@ from papernotes.reading.note import read_notes
 from papernotes.search.terms import terms_of_text
 from papernotes.storage.cache import Cache, DamagedCacheError, Record, open_cache
 from papernotes.storage.git import find_repository
+from papernotes.storage.ignored import compile_patterns
 from papernotes.storage.scan import scan
 
 Result = TypeVar("Result")
@@ -101,10 +102,17 @@ def load(
         if listed := listed_as_papers(doubtful, published, repository):
             gate = gate_for(sorted(listed))
     cached.forget(read.stored.keys() - read.keys.values())
-    catalogue = Catalogue(tree, gate, dict(sorted(read.notes.items())), repository, thorough=thorough)
+    is_chosen = _chooser(settings.papers, project.prefix) if settings.papers else None
+    catalogue = Catalogue(tree, gate, dict(sorted(read.notes.items())), repository, is_chosen, thorough=thorough)
     keys = {path: read.keys[path] for path in catalogue.notes}
     terms = {path: read.stored[key][1] for path, key in keys.items()}
     return Loaded(catalogue, keys, terms, [*problems, *catalogue.problems])
+
+
+def _chooser(patterns: Sequence[str], prefix: str) -> Callable[[str], bool]:
+    """A pattern may start at the project's folder or at the collection's."""
+    spec, _ = compile_patterns([pattern.removeprefix("./") for pattern in patterns])
+    return lambda path: spec.match_file(path) or spec.match_file(prefix + path)
 
 
 class _ReadNotes:
@@ -165,7 +173,7 @@ class Reader:
 
 def _record(key: bytes, note: Note, body: Body) -> Record:
     encode = msgspec.msgpack.encode
-    terms = terms_of_text(body.text, is_list=note.kind != "paper" and len(note.entries) > 1)
+    terms = terms_of_text(body.text, is_list=note.signs.is_list)
     return Record(key, encode(note), terms, encode(replace(body, text="")), body.text.encode())
 
 

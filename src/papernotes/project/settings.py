@@ -33,6 +33,7 @@ class Settings(ReadingOptions, frozen=True):
     repository: str = ""
     branch: str = ""
     exclude: tuple[str, ...] = ()
+    papers: tuple[str, ...] = ()
     publish: Literal["auto", "all", "marked"] = "auto"
 
     @property
@@ -98,6 +99,7 @@ _EXAMPLES = {
     "extensions": 'write a list, as in extensions = ["extra", "admonition"]',
     "exclude": 'write a list, as in exclude = ["private/"]',
     "publish": 'write publish = "all" or "marked"',
+    "papers": 'write a list, as in papers = ["_papers/"]',
     "macros": "write a table, as in [macros] R = '\\mathbb{R}'",
     "labels": 'write a table of lists, as in [labels] authors = ["Autoren"]',
     "extension_options": "write a table for each extension, as in [extension_options.toc]",

@@ -1,4 +1,4 @@
-"""What a file is and what it states: front matter, header, what it says in passing, and index entries."""
+"""What a file states, and what it seems to be when taken alone."""
 
 import re
 from collections.abc import Sequence
@@ -10,83 +10,103 @@ from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import ranked, resolve
 from papernotes.facts.titles import read_file_name
+from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.reading import in_passing
+from papernotes.reading.digest import PaperSection, find_paper_sections
 from papernotes.reading.header.header import Header, read_header
 from papernotes.reading.header.top import Top
 from papernotes.reading.index.structure import Index, read_index
 from papernotes.reading.keys import Directives, key_claims, read_directives
 from papernotes.reading.model import lines_of
 
-Kind = Literal["paper", "page", "index"]
-
 INDEX_NAMES = re.compile(r"(?:readme(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|_?index)", re.IGNORECASE)
+BOOK_OUTLINE = "SUMMARY.md"
+"""mdBook and GitBook keep their index in a file that nothing links to."""
+
+_RELATED_HEADINGS = frozenset(
+    "related|related notes|related pages|related papers|related concepts|see also|links|backlinks|connections"
+    "|相关|相关笔记|相关论文|相关页面|相关概念|相关链接|关联|关联页面|关联笔记|関連".split("|")
+)
 
 
 class Description(NamedTuple):
-    kind: Kind
+    kind: Literal["paper", "page", "index"]
     claims: Sequence[Claim]
     facts: Facts
     file_facts: Facts
     directives: Directives
     header: Header
-    listed: Index
+    listed: Index = Index()
+    is_list: bool = False
+    papers: Sequence[PaperSection] = ()
 
 
 def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Description:
-    document, directives, file_facts = top.document, read_directives(front), read_file_name(path)
+    file, document, directives = PurePosixPath(path), top.document, read_directives(front)
     of_keys = list(key_claims(front, labels))
-    known = resolve(of_keys)
-    kind = _kind_by_name(path, directives.type, f"{front.values} {document.source.text[:300]}")
-    index = Index()
-    if kind == "paper":
-        header = read_header(top, file_facts.title, known, is_paper=True)
-        claims = [
-            *of_keys,
-            *header.claims,
-            *in_passing.just_below_the_header(top, header.after, header.title or file_facts.title),
-        ]
-        facts = resolve(claims)
-        if directives.type != "paper" and not _says_which_paper(facts):
-            index = read_index(document, labels)
-        if not _is_mainly_entries(document, index):
-            if more := list(in_passing.anywhere(document, facts, file_facts.title)):
-                facts = resolve(claims := [*claims, *more])
-            if facts.year and file_facts.year not in (0, facts.year):
-                file_facts = read_file_name(path, facts.year)
-            return Description(kind, ranked(claims), facts, file_facts, directives, header, Index())
-        kind = "page"
-    else:
-        index = read_index(document, labels)
-    is_untitled = kind == "index" and _starts_with_a_category(top, index)
-    header = Header() if is_untitled else read_header(top, file_facts.title, known, is_paper=False)
+    alone = Description("page", of_keys, resolve(of_keys), read_file_name(path), directives, Header())
+    is_readme = bool(INDEX_NAMES.fullmatch(file.stem))
+    if directives.type == "paper":
+        return _with_the_rest(_as_a_note(alone, top), document)
+    note = _as_a_note(alone, top) if "/" in path or not is_readme else alone
+    is_about_one = _says_which_paper(note.facts) and not _may_have_peers(top, note.header)
+    if is_about_one and not is_readme:
+        return _with_the_rest(note, document)
+    index = read_index(document, labels, is_outline=file.name == BOOK_OUTLINE)
+    papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
+    is_list = not papers and (is_readme or not _says_which_paper(note.facts)) and _is_mainly_entries(document, index)
+    if note is not alone and not papers and not is_list and not (is_readme and _starts_with_a_category(top, index)):
+        note = _with_the_rest(note, document)
+        return note._replace(kind="index", listed=index) if is_readme else note
+    is_untitled = (is_readme and _starts_with_a_category(top, index)) or (papers and papers[0].heading is top[0])
+    header = Header() if is_untitled else read_header(top, alone.file_facts.title, alone.facts, is_paper=False)
     claims = ranked([*of_keys, *header.claims])
-    return Description(kind, claims, resolve(claims), file_facts, directives, header, index)
+    kind: Literal["page", "index"] = "index" if is_readme else "page"
+    return Description(kind, claims, resolve(claims), alone.file_facts, directives, header, index, is_list, papers)
 
 
-def _kind_by_name(path: str, declared: str, opening: str) -> Kind:
-    stem = PurePosixPath(path).stem
-    if declared != "paper" and INDEX_NAMES.fullmatch(stem):
-        return "index"
-    # Where notes are numbered, `404.md` is a note like the rest.
-    is_not_found_page = stem == "404" and ("not found" in opening.lower() or "404.html" in opening)
-    return "page" if declared == "page" or (not declared and (stem.lower() == "todo" or is_not_found_page)) else "paper"
+def _as_a_note(alone: Description, top: Top) -> Description:
+    file_title = alone.file_facts.title
+    header = read_header(top, file_title, alone.facts, is_paper=True)
+    below = in_passing.just_below_the_header(top, header.after, header.title or file_title)
+    claims = ranked([*alone.claims, *header.claims, *below])
+    return alone._replace(kind="paper", claims=claims, facts=resolve(claims), header=header)
+
+
+def _with_the_rest(note: Description, document: Document) -> Description:
+    if not (more := list(in_passing.anywhere(document, note.facts, note.file_facts.title))):
+        return note
+    claims = ranked([*note.claims, *more])
+    return note._replace(claims=claims, facts=resolve(claims))
 
 
 def _says_which_paper(facts: Facts) -> bool:
     return bool(facts.arxiv or facts.doi or facts.authors or facts.link or facts.venue or facts.id)
 
 
+def _may_have_peers(top: Top, header: Header) -> bool:
+    """Whether its title may be only the first of several. Most notes are spared a whole parse by this."""
+    marks = f"\n{'#' * top[0].level} "
+    return bool(header.title) and top.is_heading(0) and f"\n{top.document.source.text}".count(marks) > 1
+
+
 def _is_mainly_entries(document: Document, index: Index) -> bool:
-    papers = [entry for entry in index.entries if entry.scholarly or entry.targets]
+    """The links with which a note ends don't make it a list."""
+    related = {at for at, section in enumerate(index.sections) if label_key(section.name) in _RELATED_HEADINGS}
+    entries = [entry for entry in index.entries if entry.section not in related and not entry.is_aside]
+    papers = [entry for entry in entries if entry.scholarly or entry.targets or entry.facts.link]
     if len(papers) < 2:
         return False
     listed = lines_of(papers)
     lengths = {True: 0, False: 0}
-    for row, line in zip(document.source.rows, document.source.lines, strict=True):
-        lengths[line in listed] += 0 if row.startswith("#") and line not in listed else len(row.strip())
-    return lengths[True] > lengths[False] * (1 if len(papers) > 2 else 4)
+    for line in document.lines():
+        lengths[line.number in listed] += (
+            len(line.phrase.text) if line.kind != "heading" or line.number in listed else 0
+        )
+        lengths[False] += 40 * (line.last_row - line.row + 1) * (line.kind == "code")
+    return lengths[True] * 2 > lengths[False] * (1 if len(papers) > 4 else 2 if len(papers) > 2 else 6)
 
 
 def _starts_with_a_category(top: Top, index: Index) -> bool:

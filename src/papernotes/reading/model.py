@@ -27,6 +27,8 @@ class Section(Struct, frozen=True, array_like=True, gc=False):
     date: str = ""
     folds: bool = False
     """Whether it is the summary of a `<details>`."""
+    target: str = ""
+    """A link to the folder that it stands for."""
 
 
 def section_lineage(sections: Sequence[Section], position: int) -> list[int]:
@@ -36,6 +38,13 @@ def section_lineage(sections: Sequence[Section], position: int) -> list[int]:
         positions.append(position)
         position = sections[position].parent
     return positions[::-1]
+
+
+def date_of(sections: Sequence[Section], position: int) -> str:
+    """Of the innermost dated heading at or above this section."""
+    while position >= 0 and not sections[position].date:
+        position = sections[position].parent
+    return sections[position].date if position >= 0 else ""
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):
@@ -52,6 +61,8 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     remark: str = ""
     scholarly: bool = False
     """Whether the text alone shows this to be a paper."""
+    is_aside: bool = False
+    """In a change log or a list of contents, which only points at papers."""
 
 
 def lines_of(parts: Iterable[Section] | Iterable[Entry]) -> set[int]:
@@ -64,11 +75,46 @@ class PrivateMark(Struct, frozen=True, array_like=True, gc=False):
     """Such as `draft: true`."""
 
 
+class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A file's own evidence of what it is."""
+
+    declared: str = ""
+    """`paper` or `page`, by `type:`."""
+    calls_itself_paper: str = ""
+    calls_itself_page: str = ""
+    """These two are as written, such as `category: concept`."""
+    is_list: bool = False
+    says_read: bool | None = None
+    is_blank: bool = False
+    """With nothing under its headings."""
+    hunches: tuple[Claim, ...] = ()
+    """Claims that count only if the collection's habits bear them out."""
+
+
+class SetAside(Struct, frozen=True, array_like=True, gc=False):
+    """A claim that the collection's habits overruled."""
+
+    claim: Claim
+    meaning: Literal["heading", "writer", "published"]
+    why: str
+
+
+class NotePart(Struct, frozen=True, array_like=True, gc=False):
+    """A section that is a note on a paper of its own."""
+
+    note: "Note"
+    line: int
+    last_line: int
+    section: int
+    """The one above it."""
+
+
 class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the rest of the collection needs to know of one Markdown file."""
 
     path: SourcePath
     kind: Literal["paper", "page", "index", "withheld"]
+    """Reading gives what it seems to be alone, and the catalogue what it is."""
     facts: Facts = Facts()
     claims: tuple[Claim, ...] = ()
     """All that its rules made, in order of precedence."""
@@ -95,6 +141,15 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     opts_in: bool = False
     """Whether it says `publish: true`, as notes do in a vault where the others are private."""
     problems: tuple[Problem, ...] = ()
+    signs: Signs = Signs()
+    set_aside: tuple[SetAside, ...] = ()
+    parts: tuple[NotePart, ...] = ()
+    anchor: str = ""
+    """Of a note that is a part of its file."""
+
+    @property
+    def place(self) -> SourcePath:
+        return SourcePath(f"{self.path}#{self.anchor}") if self.anchor else self.path
 
     def origin(self, field: str) -> Claim | None:
         """The claim that gave this field."""

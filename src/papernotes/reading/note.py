@@ -22,16 +22,18 @@ from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.html_text import anchors_in, text_of
 from papernotes.markdown.rendering.refs import sentence_around
 from papernotes.markdown.rendering.renderer import ProseRenderer
-from papernotes.markdown.slots import SLOT
+from papernotes.markdown.slots import LINE_LABEL, SLOT
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading import own_wishes, summary
 from papernotes.reading.aliases import aliases_of
 from papernotes.reading.description import Description, describe
+from papernotes.reading.digest_notes import parts_of
 from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
 from papernotes.reading.model import Body, Detail, Note, lines_of
 from papernotes.reading.note_text import note_text
 from papernotes.reading.references import link_references
+from papernotes.reading.signs import read_signs
 
 Before = TypeVar("Before")
 After = TypeVar("After")
@@ -125,7 +127,9 @@ def _problem_of(path: SourcePath, error: Exception) -> Problem:
 
 def _start_rendering(path: SourcePath, parsed: Parsed, about: Description) -> _Rendering:
     document, header, facts = parsed.top.document, about.header, about.facts
-    may_link_back = about.kind != "index" and len(about.listed.entries) < _ENTRIES_OF_A_MERE_LIST
+    may_link_back = not _may_be_home(path, about) and not (
+        about.is_list and len(about.listed.entries) >= _ENTRIES_OF_A_MERE_LIST
+    )
     renderer = ProseRenderer(document, header.rows, with_sentences=may_link_back)
     title_anchor = renderer.anchors.take(header.title) if header.title else ""
     labels, statements = header.card(facts)
@@ -138,10 +142,16 @@ def _start_rendering(path: SourcePath, parsed: Parsed, about: Description) -> _R
             renderer.typeset(html.escape(lifted.text), lifted)  # Only to hear of unreadable TeX.
         elif isinstance(claim.value, tuple) and claim.field == "links" and not is_web_address(claim.value[1]):
             renderer.refs.add(Ref.to(claim.value[1], claim.line))
-    may_be_home = about.kind == "index" and "/" not in path
-    markdown = document.markdown(header.rows, _lines_of_the_index(document, about) if may_be_home else ())
+    markdown = document.markdown(
+        header.rows,
+        _lines_of_the_index(document, about) if _may_be_home(path, about) else (each.heading for each in about.papers),
+    )
     body = Body(details=details, title_anchor=title_anchor, labels=labels, extra=about.directives.extra)
     return _Rendering(parsed, about, renderer, body, markdown)
+
+
+def _may_be_home(path: SourcePath, about: Description) -> bool:
+    return about.kind == "index" and "/" not in path
 
 
 def _lines_of_the_index(document: Document, about: Description) -> Iterator[Line]:
@@ -160,6 +170,10 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
     (front, top, opts_in), about, renderer, body = rendering.parsed, rendering.about, rendering.renderer, rendering.body
     facts, directives, (sections, entries) = about.facts, about.directives, about.listed
     prose = link_references(rendering.text, renderer.headings, renderer.refs)
+    parts = tuple(parts_of(path, about, prose)) if about.papers else ()
+    prose = LINE_LABEL.sub("", prose) if parts and not _may_be_home(path, about) else prose
+    is_blank = not facts.summary and not any(not each.field for each in body.details) and summary.is_blank(prose)
+    signs = replace(read_signs(front, top, about.header, facts), is_list=about.is_list, is_blank=is_blank)
     all_html = "".join(f"<p>{detail.html}</p>" for detail in body.details) + prose
     words = SLOT.sub("", text_of(all_html))
     lang, keywords = summary.language_and_keywords(facts.title, words)
@@ -173,7 +187,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         directives.addresses,
         directives.layout,
         aliases=aliases_of(front, top.document),
-        refs=(*renderer.refs.all, *(_mentions(prose, words, facts) if len(entries) < 2 else ())),
+        refs=(*renderer.refs.all, *(_mentions(prose, words, facts) if not about.is_list else ())),
         anchors="\n".join([body.title_anchor, *anchors_in(all_html)]),
         sections=sections,
         entries=entries,
@@ -184,6 +198,8 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         formulas=all_html.count("<math"),
         text_length=len(words),
         opts_in=opts_in,
+        signs=signs,
+        parts=parts,
         problems=tuple(Problem(path, flaw.line, "warning", *flaw[1:]) for flaw in flaws),
     )
     return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words)

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from papernotes.common.text import shorten
-from papernotes.markdown.rendering.html_text import text_with_tex
+from papernotes.markdown.rendering.html_text import text_of, text_with_tex
 
 _TERM = re.compile(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
 _STOP_WORDS = frozenset(
@@ -37,6 +37,8 @@ _SCRIPTS = [
 ]
 _PARAGRAPH = re.compile(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
 _TLDR = re.compile(r"^tl;?dr\W+", re.IGNORECASE)
+_HEADING = re.compile(r"<h(\d)\b.*?</h\1>")
+_LONGEST_BLANK_NOTE = 3000
 _KEYWORDS = 12
 EXCERPT_LENGTH = 260
 
@@ -50,12 +52,22 @@ def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     return _language(text[:800] or title, counts), tuple(keywords.values())
 
 
-def excerpt(html: str) -> str:
+def excerpt(html: str, unless_it_names: tuple[str, ...] = ()) -> str:
     for paragraph in _PARAGRAPH.finditer(html, 0, 30_000):
         text = _TLDR.sub("", text_with_tex(paragraph[2]))
-        if len(text) >= 25:
+        if len(text) >= 25 and not any(name and name in text for name in unless_it_names):
             return shorten(text, EXCERPT_LENGTH)
     return ""
+
+
+def is_blank(html: str) -> bool:
+    """Whether there is nothing but headings, and the labels that a template left to be filled in."""
+    if len(html) > _LONGEST_BLANK_NOTE or "\0" in html or "<math" in html:
+        return False
+    lines = text_of(_HEADING.sub("", html)).split("\n")
+    return all(
+        not any(map(str.isalnum, line)) or (line.rstrip().endswith((":", "：")) and len(line) < 30) for line in lines
+    )
 
 
 def _language(sample: str, counts: Counter[str]) -> str:

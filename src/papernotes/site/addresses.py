@@ -92,9 +92,9 @@ class Addresses:
             known = self._made["category", category] = self._claim(preferred, category.code + category.name)
         return known
 
-    def term(self, kind: str, name: str) -> Address:
-        """The page of one tag, venue, year or author."""
-        return self.made(f"{kind}/{_file_name(name)}.html", slug(name))
+    def term(self, kind: str, name: str, identity: str = "") -> Address:
+        """The page of one tag, venue, year, author or folder."""
+        return self.made(f"{kind}/{_file_name(name)}.html", identity or slug(name))
 
     def beside(self, page: Address, ending: str) -> Address:
         """A file that goes with a page, such as its `.2.html` or its `.bib`."""

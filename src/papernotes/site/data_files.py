@@ -45,6 +45,7 @@ def catalogue_file(views: Views) -> Job:
             "url": views.rows[paper].url or None,
             "date": facts.date or None,
             "key": views.catalogue.citation_keys[paper],
+            "read": paper.is_read,
             **facts.others,
         }
         for paper in catalogue.papers
@@ -72,6 +73,7 @@ def table_data(views: Views) -> Job:
             paper.facts.tags,
             row.url,
             row.link,
+            row.is_read,
         )
         for paper, row in views.rows.items()
     ]
@@ -95,7 +97,7 @@ def data_summary(**counts: int) -> Job:
 
 def feed(views: Views, title: str) -> Job:
     """There is no clock in a build. A note without a reading date goes by its paper's year."""
-    read = [(paper.facts, paper.note) for paper in views.catalogue.papers if paper.note]
+    read = [(paper.facts, paper.note) for paper in views.catalogue.papers if paper.note and paper.is_read]
     read.sort(key=lambda pair: (pair[0].date, pair[0].year), reverse=True)
     days = ((f"{facts.date or facts.year or 1970}-01-01"[:10], note) for facts, note in read[:_FEED_ENTRIES])
     return page_job(

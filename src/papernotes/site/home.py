@@ -14,8 +14,8 @@ from papernotes.common.paths import Address
 from papernotes.common.text import counted
 from papernotes.facts.model import Link
 from papernotes.markdown.slots import SLOT, fill
-from papernotes.reading.model import Note
 from papernotes.site.addresses import HOME, url
+from papernotes.site.folders import Folders
 from papernotes.site.home_text import HomeText
 from papernotes.site.listings import ROWS_A_PAGE, Listings
 from papernotes.site.pages import Group, HomePage
@@ -49,9 +49,11 @@ class Home:
     def descriptions(self) -> dict[Category, Callable[[Address], str]]:
         return {category: partial(self._filled, html) for category, html in self._text_of.items() if category}
 
-    def page(self, title: str, pages: list[Note], pages_url: str) -> HomePage:
+    def page(self, title: str, folders: Folders) -> HomePage:
         catalogue = self._catalogue
         groups, more = self._groups()
+        is_short = len(folders.pages) <= _MOST_PAGES
+        pages = [note for note in folders.pages if is_short or "/" not in note.path][:_MOST_PAGES]
         return HomePage(
             title=title,
             description=summary(self._readme) if self._readme else "",
@@ -64,8 +66,9 @@ class Home:
             overview=[self._views.progress(category) for category in catalogue.categories],
             groups=groups,
             more=more,
-            pages=[Link(self._views.title(note), self._views.url(note)) for note in pages[:_MOST_PAGES]],
-            more_pages_url=pages_url if len(pages) > _MOST_PAGES else "",
+            pages=[Link(self._views.title(note), self._views.url(note)) for note in pages],
+            folders=[] if is_short else folders.top(),
+            more_pages_url="" if is_short else url(folders.all_pages),
             has_diagram=bool(self._readme and self._readme.has_diagram) or self._views.filler.embeds.has_diagram(HOME),
         )
 
@@ -174,4 +177,4 @@ class Home:
 
 
 def _sample(papers: list[Paper], count: int) -> list[Paper]:
-    return sorted(papers, key=lambda paper: not paper.note)[:count]
+    return sorted(papers, key=lambda paper: not paper.is_read)[:count]

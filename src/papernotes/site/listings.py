@@ -110,7 +110,7 @@ class Listings:
     ) -> Iterator[Job]:
         pages = _cut_into_pages(groups)
         rows = {row.key or row.url: row for group in groups for row in group.rows}.values()
-        read = sum(bool(row.url) for row in rows)
+        read = sum(row.is_read for row in rows)
         for number, shown in enumerate(pages, 1):
             page = ListingPage(
                 title=title,

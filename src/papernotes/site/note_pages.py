@@ -10,9 +10,11 @@ from papernotes.catalogue.model import Paper
 from papernotes.catalogue.related import find_related
 from papernotes.common.identifiers import arxiv_url, doi_url, find_arxiv
 from papernotes.common.paths import SourcePath
+from papernotes.facts.dates import date_or_nothing, spelled
 from papernotes.facts.model import Link
-from papernotes.reading.model import Note
+from papernotes.reading.model import Note, SetAside
 from papernotes.site.addresses import search_url, url
+from papernotes.site.folders import Folders
 from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings
 from papernotes.site.pages import Connection, Group, Neighbour, NotePage
@@ -25,8 +27,8 @@ _MOST_CATEGORIES = 6
 
 
 class NotePages:
-    def __init__(self, views: Views, listings: Listings) -> None:
-        self._views, self._listings = views, listings
+    def __init__(self, views: Views, listings: Listings, folders: Folders) -> None:
+        self._views, self._listings, self._folders = views, listings, folders
         self._catalogue = catalogue = views.catalogue
         self._read = [paper for paper in catalogue.papers if paper.note]
         self._position = {paper: at for at, paper in enumerate(self._read)}
@@ -51,7 +53,9 @@ class NotePages:
             edit_url=views.filler.source_url(note.path, "edit"),
             fillings=views.filler.fillings(note.refs, targets, address),
             has_diagram=note.has_diagram or views.filler.embeds.has_diagram(address),
-            trails=[views.trail(category) for category in paper.categories[:_MOST_CATEGORIES]] if paper else [],
+            trails=[views.trail(category) for category in paper.categories[:_MOST_CATEGORIES]]
+            if paper
+            else self._folders.trails(note),
             shows_summary=note.declares("summary"),
             backlinks=[
                 Connection(views.card(catalogue.notes[source]), sentence)
@@ -62,8 +66,12 @@ class NotePages:
             else "",
             linked=[views.card(catalogue.notes[path]) for path in islice(linked, _MOST_PREVIEWS)],
         )
+        page.asides = [_aside(each) for each in note.set_aside]
+        papers = (catalogue.paper_of[part.note.place] for part in note.parts)
+        page.parts = [(each.note.anchor, catalogue.citation_keys[each], each.facts) for each in papers if each.note]
+        self._describe(page, paper or Paper(note.facts, note))
         if paper:
-            self._describe_paper(page, paper, note)
+            self._connect(page, paper, note)
         return page
 
     def backlink_listings(self) -> Iterator[Job]:
@@ -81,12 +89,17 @@ class NotePages:
                     address, "Notes that link here", "backlinks", [Group(rows=rows)], trail=trail
                 )
 
-    def _describe_paper(self, page: NotePage, paper: Paper, note: Note) -> None:
-        views, facts, term_url = self._views, paper.facts, self._listings.term_url
+    def _describe(self, page: NotePage, paper: Paper) -> None:
+        """A page's header has moved into its card too."""
+        facts, term_url = paper.facts, self._listings.term_url
         page.authors = [Link(name, term_url("author", name)) for name in facts.authors]
         page.tags = [Link(tag, term_url("tag", tag) or search_url(tag)) for tag in facts.tags]
         page.venue_url, page.year_url = term_url("venue", facts.venue), term_url("year", str(facts.year))
         page.buttons = self._buttons(paper)
+
+    def _connect(self, page: NotePage, paper: Paper, note: Note) -> None:
+        views = self._views
+        page.is_read = paper.is_read
         page.related = [
             Connection(views.card(each.paper.note), each.reason)
             for each in self._related.get(paper, ())
@@ -99,7 +112,7 @@ class NotePages:
 
     def _buttons(self, paper: Paper) -> list[Link]:
         facts = paper.facts
-        own = {"Paper": facts.link}
+        own = {"Paper" if paper.note and paper.note.kind == "paper" else "Link": facts.link}
         if facts.arxiv:
             own["Paper" if find_arxiv(facts.link) == facts.arxiv and "/pdf/" in facts.link else "arXiv"] = arxiv_url(
                 facts.arxiv
@@ -137,3 +150,11 @@ class NotePages:
             )
             for path in [*inward[: _MOST_NEIGHBOURS - len(outward)], *outward]
         ]
+
+
+def _aside(set_aside: SetAside) -> tuple[str, str]:
+    value = set_aside.claim.value
+    text = ", ".join(value) if isinstance(value, tuple) else str(value)
+    return set_aside.meaning, spelled(date) if (
+        date := set_aside.meaning == "published" and date_or_nothing(text)
+    ) else text

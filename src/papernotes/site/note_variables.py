@@ -12,6 +12,8 @@ from papernotes.markdown.slots import fill
 from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
 
+_CITE_BUTTON = ('<div class="buttons" lang="en"><button class="button cite needs-script" type="button"'
+    ' data-bibtex="{}">Cite</button></div>')
 _LONGEST_VENUE_IN_PLACE = 80
 _MOST_HEADINGS_IN_TWO_LEVELS = 40
 
@@ -32,9 +34,11 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
         else:
             details.append({"field": detail.field, "label": detail.label, "html": Markup(html)})
     details += [{"field": name, "label": "", "html": value} for name, value in facts.others.items()]
+    details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
+    labels |= {field: text for field, text in page.asides if field == "heading"}
     deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
     return {
-        "content": Markup(fill(body.html, page.fillings)),
+        "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page)),
         "details": details,
         "as_written": as_written,
         "headings": body.headings,
@@ -44,6 +48,17 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
         "meta": body.extra,
         "bibtex": bibtex_entry(facts, page.key) if page.is_paper else "",
     }
+
+
+def _with_cite_buttons(html: str, page: NotePage) -> str:
+    """After the heading of each section that is a paper."""
+    pieces, done = [], 0
+    for anchor, key, facts in page.parts:
+        if (start := html.find(f' id="{escape(anchor)}">', done)) >= 0:
+            end = html.index("</h", start) + len("</h2>")
+            pieces += [html[done:end], _CITE_BUTTON.format(escape(bibtex_entry(facts, key)))]
+            done = end
+    return "".join([*pieces, html[done:]])
 
 
 def _linked(html: str, parts: list[Link], root: str) -> str:

@@ -42,6 +42,7 @@ class Row(Struct, frozen=True, array_like=True, gc=False):
     tags: tuple[str, ...] = ()
     remark: str = ""
     summary: str = ""
+    is_read: bool = True
 
 
 class Card(Struct, frozen=True, array_like=True, gc=False):
@@ -107,6 +108,7 @@ class HomePage(Page):
     groups: list[Group]
     more: Link | None
     pages: list[Link]
+    folders: list[Progress]
     more_pages_url: str
     has_diagram: bool
 
@@ -129,6 +131,11 @@ class NotePage(Page):
     year_url: str = ""
     buttons: list[Link] = []
     shows_summary: bool = False
+    is_read: bool = True
+    asides: list[tuple[str, str]] = []
+    """What the collection's habits took out of its facts, each under a label."""
+    parts: list[tuple[str, str, Facts]] = []
+    """The anchor, the key and the facts of each section that is a paper."""
     backlinks: list[Connection] = []
     more_backlinks_url: str = ""
     related: list[Connection] = []

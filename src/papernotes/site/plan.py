@@ -8,6 +8,7 @@ from papernotes.common.paths import Address, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.facts.model import Link
 from papernotes.facts.titles import name_as_title
+from papernotes.facts.vocabulary import SECTION_HEADINGS, label_key
 from papernotes.reading.model import Body, Note
 from papernotes.site import data_files
 from papernotes.site.addresses import (
@@ -22,16 +23,27 @@ from papernotes.site.addresses import (
     url,
 )
 from papernotes.site.fillings import SlotFiller
+from papernotes.site.folders import Folders
 from papernotes.site.home import Home
 from papernotes.site.home_text import HomeText
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
 from papernotes.site.note_pages import NotePages
-from papernotes.site.pages import ComparePage, Group, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
+from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
 from papernotes.site.search_files import search_files
 from papernotes.site.theme import DIAGRAM_FILES, Theme
 from papernotes.site.views import Views
 from papernotes.storage.model import FileFacts
+
+_NAMES_NO_SITE = SECTION_HEADINGS - {"notes", "笔记"} | {
+    "about",
+    "readme",
+    "home",
+    "index",
+    "welcome",
+    "description",
+    "关于",
+}
 
 
 class Plan:
@@ -50,15 +62,14 @@ class Plan:
         self.addresses = addresses = Addresses(catalogue, theme.static)
         self._redirects = dict(self._aliases())
         self.filler = SlotFiller(catalogue, addresses, files, embedded)
-        title = (
-            title or (catalogue.home and catalogue.home.facts.title) or name_as_title(catalogue.tree.name) or "Notes"
-        )
+        title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or "Notes"
         self.views = Views(catalogue, addresses, self.filler, title)
         self._table, self._compare = addresses.made("papers.html"), addresses.made("compare.html")
         self._listings = Listings(self.views)
         self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
         self._home = Home(self.views, self._listings, home_text)
-        self.note_pages = NotePages(self.views, self._listings)
+        self._folders = Folders(self.views, self._listings)
+        self.note_pages = NotePages(self.views, self._listings, self._folders)
         languages = Counter(note.lang for note in catalogue.notes.values())
         self.site = Site(
             title=title,
@@ -82,7 +93,7 @@ class Plan:
         jobs += self._front_pages()
         jobs += self._listings.jobs(self._home.descriptions)
         jobs += self.note_pages.backlink_listings()
-        jobs += self._folder_pages()
+        jobs += [*self._folders.jobs(), *self._folders.linked()]
         if self.site.has_feed:
             jobs += data_files.sitemaps(
                 views, [job.address for job in jobs if job.address not in (NOT_FOUND, SEARCH, self._compare)]
@@ -125,35 +136,14 @@ class Plan:
                     )
 
     def _front_pages(self) -> Iterator[Job]:
-        catalogue, views = self._catalogue, self.views
-        pages = [
-            note
-            for note in catalogue.notes.values()
-            if note.kind != "paper" and note is not catalogue.home and note.text_length
-        ]
-        pages.sort(key=lambda note: (note.kind == "index", note.path.count("/")))
-        listing = self.addresses.made("pages.html")
-        home = self._home.page(self.site.title, pages, url(listing))
+        home = self._home.page(self.site.title, self._folders)
         yield page_job(HOME, home)
-        if home.more_pages_url:
-            yield from self._listings.paged(
-                listing, "Pages", "pages", [Group(rows=[views.page_row(note) for note in pages])]
-            )
         yield page_job(NOT_FOUND, NotFoundPage(title="Page not found"))
         yield page_job(SEARCH, SearchPage(title="Search"))
         yield page_job(self._table, TablePage(title="All papers", categories=home.overview))
         yield page_job(self._compare, ComparePage(title="Compare"))
 
-    def _folder_pages(self) -> Iterator[Job]:
-        """For a link to a folder that has no readme."""
-        linked = {folder: address for address, folder in self.filler.folders.items() if folder}
-        inside: dict[str, list[SourcePath]] = {folder: [] for folder in linked}
-        for path in self._catalogue.notes if linked else ():
-            folder: str = path
-            while folder := folder.rpartition("/")[0]:
-                inside.get(folder, []).append(path)
-        for folder, address in linked.items():
-            rows = [self.views.page_row(self._catalogue.notes[path]) for path in inside[folder]]
-            yield from self._listings.paged(
-                address, name_as_title(folder.rpartition("/")[2]), "folder", [Group(rows=rows)]
-            )
+
+def _title_of(home: Note | None) -> str:
+    """A readme that opens with "About" doesn't name the site."""
+    return home.facts.title if home and label_key(home.facts.title) not in _NAMES_NO_SITE else ""

@@ -46,13 +46,17 @@ def search_files(
 ) -> SearchFiles:
     catalogue = views.catalogue
     pages = [note for note in catalogue.notes.values() if note.kind != "paper" and note.text_length]
-    names = [paper.note.path if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
+    names = [paper.note.place if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
     numbers = iter(number_documents([*names, *(page.path for page in pages)]))
     documents, jobs = [], []
     for paper, number in zip(catalogue.papers, numbers, strict=False):
         row, note = views.rows[paper], paper.note
-        documents.append(_document(number, paper, row, terms[note.path] if note else b""))
-        if note:
+        documents.append(_document(number, paper, row, terms[note.path] if note and not note.anchor else b""))
+        if note and note.anchor:
+            # The words of a section are found on its file's page.
+            record = SearchRecord(row.title, url=row.url, byline=byline(row), text=row.summary or row.title)
+            jobs.append(_record_job(number, record, b""))
+        elif note:
             jobs += _records(number, row, note, keys[note.path])
         else:
             jobs.append(_record_job(number, _unread_record(row, paper.facts, table_url), b""))

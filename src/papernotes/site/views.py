@@ -1,8 +1,10 @@
 """Papers and categories as the rows, cards and progress bars that pages share."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.categories import says_nothing
 from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.identifiers import arxiv_url, find_arxiv, is_web_address
@@ -29,21 +31,24 @@ class Views:
     def title(self, note: Note) -> str:
         if note is self.catalogue.home:
             return self._site_title
-        paper = self.catalogue.paper_of.get(note.path)
-        return paper.facts.title if paper else note.facts.title or note.file_facts.title
+        paper = self.catalogue.paper_of.get(note.place)
+        if paper:
+            return paper.facts.title
+        is_vague = note.parts and says_nothing(note.facts.title)
+        return note.file_facts.title if is_vague else note.facts.title or note.file_facts.title
 
     def url(self, note: Note) -> str:
-        return url(self.addresses.pages[note.path])
+        return url(self.addresses.pages[note.path]) + (f"#{quote(note.anchor)}" if note.anchor else "")
 
     def page_row(self, note: Note) -> Row:
-        paper = self.catalogue.paper_of.get(note.path)
+        paper = self.catalogue.paper_of.get(note.place)
         return self.rows[paper] if paper else Row(self.title(note), self.url(note), summary=summary(note))
 
     def card(self, note: Note) -> Card:
-        if note.path not in self._cards:
+        if note.place not in self._cards:
             row = self.page_row(note)
-            self._cards[note.path] = Card(row.title, row.url, row.id, byline(row), row.summary)
-        return self._cards[note.path]
+            self._cards[note.place] = Card(row.title, row.url, row.id, byline(row), row.summary)
+        return self._cards[note.place]
 
     def trail(self, category: Category) -> list[Link]:
         if category not in self._trails:
@@ -92,6 +97,7 @@ class Views:
             tuple(dict.fromkeys(tag for each in listed for tag in each.tags)),
             " · ".join(dict.fromkeys(entry.remark for entry in entries if entry.remark)),
             summary(note) if note else "",
+            paper.is_read,
         )
 
 
@@ -119,7 +125,7 @@ def summary(note: Note) -> str:
 
 
 def count_read(papers: Sequence[Paper]) -> int:
-    return sum(paper.note is not None for paper in papers)
+    return sum(paper.is_read for paper in papers)
 
 
 def names(paper: Row | Facts, most: int = 4) -> str:

@@ -1,5 +1,6 @@
 """The first lines of a note, and what the header's rules make of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,11 +35,12 @@ class Match(NamedTuple):
 class Top:
     """The lines that say something, by position. Rules, figures and `[TOC]` aren't among them."""
 
-    def __init__(self, document: Document, labels: Labels) -> None:
+    def __init__(self, document: Document, labels: Labels, lines: Sequence[Line] = ()) -> None:
+        """With `lines`, it is the top of that section."""
         self.document, self.labels = document, labels
         self.rules: list[Line] = []
         self._lines: list[Line] = []
-        self._unread = document.lines()
+        self._unread = iter(lines or document.lines())
         self._labelled: dict[int, list[Labelled]] = {}
 
     def __getitem__(self, at: int) -> Line:

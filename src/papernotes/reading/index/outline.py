@@ -56,9 +56,11 @@ class Outline:
         while self._open and self._open[-1][0] >= rank:
             self._open.pop()
 
-    def open(self, written: str, rank: int, line: int, last_line: int) -> None:
+    def open(self, written: str, rank: int, line: int, last_line: int, target: str = "") -> None:
         self.close(rank)
         self._open.append((rank, self._add(written, line, last_line, is_heading=rank < BARE_RANK)))
+        if target:
+            self.sections[-1] = replace(self.sections[-1], target=target)
 
     def open_details(self) -> None:
         self.close(BARE_RANK)

@@ -32,7 +32,7 @@ def resolve_parts(found: Iterable[Part]) -> Resolved:
     remarks = (
         part.remark or ("" if not part.written or all_hold(part.claims, facts) else part.written) for part in parts
     )
-    remark = " ".join(each.strip() for each in remarks if any(map(str.isalnum, each)))
+    remark = " ".join(each.strip() for each in remarks if any(map(str.isalnum, each))).removesuffix(" ·")
     return Resolved(facts, tuple(part.target for part in parts if part.target), remark, _is_scholarly(facts))
 
 

@@ -30,9 +30,13 @@ from papernotes.reading.index.outline import BARE_RANK, Outline
 from papernotes.reading.index.parts import Part, Resolved, resolve_parts
 from papernotes.reading.index.tables import Table
 from papernotes.reading.labelled import find_labelled
-from papernotes.reading.model import Entry, Section
+from papernotes.reading.model import Entry, Section, section_lineage
 
 _NUMBERED_REFERENCE = re.compile(r"\[\d{1,3}\] \S")
+_LOG_HEADING = re.compile(
+    r"^(?:news|updates|change ?log|log|what'?s new|更新(?:日志|记录)?|日志)$"
+    r"|^(?:recent|latest)(?:ly)? (?:update|change|add)|^最[新近].{0,8}更新|^(?:update|更新).{0,3}\d{4}"
+)
 _END = Line("rule", Phrase(), 0, 1 << 40, 1 << 40)
 
 
@@ -41,8 +45,9 @@ class Index(NamedTuple):
     entries: tuple[Entry, ...] = ()
 
 
-def read_index(document: Document, labels: Labels) -> Index:
-    walker = _Walker([*_lines_to_walk(document), _END], labels)
+def read_index(document: Document, labels: Labels, *, is_outline: bool = False) -> Index:
+    """In a book's outline, any item with others under it is a chapter."""
+    walker = _Walker([*_lines_to_walk(document), _END], labels, is_outline)
     walker.walk()
     return Index(tuple(walker.outline.sections), tuple(walker.entries))
 
@@ -59,8 +64,8 @@ def _lines_to_walk(document: Document) -> Iterator[Line]:
 class _Walker:
     """Each method takes a position among the lines, and gives the one to go on from."""
 
-    def __init__(self, lines: list[Line], labels: Labels) -> None:
-        self.lines, self.labels = lines, labels
+    def __init__(self, lines: list[Line], labels: Labels, is_outline: bool) -> None:
+        self.lines, self.labels, self._is_outline = lines, labels, is_outline
         self.outline = Outline()
         self.entries: list[Entry] = []
         self.run = 0
@@ -109,7 +114,7 @@ class _Walker:
         self.run += 1
         table = Table(self.lines[at].cells, self.labels)
         while (row := self.lines[at := at + 1]).kind == "row" and not row.opens_block:
-            if parts := table.parts(row.cells):
+            for parts in table.entries(row.cells):
                 self._keep(parts, row, row, scholarly=table.lists_papers)
         self.run += 1
         return at
@@ -145,6 +150,11 @@ class _Walker:
         line, end = item.first, position + 1
         rank = BARE_RANK + 1 + line.indent
         self.outline.close(rank)
+        if self._opens_a_chapter(item, items[end] if end < len(items) else item):
+            (link,) = item.phrase.links
+            self._add(item)
+            self.outline.open(link.label, rank, line.number, line.last_number, link.url or ".")
+            return end
         while end < len(items) and items[end].first.indent > line.indent + 1 and not self._is_own_entry(items[end]):
             end += 1
         has_entries_below = end < len(items) and items[end].first.indent > line.indent + 1
@@ -156,6 +166,15 @@ class _Walker:
             self._add(item._replace(more=(*item.more, *below), last=items[end - 1].last))
             return end
         return position + 1
+
+    def _opens_a_chapter(self, item: Item, following: Item) -> bool:
+        """An item that links to a folder or its readme, over the papers in it."""
+        if following.first.indent <= item.first.indent + 1 or len(links := item.phrase.links) != 1:
+            return False
+        is_folder = links[0].url.endswith("/") or links[0].url.rpartition("/")[2].lower().startswith(
+            ("readme.", "index.")
+        )
+        return (self._is_outline or (is_folder and "://" not in links[0].url)) and self._is_own_entry(following)
 
     def _is_own_entry(self, item: Item) -> bool:
         return names_a_paper(item.phrase) and not any(found.field for found in find_labelled(item.phrase, self.labels))
@@ -195,8 +214,30 @@ class _Walker:
             or (is_announced and facts.title[0].isupper() and facts.title[-1] not in ".:：。")
         )
         self.entries.append(
-            Entry(facts, first.number, last.last_number, section, self.run, found.targets, found.remark, scholarly)
+            Entry(
+                facts,
+                first.number,
+                last.last_number,
+                section,
+                self.run,
+                found.targets,
+                found.remark,
+                scholarly,
+                self._is_aside(found, first),
+            )
         )
+
+    def _is_aside(self, found: Resolved, line: Line) -> bool:
+        link = line.phrase.opening("link")
+        if link and link.target.startswith("#") and not found.targets:
+            return True
+        sections = self.outline.sections
+        in_log = any(_is_a_log(sections[at]) for at in section_lineage(sections, self.outline.current))
+        return in_log and (bool(found.targets) or not found.scholarly)
+
+
+def _is_a_log(section: Section) -> bool:
+    return not section.date and bool(_LOG_HEADING.search(label_key(section.name)))
 
 
 def _may_be_a_paper(found: Resolved, heading: str) -> bool:

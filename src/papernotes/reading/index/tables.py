@@ -1,12 +1,16 @@
 """Tables of papers, whose head says what each cell holds."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from papernotes.facts.fields import Labels
-from papernotes.facts.links import is_scholarly
-from papernotes.facts.vocabulary import is_link_word, label_key
-from papernotes.markdown.phrase import Phrase
+from papernotes.common.text import words
+from papernotes.facts.claims import claim
+from papernotes.facts.fields import Labels, read_field
+from papernotes.facts.links import button_claims, is_scholarly
+from papernotes.facts.vocabulary import NOTHING, OTHER_LINK_WORDS, is_link_word, label_key
+from papernotes.markdown.phrase import InlineLink, Phrase
+from papernotes.reading.header.without_labels import is_only_links
 from papernotes.reading.index.entry import labelled_parts, main_parts
 from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.parts import Part
@@ -14,6 +18,26 @@ from papernotes.reading.labelled import Labelled
 
 _PAPER_FIELDS = {"authors", "venue", "year", "arxiv", "doi"}
 _NAME_COLUMNS = {"name", "名称"}
+_TOPIC_COLUMNS = {"topic", "topics", "reading", "readings", "talk", "subject", "主题", "内容", "題材"}
+_OF_A_MEETING = ("date", "presenters")
+_VAGUE_LABELS = {"link", "here", "pdf", "url", "download", "view", "click", "click here", "链接"}
+_NO_PAPER = NOTHING | {
+    "tba",
+    "tbc",
+    "open",
+    "open slot",
+    "break",
+    "holiday",
+    "skip",
+    "skipped",
+    "cancelled",
+    "canceled",
+}
+_NO_MEETING = re.compile(
+    r"^\W*(?:no (?:meeting|session|reading|seminar|class|talk|paper)\b"
+    r"|(?:\w+ ){1,2}(?:break|holidays?)\W*$|cancell?ed\b|暂停|放假|休み)",
+    re.IGNORECASE,
+)
 _ROW_NUMBERS = {"#", "no", "no.", "序号"}
 
 
@@ -26,25 +50,67 @@ class Table:
         titles.sort(key=lambda at: label_key(self.names[at]) in ("paper", "论文"))
         for at in titles[1:]:
             self.fields[at] = "link"
-        self.lists_papers = "title" in self.fields and not _PAPER_FIELDS.isdisjoint(self.fields)
+        is_schedule = "presenters" in self.fields
+        topics = [at for at, name in enumerate(self.names) if label_key(name) in _TOPIC_COLUMNS]
+        if is_schedule and topics and not titles:
+            self.fields[topics[0]] = "title"
+        self.lists_papers = "title" in self.fields and (is_schedule or not _PAPER_FIELDS.isdisjoint(self.fields))
 
-    def title_column(self, cells: Sequence[Phrase]) -> int | None:
+    def entries(self, cells: Sequence[Phrase]) -> list[list[Part]]:
+        """Usually one, but a meeting may have several papers, or none."""
+        main = self._title_column(cells)
+        if (
+            main is None
+            or label_key(cells[main].plain).strip("()[]") in _NO_PAPER
+            or _NO_MEETING.search(cells[main].plain)
+        ):
+            return []
+        beside = [part for at, cell in enumerate(cells) if at != main and cell for part in self._parts(at, cell)]
+        beside = [part._replace(remark=f"{part.remark} ·") if part.remark else part for part in beside]
+        first, *others = _papers_in(cells[main])
+        # The other cells' links are the first paper's, since nothing says otherwise.
+        shared = [
+            part._replace(claims=[each for each in part.claims if each.field in _OF_A_MEETING], target="")
+            for part in beside
+        ]
+        return [[*main_parts(first), *beside], *([*main_parts(each), *shared] for each in others)]
+
+    def _title_column(self, cells: Sequence[Phrase]) -> int | None:
         named = (at for at, field in enumerate(self.fields) if field == "title")
         linked = (at for at, cell in enumerate(cells) if _links_a_paper(cell))
         called = (at for at, name in enumerate(self.names) if label_key(name) in _NAME_COLUMNS)
         has_note = any(link.url.endswith(".md") for cell in cells for link in cell.links)
         return next(chain(named, linked, called if has_note else ()), None)
 
-    def parts(self, cells: Sequence[Phrase]) -> list[Part]:
-        """None for a row that names no paper."""
-        if (main := self.title_column(cells)) is None:
-            return []
-        parts = list(main_parts(cells[main]))
-        for at, (field, name, cell) in enumerate(zip(self.fields, self.names, cells, strict=False)):
-            is_number = cell.text.isdigit() and (field == "id" or label_key(name) in _ROW_NUMBERS)
-            if at != main and cell and not is_number:
-                parts += labelled_parts(Labelled("notes" if _leads_to_note(field, cell) else field, name, cell))
-        return parts
+    def _parts(self, at: int, cell: Phrase) -> Iterator[Part]:
+        field, name = self.fields[at], self.names[at]
+        if cell.text.isdigit() and (field == "id" or label_key(name) in _ROW_NUMBERS):
+            return
+        if field in _OF_A_MEETING:
+            # A row shows no such field, and a paper may be read in two meetings.
+            yield Part(read_field(field, cell).claims, remark=f"{name}: {cell.plain}")
+        elif field in ("", "notes", "summary") and is_only_links(cell):
+            yield from (_under_its_column(link, name, field) for link in cell.links)
+        else:
+            yield from labelled_parts(Labelled("notes" if _leads_to_note(field, cell) else field, name, cell))
+
+
+def _papers_in(cell: Phrase) -> list[Phrase]:
+    """`[Kites](…), [Gliders](…)`"""
+    links = cell.links
+    is_several = len(links) > 1 and all(
+        is_scholarly(link.url) and not link.bracketed and not is_link_word(link.label) for link in links
+    )
+    is_nothing_else = is_several and set(words(cell.without(links).text)) <= {"and"}
+    return [cell[link.start : link.end] for link in links] if is_nothing_else else [cell]
+
+
+def _under_its_column(link: InlineLink, column: str, field: str) -> Part:
+    """In a column of slides, `[pdf](…)` is the slides and not the paper."""
+    if may_be_note(link.url) and (field or not OTHER_LINK_WORDS.fullmatch(label_key(column))):
+        return Part(target=link.url)
+    label = column if column and (label_key(link.label) in _VAGUE_LABELS or not words(link.label)) else link.label
+    return Part(claim("links", (label or "Link", link.url)) if field or column else button_claims(label, link.url))
 
 
 def _links_a_paper(cell: Phrase) -> bool:

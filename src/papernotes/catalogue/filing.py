@@ -1,0 +1,71 @@
+"""Files the papers that no index has, by their notes' own word or their folders."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from papernotes.catalogue.categories import Categories, says_nothing
+from papernotes.catalogue.model import Category, Paper
+from papernotes.common.text import slug
+from papernotes.facts.readers import split_tags
+
+_MOST_LABELS_THAT_NEED_NOT_REPEAT = 8
+_LONGEST_TAG = 60
+
+
+def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Paper]:
+    """Gives those whose front matter contradicts the index."""
+    labels = {paper: list(_labels(paper, categories)) for paper in papers if paper.facts.categories}
+    uses = Counter(slug(name) for names in labels.values() for name in names if not categories.named(name))
+    is_free_text = len(uses) > _MOST_LABELS_THAT_NEED_NOT_REPEAT and sum(
+        count == 1 for count in uses.values()
+    ) * 2 > len(uses)
+    of_neighbours = _usual_categories(papers)
+    at_odds = []
+    for paper in papers:
+        names, folder = labels.get(paper, []), paper.note.path.rpartition("/")[0] if paper.note else ""
+        if is_free_text:
+            # With no folder to go by, the labels that do repeat still serve.
+            has_place = paper.categories or categories.of_folder(folder)
+            _add_tags(paper, [name for name in names if slug(name) in uses and (has_place or uses[slug(name)] < 3)])
+            names = [name for name in names if slug(name) not in uses or not (has_place or uses[slug(name)] < 3)]
+        if names and not _file_as_labelled(paper, names, categories):
+            at_odds.append(paper)
+        if paper.note and not paper.categories and (named := categories.of_folder(folder)):
+            paper.file_under(of_neighbours.get(folder) or categories.for_folder(named))
+    return at_odds
+
+
+def _labels(paper: Paper, categories: Categories) -> Iterable[str]:
+    for written in paper.facts.categories:
+        yield from (
+            name for name in ([written] if categories.named(written) else split_tags(written)) if not says_nothing(name)
+        )
+
+
+def _add_tags(paper: Paper, names: list[str]) -> None:
+    known = {slug(tag) for tag in paper.facts.tags}
+    if new := [name for name in names if slug(name) not in known and len(name) <= _LONGEST_TAG]:
+        paper.facts = replace(paper.facts, tags=(*paper.facts.tags, *new))
+
+
+def _file_as_labelled(paper: Paper, names: list[str], categories: Categories) -> bool:
+    """A header's label yields to the index, and front matter adds to it. False if it names none of the index's."""
+    listed = {each for category in paper.categories for each in category.lineage()}
+    if listed and not (paper.note and paper.note.declares("categories")):
+        return True
+    others = [name for name in names if listed.isdisjoint(categories.named(name))]
+    for name in others:
+        paper.file_under(next(iter(categories.named(name)), None) or categories.ensure([(name, "")]))
+    return not listed or len(others) < len(names)
+
+
+def _usual_categories(papers: Iterable[Paper]) -> dict[str, Category]:
+    """For each folder whose listed notes all have one category: an index that has fallen behind still names it."""
+    shared: dict[str, list[Category]] = {}
+    for paper in papers:
+        if paper.note and paper.categories:
+            folder = paper.note.path.rpartition("/")[0]
+            shared[folder] = [each for each in shared.get(folder, paper.categories) if each in paper.categories]
+    return {folder: categories[0] for folder, categories in shared.items() if categories}

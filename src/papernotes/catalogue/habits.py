@@ -1,0 +1,123 @@
+"""One author writes one way, so the whole collection settles what a single note leaves open."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from papernotes.catalogue.entry_links import EntryLinks
+from papernotes.catalogue.model import Paper
+from papernotes.common.identifiers import arxiv_month
+from papernotes.common.paths import SourcePath
+from papernotes.facts.claims import Claim, Strength
+from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
+from papernotes.facts.resolver import ranked, resolve
+from papernotes.reading.model import Note, SetAside, date_of
+
+
+class Change(NamedTuple):
+    note: Note
+    set_aside: SetAside | None = None
+    added: tuple[Claim, ...] = ()
+
+
+Habit = Callable[[list[Note], EntryLinks], Iterator[Change]]
+
+
+def with_habits(notes: dict[SourcePath, Note], links: EntryLinks) -> dict[SourcePath, Note]:
+    settled = dict(notes)
+    for habit in _HABITS:
+        texts = [note for note in settled.values() if note.kind != "page" and not note.signs.is_list]
+        for note, set_aside, added in habit(texts, links):
+            lost = set_aside.claim if set_aside else None
+            kept = [
+                claim
+                for claim in note.claims
+                if claim != lost and not (lost and claim.given == (lost.field, lost.value))
+            ]
+            claims = ranked([*kept, *added])
+            all_set_aside = (*note.set_aside, set_aside) if set_aside else note.set_aside
+            settled[note.path] = replace(note, claims=tuple(claims), facts=resolve(claims), set_aside=all_set_aside)
+    return settled
+
+
+def _heading_of_a_template(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
+    """A heading that notes of different names share is no title."""
+    headed: dict[object, list[tuple[Note, Claim]]] = defaultdict(list)
+    for note in notes:
+        if "/" in note.path or note.kind != "index":
+            for claim in _stated(note, "title", "title line"):
+                headed[claim.value].append((note, claim))
+    for title, sharing in headed.items():
+        count = len({note.file_facts.title for note, _ in sharing}) if len(sharing) > 1 else 1
+        # Several people may write about one paper, but its title is longer.
+        is_short = len(str(title).split()) <= 3
+        if (count >= 3 and (is_short or count * 2 > len(notes))) or (count == 2 and is_short and len(headed) == 1):
+            below = Counter(each.value for note, _ in sharing for each in note.signs.hunches)
+            for note, claim in sharing:
+                own = tuple(each for each in note.signs.hunches if each.field == "title" and below[each.value] == 1)
+                is_habit = len(below) * 2 > len(sharing)
+                yield Change(note, SetAside(claim, "heading", f"{count} notes have this heading"), own * is_habit)
+
+
+def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
+    """On a blog, `author` is one name that comes again and again."""
+    stated = [(note, claim) for note in notes for claim in _stated(note, "authors", "front matter")]
+    stated = [(note, claim) for note, claim in stated if claim.strength is not Strength.STATED]
+    alone = Counter(claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1)
+    repeated = {names: count for names, count in alone.items() if count >= 3 or count == len(stated) > 1}
+    if sum(repeated.values()) * 5 >= len(stated) * 3:
+        for note, claim in stated:
+            if claim.value in repeated and not (note.facts.et_al and note.facts.authors == claim.value):
+                yield Change(note, SetAside(claim, "writer", f"{repeated[claim.value]} notes have this author"))
+
+
+def _byline_of_one_name(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
+    """Two capitalised words could be anything, but not where the other notes have their bylines."""
+    bylines = sum(1 for note in notes if _stated(note, "authors", "byline"))
+    hunches = {note.path: [each for each in note.signs.hunches if each.rule == "byline"] for note in notes}
+    names = Counter(each[0].value for each in hunches.values() if each)
+    if bylines >= 2 and (bylines + names.total()) * 2 >= sum(note.kind == "paper" for note in notes):
+        for note in notes:
+            if (own := hunches[note.path]) and names[own[0].value] <= 3:
+                yield Change(note, added=tuple(own))
+
+
+def _dates_of_publication(notes: list[Note], links: EntryLinks) -> Iterator[Change]:
+    """A date with no label is when the paper appeared, if such dates come before the index's or are arXiv's."""
+    dated = [(note, claim) for note in notes for claim in _stated(note, "date", "date alone") if note.facts.date]
+    votes: Counter[bool] = Counter()
+    for note, _ in dated:
+        month = note.facts.date[:7]
+        if listed := next(
+            filter(None, (date_of(index.sections, entry.section) for index, entry in links.of(note.path))), ""
+        ):
+            votes[month[: len(listed)] < listed[:7]] += 1
+        elif note.facts.arxiv:
+            votes[month == arxiv_month(note.facts.arxiv)] += 1
+    is_sure = votes[True] > votes[False] * 2 and votes[True] * 3 >= len(dated)
+    for note, claim in dated if is_sure else ():
+        year = replace(claim, field="year", value=int(note.facts.date[:4]), strength=Strength.LOOSE)
+        yield Change(note, SetAside(claim, "published", "here such dates say when a paper appeared"), (year,))
+
+
+_HABITS: tuple[Habit, ...] = (_heading_of_a_template, _writer_as_author, _byline_of_one_name, _dates_of_publication)
+
+
+def _stated(note: Note, field: str, rule: str) -> list[Claim]:
+    return [claim for claim in note.claims if claim.field == field and claim.rule == rule][:1]
+
+
+def settle_order_of_dates(papers: list[Paper]) -> None:
+    """`03/04/2019` is read in the order that the collection's other dates show, if they agree."""
+    written = defaultdict(list)
+    for paper in papers:
+        if paper.facts.date_as_written:
+            written[evident_order(paper.facts.date_as_written)].append(paper)
+    orders = [order for order in written if order]
+    for paper in written[None] if len(orders) == 1 else ():
+        try:
+            paper.facts = replace(paper.facts, date=in_order(paper.facts.date_as_written, orders[0]))
+        except NoSuchDateError:
+            continue

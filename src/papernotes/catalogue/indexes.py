@@ -1,0 +1,39 @@
+"""Chooses the files that serve as the index, in the order in which they count."""
+
+from papernotes.catalogue.files import Files
+from papernotes.common.paths import SourcePath
+from papernotes.reading.description import BOOK_OUTLINE
+from papernotes.reading.model import Note
+
+
+def find_outline(notes: dict[SourcePath, Note]) -> Note | None:
+    outlines = (note for path, note in notes.items() if path.rpartition("/")[2] == BOOK_OUTLINE and note.signs.is_list)
+    return min(outlines, key=lambda note: note.path.count("/"), default=None)
+
+
+def find_indexes(notes: dict[SourcePath, Note], files: Files, home: Note | None, outline: Note | None) -> list[Note]:
+    """The readme, a book's outline, the folders' readmes, and the lists that these link to."""
+    readmes = [notes[path] for _, path in sorted(files.folder_indexes.items(), key=_deepest_first)]
+    # `README.zh.md` says the same again.
+    others = [note for path, note in notes.items() if "." not in path.rpartition("/")[2].rpartition(".")[0]]
+    found = {note.path: note for note in [*filter(None, [home]), *readmes, *others] if note.kind == "index"}
+    pending = list({**({outline.path: outline} if outline else {}), **found}.values())
+    lists = {path for path, note in notes.items() if note.kind == "page" and note.signs.is_list and note is not outline}
+    if not home or not home.entries:
+        pending += [notes[path] for path in sorted(lists) if not home or _lists_only_papers(notes[path])]
+        lists -= {index.path for index in pending}
+    for index in pending:
+        for ref in (each for each in index.refs if "link" in each.kind) if lists else ():
+            if (path := SourcePath(files.find(ref.target, index.path, wiki=ref.kind == "wikilink").path)) in lists:
+                lists.remove(path)
+                pending.append(notes[path])
+    return pending + [note for note in notes.values() if note.kind == "page" and note.parts]
+
+
+def _lists_only_papers(note: Note) -> bool:
+    return sum(entry.scholarly for entry in note.entries) * 2 > len(note.entries)
+
+
+def _deepest_first(item: tuple[str, SourcePath]) -> list[str]:
+    """In the order of their names, with a folder after those inside it."""
+    return [*item[0].split("/"), "\uffff"]

@@ -1,0 +1,222 @@
+"""Decides what each file is: from its own evidence, then the index's, then its folder's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from papernotes.catalogue.entry_links import EntryLinks
+from papernotes.common.paths import SourcePath
+from papernotes.common.text import counted, slug
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.links import is_scholarly
+from papernotes.reading.model import Note
+
+_NAMES_OF_PAGES = frozenset(
+    "about about-me todo to-do changelog log glossary faq contact cv resume links resources tags archive archives"
+    " categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于".split()
+)
+_FOLDERS_OF_PAGES = re.compile(
+    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?"
+    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|books?|textbooks?)(?:-?notes)?"
+)
+_FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
+_PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
+_LIKE_A_PAGE = re.compile(
+    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$"
+)
+_UNLIKELY = 0.05
+
+
+class Role(NamedTuple):
+    kind: Literal["paper", "digest", "index", "page"]
+    """A digest has notes on several papers."""
+    why: str
+    """It continues the sentence "It is a page, since …"."""
+
+
+class _Folder(NamedTuple):
+    naming: int
+    """How many of its files say which paper they are about."""
+    total: int
+
+    @property
+    def share(self) -> float:
+        return self.naming / self.total if self.total else 0
+
+
+class Roles:
+    def __init__(
+        self, notes: dict[SourcePath, Note], links: EntryLinks, is_chosen: Callable[[str], bool] | None
+    ) -> None:
+        """`is_chosen` is the `papers` setting."""
+        self._notes, self._links, self._is_chosen = notes, links, is_chosen
+        self._files_below = Counter(path[: slash.start()] for path in notes for slash in re.finditer("/", path))
+        self._signs = {path: _sign_of_a_paper(note) for path, note in notes.items() if self._may_be_a_note(note)}
+        in_folder: dict[str, list[bool]] = defaultdict(list)
+        for path, sign in self._signs.items():
+            in_folder[self._folder_of(notes[path])].append(bool(sign))
+        self._folders = {folder: _Folder(sum(signs), len(signs)) for folder, signs in in_folder.items()}
+
+    def of(self, note: Note) -> Role:
+        if declared := note.signs.declared:
+            return Role("paper" if declared == "paper" else "page", f"it says 'type: {declared}'")
+        if self._is_chosen and not self._is_chosen(note.path):
+            return self._as_a_list(note) or Role("page", "the 'papers' setting leaves it out")
+        if note.parts:
+            return self._of_sections(note)
+        if note.path not in self._signs:
+            return self._as_a_list(note) or Role("page", "it is mainly a list")
+        if self._is_chosen:
+            return Role("paper", "the 'papers' setting names it")
+        role = self._by_its_own_word(note) or self._by_the_index(note) or self._by_its_folder(note)
+        return Role("index", "it is a folder's readme") if role.kind == "page" and note.kind == "index" else role
+
+    def _may_be_a_note(self, note: Note) -> bool:
+        if note.kind != "index":
+            return note.kind == "paper"
+        folder = note.path.rpartition("/")[0]
+        is_alone = self._files_below[folder] == 1 or bool(note.facts.authors and (note.facts.venue or note.facts.link))
+        return bool(folder) and is_alone and not note.signs.is_list and not note.parts
+
+    def _folder_of(self, note: Note) -> str:
+        """Where each paper has a folder of its own, its neighbours are in the one above."""
+        folder = note.path.rpartition("/")[0]
+        is_its_own = note.kind == "index" or (self._files_below[folder] == 1 and folder.count("/") > 0)
+        return folder.rpartition("/")[0] if is_its_own and not _is_for_pages(folder) else folder
+
+    @staticmethod
+    def _as_a_list(note: Note) -> Role | None:
+        return Role("index", "it is a readme") if note.kind == "index" else None
+
+    def _of_sections(self, note: Note) -> Role:
+        """Among many notes with files of their own, such a file is a survey."""
+        own_files = sum(map(bool, self._signs.values()))
+        is_home = note.kind == "index" and "/" not in note.path
+        if self._is_chosen or own_files < (len(note.parts) if is_home else 4 * self._in_sections):
+            return Role("digest", f"{counted(len(note.parts), 'section')} of it each name a paper")
+        return self._as_a_list(note) or Role("page", "its sections name papers, but here notes have files of their own")
+
+    def _by_its_own_word(self, note: Note) -> Role | None:
+        sign, folder = self._signs[note.path], self._folder_of(note)
+        is_among_notes = self._folders[folder].share >= 0.5
+        name = slug(note.file_facts.title)
+        if sign and (is_among_notes or not (note.signs.calls_itself_page or _is_for_pages(folder))):
+            return Role("paper", f"it {sign}")
+        if note.signs.calls_itself_page:
+            return Role("page", f"it says '{note.signs.calls_itself_page}'")
+        if name in _NAMES_OF_PAGES or _PART_OF_A_COURSE.match(name) or _is_not_found_page(note):
+            return Role("page", "its name is a page's")
+        return Role("page", f"'{folder}' is named for pages") if _is_for_pages(folder) and not is_among_notes else None
+
+    def _by_the_index(self, note: Note) -> Role | None:
+        for index, entry in self._links.of(note.path):
+            if entry.scholarly or (index.path, entry.run) in self._runs_of_papers:
+                return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
+        return None
+
+    def _by_its_folder(self, note: Note) -> Role:
+        name = self._folder_of(note)
+        folder, is_titled = self._folders[name], _is_like_a_title(note)
+        is_like_a_page = _LIKE_A_PAGE.search(slug(note.file_facts.title)) or _is_a_days_entry(note)
+        if folder.naming:
+            stands_out = folder.share >= 0.5 if is_like_a_page else folder.share >= 0.85 and folder.total >= 12
+            if stands_out and not is_titled:
+                return Role(
+                    "page", f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
+                )
+        is_apart = self._has_folder_for_papers and not _FOLDERS_OF_PAPERS.search(name.lower())
+        is_unlike = folder.share < 0.15 and (
+            is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
+        )
+        if (
+            is_unlike
+            and not (is_titled and self._titled_share[name] >= 0.7)
+            and not _FOLDERS_OF_PAPERS.search(name.lower())
+        ):
+            return Role("page", "its folder shows no sign of papers, where others do")
+        if note.kind == "index" and not (is_titled or folder.total >= 3):
+            return Role("page", "")
+        return Role(
+            "paper", "files beside it are notes on papers" if folder.naming else "nothing sets it apart from the notes"
+        )
+
+    @cached_property
+    def _in_sections(self) -> int:
+        return sum(len(note.parts) for note in self._notes.values())
+
+    @cached_property
+    def _usual_share(self) -> float:
+        """How often a note names its paper, in the folders that clearly hold notes. In a bare collection, never."""
+        folders = [folder for folder in self._folders.values() if folder.share >= 0.3]
+        naming = sum(folder.naming for folder in folders)
+        return naming / (sum(folder.total for folder in folders) + 1) if naming >= 3 else 0
+
+    @cached_property
+    def _has_folder_for_papers(self) -> bool:
+        return any(
+            folder.share >= 0.3 and _FOLDERS_OF_PAPERS.search(name.lower()) for name, folder in self._folders.items()
+        )
+
+    @cached_property
+    def _titled_share(self) -> dict[str, float]:
+        titled = Counter(
+            self._folder_of(self._notes[path]) for path in self._signs if _is_like_a_title(self._notes[path])
+        )
+        return {name: titled[name] / folder.total for name, folder in self._folders.items()}
+
+    @cached_property
+    def _runs_of_papers(self) -> set[tuple[str, int]]:
+        """The lists in which at least a third of the entries are surely papers."""
+        sure: Counter[tuple[str, int]] = Counter()
+        total: Counter[tuple[str, int]] = Counter()
+        for index, entry, path in self._links.all:
+            total[index.path, entry.run] += 1
+            sure[index.path, entry.run] += bool(entry.scholarly or self._signs.get(path))
+        return {run for run in total if sure[run] * 3 >= total[run]}
+
+
+def in_role(note: Note, role: Role) -> Note:
+    if role.kind == "paper":
+        return note if note.kind == "paper" else replace(note, kind="paper", sections=(), entries=(), parts=())
+    kind = "page" if note.kind == "paper" else note.kind
+    return replace(note, kind=kind, parts=note.parts if role.kind == "digest" else ())
+
+
+def _sign_of_a_paper(note: Note) -> str:
+    own, named = note.facts, note.file_facts
+    is_linked = any(
+        is_scholarly(url) or url.lower().endswith(".pdf") for url in (own.link, *(each.url for each in own.links))
+    )
+    signs = {
+        "gives an arXiv id or a DOI": own.arxiv or own.doi or named.arxiv,
+        "gives a venue": own.venue or named.venue,
+        "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
+        "links to a paper": is_linked,
+        "has a paper's id or BibTeX": own.id or named.id or own.bibtex,
+        f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
+    }
+    return next((sign for sign, is_there in signs.items() if is_there), "")
+
+
+def _is_for_pages(folder: str) -> bool:
+    return any(_FOLDERS_OF_PAGES.fullmatch(slug(name)) for name in folder.split("/"))
+
+
+def _is_like_a_title(note: Note) -> bool:
+    title = note.facts.title or note.file_facts.title
+    return len(re.findall("[A-Za-z]{2,}", title)) >= 4 and not _LIKE_A_PAGE.search(slug(title))
+
+
+def _is_a_days_entry(note: Note) -> bool:
+    return bool(date_or_nothing((note.facts.title or note.file_facts.title).replace(" ", "-")))
+
+
+def _is_not_found_page(note: Note) -> bool:
+    """Where notes are numbered, `404.md` is a note like the rest."""
+    return note.file_facts.title == "404" and (
+        "/" not in note.path or "not found" in f"{note.facts.title} {note.excerpt}".lower()
+    )

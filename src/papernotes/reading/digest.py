@@ -1,0 +1,102 @@
+"""Finds the papers in a file that has a section for each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from papernotes.common.text import github_anchor, similar_titles
+from papernotes.facts.claims import Claim
+from papernotes.facts.fields import Labels
+from papernotes.facts.links import is_scholarly
+from papernotes.facts.model import Facts
+from papernotes.facts.resolver import claims_in, ranked, resolve
+from papernotes.markdown.document import Document
+from papernotes.markdown.lines import Line
+from papernotes.reading import in_passing
+from papernotes.reading.header.header import read_header
+from papernotes.reading.header.top import Top
+from papernotes.reading.index.entry import main_parts
+from papernotes.reading.index.extras import may_be_note
+from papernotes.reading.index.lines import may_be_title
+from papernotes.reading.index.outline import category_name
+from papernotes.reading.index.parts import resolve_parts
+
+# With less, it is an entry with a remark.
+_CHARACTERS_OF_A_NOTE = 150
+
+
+class PaperSection(NamedTuple):
+    heading: Line
+    last_line: int
+    parent_line: int
+    """Of the heading above it, or 0."""
+    claims: Sequence[Claim]
+    facts: Facts
+    length: int
+    """Of its own words."""
+
+    @property
+    def names_its_paper(self) -> bool:
+        facts = self.facts
+        links = (facts.link, *(link.url for link in facts.links))
+        is_dated_title = facts.year and facts.title.count(" ") > 2
+        return bool(
+            facts.authors or facts.venue or facts.arxiv or facts.doi or any(map(is_scholarly, links)) or is_dated_title
+        )
+
+
+def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection]:
+    """Those of the highest level at which most headings name a paper, if they are most of the file."""
+    lines = list(document.lines())
+    whole = sum(len(line.phrase.text) for line in lines)
+    for spans in _sections_by_level(lines):
+        sections = [_read(document, labels, lines[start:end], parent, lines) for start, end, parent in spans]
+        titled = [each for each in sections if each.names_its_paper or may_be_title(each.heading.phrase.plain)]
+        named = [each for each in sections if each.names_its_paper]
+        share = sum(len(line.phrase.text) for start, end, _ in spans for line in lines[start:end]) / (whole or 1)
+        is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (len(named) > 1 or _contents(lines))
+        if is_most and median(each.length for each in named) >= _CHARACTERS_OF_A_NOTE:
+            return [each for each in titled if each.facts.title]
+    return []
+
+
+def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]]:
+    """Each section's start and end among the lines, and the number of the heading above it."""
+    by_level: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    opened: list[int] = []
+    for at, line in enumerate([*lines, None]):
+        if line is None or line.kind == "heading":
+            while opened and (line is None or lines[opened[-1]].level >= line.level):
+                start = opened.pop()
+                by_level[lines[start].level].append((start, at, lines[opened[-1]].number if opened else 0))
+            opened.append(at)
+    return (by_level[level] for level in sorted(by_level) if level <= 4)
+
+
+def _read(document: Document, labels: Labels, own: list[Line], parent: int, lines: list[Line]) -> PaperSection:
+    heading, top = own[0], Top(document, labels, own)
+    text = heading.phrase.plain
+    if any(may_be_note(link.url) for line in own[:2] for link in line.phrase.links):
+        return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.
+    header = read_header(top, text, Facts(), is_paper=True)
+    claims = [*header.claims, *in_passing.just_below_the_header(top, header.after, text)] if header.title else []
+    claims = [_unnumbered(claim) for claim in claims]
+    if title := resolve(claims).title:
+        for line, anchor in _contents(lines):
+            if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):
+                claims += claims_in(resolve_parts(main_parts(line.phrase)).facts, "index entry", "", line.number)
+    length = sum(len(line.phrase.text) for line in own if line.row not in header.rows)
+    return PaperSection(heading, own[-1].last_number, parent, ranked(claims), resolve(claims), length)
+
+
+def _unnumbered(claim: Claim) -> Claim:
+    return replace(claim, value=category_name(str(claim.value))) if claim.field == "title" else claim
+
+
+def _contents(lines: list[Line]) -> list[tuple[Line, str]]:
+    """The items of a list of contents at the top, each with the anchor that it leads to."""
+    links = ((line, line.phrase.opening("link")) for line in lines[:60] if line.is_item)
+    return [(line, link.target[1:]) for line, link in links if link and link.target.startswith("#")]

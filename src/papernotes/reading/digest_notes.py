@@ -1,0 +1,40 @@
+"""Makes a note of each section that is about a paper of its own."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from papernotes.common.paths import SourcePath
+from papernotes.markdown.rendering.html_text import text_of
+from papernotes.markdown.slots import SLOT
+from papernotes.reading import summary
+from papernotes.reading.description import Description
+from papernotes.reading.model import Note, NotePart, Signs
+
+_LABELLED_HEADING = re.compile(r'<h\d id="([^"]*)"><!--(\d+)-->')
+
+
+def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[NotePart]:
+    """In `prose`, headings say which line they are from."""
+    headings = {int(found[2]): found for found in _LABELLED_HEADING.finditer(prose)}
+    sections = {section.line: position for position, section in enumerate(about.listed.sections)}
+    placed = [(paper, heading) for paper in about.papers if (heading := headings.get(paper.heading.number))]
+    ends = [*(heading.start() for _, heading in placed), len(prose)]
+    for (paper, heading), (start, end) in zip(placed, pairwise(ends), strict=True):
+        own = prose[start:end]
+        lang, keywords = summary.language_and_keywords(paper.facts.title, SLOT.sub("", text_of(own)))
+        # Its byline is still in the text, and is no summary.
+        excerpt = summary.excerpt(own, unless_it_names=paper.facts.authors[:1] or (paper.facts.link,))
+        note = Note(
+            path,
+            "paper",
+            paper.facts,
+            tuple(paper.claims),
+            anchor=html.unescape(heading[1]),
+            excerpt=excerpt,
+            keywords=keywords,
+            lang=lang,
+            signs=Signs(is_blank=not paper.length),
+        )
+        yield NotePart(note, paper.heading.number, paper.last_line, sections.get(paper.parent_line, -1))

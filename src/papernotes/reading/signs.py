@@ -1,0 +1,70 @@
+"""What one file shows of its own role and state. The catalogue weighs that with the rest of the collection."""
+
+from collections.abc import Iterator
+
+from papernotes.facts.authors import evident_authors
+from papernotes.facts.claims import Claim, Strength, authors_claims, made_by
+from papernotes.facts.model import Facts
+from papernotes.facts.vocabulary import label_key
+from papernotes.markdown.front_matter import FrontMatter
+from papernotes.reading.header.header import Header
+from papernotes.reading.header.top import Top
+from papernotes.reading.header.without_labels import stands_alone
+from papernotes.reading.model import Signs
+
+_WORDS_FOR_A_PAPER = frozenset(
+    "paper|papers|paper note|paper notes|paper review|literature|literature note|journalarticle|conferencepaper"
+    "|preprint|zotero|论文|论文笔记|論文|논문".split("|")
+)
+_WORDS_FOR_A_PAGE = frozenset(
+    "page|home|concept|concepts|entity|person|people|author|moc|index|daily|daily note|diary|log|meta|meeting"
+    "|synthesis|topic|project|course|lecture|tutorial|概念|人物|日记|课程".split("|")
+)
+_KEYS_OF_A_KIND = ("type", "layout", "kind", "itemtype", "item type", "category", "categories")
+_KEYS_OF_A_STATE = ("status", "state", "read status", "reading status", "progress", "阅读状态", "状态")
+_UNREAD = frozenset(
+    "to read|toread|unread|not read|todo|to do|not started|queued|backlog|inbox|want to read|未读|待读|未読|積読".split(
+        "|"
+    )
+)
+_YES, _NO = ("true", "yes"), ("false", "no")
+
+
+def read_signs(front: FrontMatter, top: Top, header: Header, facts: Facts) -> Signs:
+    said = [(label_key(key), label_key(text)) for key, value in front.values.items() for text in _texts(value)]
+    said += [(label_key(each.said.label), label_key(each.said.value.plain)) for each in header.statements]
+    tags = [("tag", label_key(tag)) for tag in facts.tags]
+    kinds = [(key, value) for key, value in said if key in _KEYS_OF_A_KIND]
+    return Signs(
+        declared=next((value for key, value in kinds if key == "type" and value in ("paper", "page")), ""),
+        calls_itself_paper=next((f"{key}: {value}" for key, value in kinds + tags if value in _WORDS_FOR_A_PAPER), ""),
+        calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
+        says_read=_says_read(said + tags),
+        hunches=tuple(_hunches(top, header, facts)),
+    )
+
+
+def _texts(value: object) -> list[str]:
+    return [
+        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str) and len(each) < 40
+    ]
+
+
+def _says_read(said: list[tuple[str, str]]) -> bool | None:
+    for key, value in said:
+        if key == "read" and value in (*_YES, *_NO):
+            return value in _YES
+        if key in (*_KEYS_OF_A_STATE, "tag") and value in _UNREAD:
+            return False
+    return None
+
+
+def _hunches(top: Top, header: Header, facts: Facts) -> Iterator[Claim]:
+    """What the first line of the text would be, in a collection whose notes have that there."""
+    at, line = header.after, top[header.after]
+    if len(line.phrase.text) > 200 or line.marker:
+        return
+    if top.is_heading(at) and header.title:
+        yield from made_by("title line", [Claim("title", line.phrase.plain, Strength.IMPLIED)], line.number)
+    elif top.is_text(at) and not facts.authors and stands_alone(top, at):
+        yield from made_by("byline", authors_claims(evident_authors(line.phrase.plain), Strength.LOOSE), line.number)
