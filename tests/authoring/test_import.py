@@ -228,3 +228,27 @@ def test_names_and_venues_that_a_citation_hardly_holds(collection):
     air, wind = collection.build().papers[1:]
     assert (air["authors"], air["venue"], air["arxiv"]) == (["Ann Roe"], "Journal of Kites", "2001.00001")
     assert (wind["id"], wind["title"]) == ("B3", "Wind at 90%")
+
+
+@pytest.mark.parametrize("label", ["private", "draft", "Status: Draft"])
+def test_an_issue_with_a_private_label_is_withheld_and_not_listed(collection, label):
+    issues = json.dumps([issue(1, "Secret Plans", labels=[{"name": "wind"}, {"name": label}]), issue(2, "Calm Air")])
+    said = imported(collection.write({"README.md": "# Kites\n"}), "issues", issues)
+    assert f"papers/secret-plans.md is withheld, and not listed: it says 'tags: wind, {label}'" in said
+    assert "Imported 2 notes, listed in README.md; 1 withheld and not listed; skipped 0." in said
+    assert "Imported 0 notes; skipped 2." in imported(collection, "issues", issues)
+    assert "Text." in (collection.folder / "papers/secret-plans.md").read_text()
+    assert "secret" not in (collection.folder / "README.md").read_text().lower()
+    assert [paper["title"] for paper in collection.build().papers] == ["Calm Air"]
+
+
+def test_only_private_issues_start_no_index(collection):
+    said = imported(collection, "issues", json.dumps([issue(1, "Secret Plans", labels=["private"])]))
+    assert "Imported 1 note; 1 withheld and not listed" in said
+    assert list(snapshot(collection.folder)) == ["papers/secret-plans.md"]
+
+
+def test_a_number_gets_a_space_where_it_would_not_be_read_without(collection):
+    index = "# K\n\n## [A] Air\n1.Slow Gliders\n"
+    imported(collection.write({"README.md": index, **GLIDERS}), "bibtex", "@misc{a, title={fast kites}}")
+    assert (collection.folder / "README.md").read_text() == index + "2. fast kites\n"

@@ -181,3 +181,38 @@ def test_the_diff_in_a_public_collection(tmp_path, name, arguments, added):
     new(copy, "1901.00010", *arguments)
     diff = list(difflib.unified_diff(before, readme.read_bytes().decode().split("\n"), n=0))[3:]
     assert sorted(diff) == sorted(f"+{line}" for line in added)
+
+
+@pytest.mark.parametrize("title", ["Fast Kites", "kites in wind"])
+@pytest.mark.parametrize(
+    "lead",
+    [
+        *("{}.", "{}. ", "{}) ", "{}).", "{}). ", "{}、", "{}、 ", "{}.\t", "[{}] ", "\t{}.", "    {}. ", "> {}. "),
+        *("- ", "* ", "+ ", "• ", "-\t", "  - ", "> - ", "- [x] ", "<li>", "### "),
+    ],
+)
+def test_any_lead_that_is_read_is_also_written(collection, lead, title):
+    index = f"# K\n\n## Air\n\n{lead.format(1)}{OTHER[2:]}{lead.format(2)}{SLOW[2:]}"
+    added = index_after(collection, index, title, "-c", "Air").removeprefix(index)
+    assert added.lstrip("\n").startswith(f"{lead.format(3).replace(').', '). ').rstrip()}")
+    papers = [(paper["title"], paper["categories"], bool(paper["source"])) for paper in collection.build().papers]
+    assert papers == [("Calm Air", ["Air"], False), ("Slow Gliders", ["Air"], True), (title, ["Air"], True)]
+
+
+def test_a_number_with_no_space_after_it(collection):
+    index = "# K\n\n## [A] Air\n1.Slow Gliders\n"
+    assert index_after(collection, index, "Fast Kites") == index + "2.Fast Kites\n"
+    assert collection.build().paper(NOTE)["id"] == "A2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_an_index_and_a_template_saved_as_utf_16(collection, encoding):
+    index = f"\ufeff# 风筝 🪁\n\n{SLOW}".replace("\n", "\r\n")
+    template = "\ufeff# {{title}}\r\n\r\n## 想法\r\n"
+    new(
+        collection.write({"README.md": index.encode(encoding), "_template.md": template.encode(encoding), **GLIDERS}),
+        "Fast Kites",
+    )
+    assert (collection.folder / "README.md").read_bytes() == f"{index}{FAST[:-1]}\r\n".encode(encoding)
+    assert (collection.folder / NOTE).read_bytes().decode() == "# Fast Kites\r\n\r\n## 想法\r\n"
+    assert collection.problems() == []

@@ -231,3 +231,29 @@ def test_a_collection_in_a_subfolder(collection):
     collection.write({"notes.toml": 'source = "papers"', "papers/README.md": "# Notes\n\n## [A] Kites\n"})
     assert "Created papers/A1.md" in new(collection, "1901.00010")
     assert collection.build().paper("A1.md")["categories"] == ["Kites"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "# {title}\n\n**Authors:** {authors} | **Venue**: *{venue}* | **Link**: {link}\n",
+        "# {title}\n\n> <b>Authors:</b> {authors}\n>\n> **Venue: {venue}**\n>\n> Link: [paper]({link})\n",
+        "# {title}\n\n| | |\n|---|---|\n| Authors | {authors} |\n| Venue | {venue} |\n| Link | {link} |\n",
+        "# {title}\n\n| Authors | Venue | Link |\n|---|---|---|\n| {authors} | {venue} | {link} |\n",
+        "# {title}\n\n### Authors:\n\n{authors}\n\n### Venue:\n\n{venue}\n\n### Link:\n\n{link}\n",
+        "{title}\n=====\n\n**Authors**\n\n{authors}\n\nVenue - {venue}\n\nLink: {link}\n",
+    ],
+)
+def test_a_header_keeps_its_form_and_none_of_its_values(collection, services, form):
+    services.add_arxiv("1901.00010", "Fast Kites", published_in="ICCV 2019")
+    theirs = {"title": "Slow Gliders", "authors": "Cy Wu, Di Ng", "venue": "CVPR 2017"}
+    ours = {"title": "Fast Kites", "authors": "Ann Roe, Bo Li", "venue": "ICCV 2019"}
+    collection.write({"slow-gliders.md": form.format(**theirs, link="https://arxiv.org/abs/1701.00001") + "\nMine.\n"})
+    new(collection, "1901.00010")
+    assert read(collection, "fast-kites.md") == form.format(**ours, link="https://arxiv.org/abs/1901.00010")
+
+
+def test_a_templates_stand_in_for_a_linked_title(collection):
+    collection.write({"_template.md": "# [Paper Title](link_to_paper)\n\n## Ideas\n", "gliders.md": "# Gliders\n"})
+    new(collection, "Box Kites")
+    assert read(collection, "box-kites.md") == "# Box Kites\n\n## Ideas\n"

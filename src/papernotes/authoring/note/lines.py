@@ -65,7 +65,8 @@ def _in_header(top: Top, header: Header) -> Iterator[tuple[Line, Role, Sequence[
 def _role(top: Top, at: int, statements: list[Statement]) -> Role:
     line = top[at]
     if not statements or statements[0].said.field == "card":
-        return "other" if line.phrase.has_named_link else "frame"
+        # A template's `# [Paper Title](link)` is no title to the reader, but it stands for one.
+        return "frame" if not line.phrase.has_named_link else "other" if at else "title"
     first = statements[0]
     if first.rule != "header":
         return _ROLE_OF_RULE.get(first.rule, "other")
