@@ -257,3 +257,11 @@ def test_a_templates_stand_in_for_a_linked_title(collection):
     collection.write({"_template.md": "# [Paper Title](link_to_paper)\n\n## Ideas\n", "gliders.md": "# Gliders\n"})
     new(collection, "Box Kites")
     assert read(collection, "box-kites.md") == "# Box Kites\n\n## Ideas\n"
+
+
+@pytest.mark.parametrize("mark", ["Status: draft", "**Tags**: wind, private"])
+def test_a_private_mark_in_a_templates_header_is_kept(lettered, mark):
+    lettered.write({"templates/paper.md": f"# {{{{title}}}}\n\n{mark}\n"})
+    assert "It is a draft" in new(lettered, "Box Kites", "-c", "A")
+    assert mark in read(lettered, "Papers/PaperA2.md")
+    assert "Box Kites" not in read(lettered, "readme.md")

@@ -35,9 +35,9 @@ def new_note(project: Project, wanted: str, choice: Choice) -> list[str]:
         if not (known and known.note) and (facts.arxiv or facts.doi):
             facts = _fetched(facts, known)
             known = changes.find(facts)
-        return list(
-            _complete(changes, known, choice) if known and known.note else _start(changes, facts, known, choice)
-        )
+        if known and known.note:
+            return list(_complete(changes, known, choice))
+        return list(_start(changes, facts, known, choice))
 
 
 def _named(wanted: str, changes: Changes) -> Facts:
@@ -128,13 +128,8 @@ def _complete(changes: Changes, paper: Paper, choice: Choice) -> Iterator[str]:
         if not choice.name and (own := next(iter([*lettered, *paper.categories]), None)):
             choice = Choice(own.code or "/".join(each.name for each in own.lineage()))
         place = changes.placer.place(choice, paper.facts, needs_index=False)
-        done = list(
-            _listed(
-                changes,
-                place,
-                NewEntry(replace(tidied(paper.facts), id=paper.facts.id or changes.take_id(place)), path),
-            )
-        )
+        facts = replace(tidied(paper.facts), id=paper.facts.id or changes.take_id(place))
+        done = list(_listed(changes, place, NewEntry(facts, path)))
     if not done:
         raise RefusalError(f"error: {said}")
     yield from (said, *done)
@@ -150,6 +145,5 @@ def _listed(changes: Changes, place: Place, listing: NewEntry) -> Iterator[str]:
         raise RefusalError(f"error: no entry in {changes.shown(place.file)} would be read back as this title; {fix}")
     if place.file:
         under = f" under {one_line(place.name)}" if place.name and not place.by_date else ""
-        yield f"Listed it in {changes.shown(place.file)}{under}" + (
-            f" as {listing.facts.id}" if listing.facts.id else ""
-        )
+        named = f" as {listing.facts.id}" if listing.facts.id else ""
+        yield f"Listed it in {changes.shown(place.file)}{under}{named}"

@@ -1,7 +1,8 @@
 """Markdown as it is typed, for adding to a file: where the parts of one line stand, and text that stays text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -73,7 +74,9 @@ def uncommented_lines(document: Document) -> dict[int, str]:
     return dict(zip(source.lines, rows, strict=True))
 
 
-def links_in(line: str) -> list[InlineLink]:
+# An import asks about the same few entries for each one that it writes.
+@lru_cache(maxsize=256)
+def links_in(line: str) -> Sequence[InlineLink]:
     """Each with the span of all its markup."""
     links = []
     for token in _tokens(line):
@@ -93,14 +96,15 @@ def links_in(line: str) -> list[InlineLink]:
     return sorted(links, key=lambda link: link.start)
 
 
-def blanked(line: str, links: list[InlineLink]) -> str:
+def blanked(line: str, links: Sequence[InlineLink]) -> str:
     """With NULs in place of these links."""
     for link in links:
         line = line[: link.start] + "\0" * (link.end - link.start) + line[link.end :]
     return line
 
 
-def cell_spans(row: str, columns: int) -> list[slice]:
+@lru_cache(maxsize=256)
+def cell_spans(row: str, columns: int) -> Sequence[slice]:
     """Between the bars. A cell that the row lacks is an empty span at its end."""
     indent = len(row) - len(row.lstrip(" \t>"))
     head = f"{'|x' * columns}|\n{'|-' * columns}|\n"

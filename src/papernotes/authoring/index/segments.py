@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -89,7 +89,7 @@ def note_target(note: str, index: str, like: ExampleEntry | None) -> str:
     return start + re.sub(r"[^\w./+,=@-]", lambda mark: quote(mark[0]), target)
 
 
-def _title(text: str, links: list[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
+def _title(text: str, links: Sequence[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
     title = example.entry.facts.title
     for link in links:
         if link.label and not is_link_word(link.label) and title_key(title) in title_key(link.label):
@@ -104,7 +104,7 @@ def _title(text: str, links: list[InlineLink], example: ExampleEntry) -> Iterato
     yield _Span(max(start, 0), len(text[:end].rstrip()), Segment("title", slot("title")))
 
 
-def _buttons(text: str, links: list[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
+def _buttons(text: str, links: Sequence[InlineLink], example: ExampleEntry) -> Iterator[_Span]:
     facts = example.entry.facts
     for link in links:
         written, label = text[link.start : link.end], link.label.lower()

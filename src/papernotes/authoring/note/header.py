@@ -13,6 +13,7 @@ from papernotes.markdown.as_typed import Escape, escaped, links_in
 from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
+from papernotes.privacy.marks import verdict
 from papernotes.reading.labelled import Labelled
 
 _ADDED_LABELS = {"authors": "Authors", "venue": "Venue", "year": "Year", "link": "Paper link", "doi": "DOI"}
@@ -82,7 +83,9 @@ def _labelled(model: SkeletonLine, facts: Facts) -> tuple[str, list[slice]]:
     text, done, spans = "", 0, []
     for said, span in zip(model.said, model.spans, strict=True):
         example = model.text[span]
-        value = _value(said.field, example.strip(), facts)
+        # A template that marks itself private starts private notes.
+        is_private = verdict(said.label, [said.value.plain]) == "private"
+        value = example.strip() if is_private else _value(said.field, example.strip(), facts)
         if model.parsed and model.parsed.cells:
             value = " " + value.replace("|", r"\|") + " "
         elif not example:

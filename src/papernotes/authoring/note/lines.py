@@ -96,5 +96,5 @@ def _below_header(top: Top, start: int) -> Iterator[tuple[Line, Role, Sequence[L
             yield line, "date", [match.statements[0].said]
 
 
-def _spans(text: str, line: Line, said: Sequence[Labelled]) -> list[slice]:
+def _spans(text: str, line: Line, said: Sequence[Labelled]) -> Sequence[slice]:
     return cell_spans(text, len(line.cells))[-len(said) :] if line.cells else value_spans(text, said)

@@ -126,11 +126,8 @@ def _header(lines: list[SkeletonLine]) -> list[SkeletonLine]:
     """None of the note's own words are kept."""
     last = max((at for at, line in enumerate(lines) if line.kind != "other"), default=-1)
     kept = [line for line in lines[: last + 1] if line.kind != "other" or not line.text.strip(" >")]
-    return [
-        line
-        for before, line in pairwise([SkeletonLine("other", ""), *kept])
-        if line.text.strip() or before.text.strip()
-    ]
+    pairs = pairwise([SkeletonLine("other", ""), *kept])
+    return [line for before, line in pairs if (line.kind, before.kind) != ("other", "other")]
 
 
 def _shared_headings(samples: list[Skeleton], labels: Labels) -> list[SkeletonLine]:
