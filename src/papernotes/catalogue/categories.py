@@ -19,16 +19,17 @@ from papernotes.reading.model import Note
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|by|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
     "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete"
-    "|pages?|articles?|files?|imports?|literature|collections?|links?|(?:organi[sz]ed|sorted|grouped)-by-[a-z]+"
+    "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:organi[sz]ed|sorted|grouped)-by-[a-z]+"
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")
 _ASIDE = re.compile(r"\s?[(（][^()（）]*[)）]$")
 _AFTER_A_TOPIC = re.compile(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$", re.IGNORECASE)
+_NUMBERED = re.compile(r"[A-Z][a-z]{3,} #?\d{1,2}")
 _DEEPEST = 8
 
 Name = tuple[str, str]
@@ -57,6 +58,8 @@ class Categories:
             if not notes[path].parts and _is_named_after(folder := path.rpartition("/")[0], path)
         }
         self._paper_count = len(papers)
+        alone = sum(self._notes_below[path.rpartition("/")[0]] == 1 and not notes[path].parts for path in papers)
+        self._has_a_folder_a_paper = alone >= 6 and alone * 3 >= len(papers) * 2
 
     def ensure(self, names: Sequence[Name]) -> Category | None:
         category: Category | None = None
@@ -95,6 +98,12 @@ class Categories:
             self._folder_names[folder] = [*self.of_folder(parent), *self._own_name(folder, name)] if folder else []
         return self._folder_names[folder]
 
+    def follow_the_outline(self) -> None:
+        """A chapter whose papers only its own readme lists was made last."""
+        order = {name: at for at, name in reversed(list(enumerate(self._chapters.values())))}
+        if order.keys() >= {category.name for category in self.top}:
+            self.top.sort(key=lambda category: order[category.name])
+
     def for_folder(self, names: Sequence[Name]) -> Category | None:
         """`Air/` is the index's "Air", also where that is under another heading."""
         if names and (None, slug(names[0][0]), "") not in self._by_place and len(known := self.named(names[0][0])) == 1:
@@ -118,7 +127,7 @@ class Categories:
 
     def _own_name(self, folder: str, written: str) -> Iterator[Name]:
         count = self._notes_below[folder]
-        holds_one_paper = count == 1 and folder in self._named_as_its_note
+        holds_one_paper = count == 1 and (folder in self._named_as_its_note or self._has_a_folder_a_paper)
         is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
         if chapter := self._chapters.get(folder):
             yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
@@ -155,7 +164,8 @@ def names_of_section(index: Note, position: int) -> list[Name]:
     names: list[Name] = []
     while position >= 0:
         section = index.sections[position]
-        if not (section.date or is_title(index, position) or (says_nothing(section.name) and not section.code)):
+        is_empty = not section.code and (says_nothing(section.name) or _is_one_of_a_series(index, position))
+        if not (section.date or is_title(index, position) or is_empty):
             parts = [section.name] if section.code else _NESTED_NAME.split(section.name)
             names[:0] = [(category_name(part), section.code) for part in parts if part]
         position = section.parent
@@ -163,10 +173,18 @@ def names_of_section(index: Note, position: int) -> list[Name]:
 
 
 def is_title(index: Note, position: int) -> bool:
-    if position or not (origin := index.origin("title")):
+    if position or not index.facts.title:
         return False
     section = index.sections[0]
-    return origin.line == section.line or slug(category_name(index.facts.title)) == slug(section.name)
+    is_title_line = any(claim.rule == "title line" and claim.line == section.line for claim in index.claims)
+    return is_title_line or slug(category_name(index.facts.title)) == slug(section.name)
+
+
+def _is_one_of_a_series(index: Note, position: int) -> bool:
+    """`Seminar 2`, beside `Seminar 1`."""
+    section = index.sections[position]
+    near = index.sections[max(position - 3, 0) : position + 4] if _NUMBERED.fullmatch(section.name) else ()
+    return sum(each.parent == section.parent and bool(_NUMBERED.fullmatch(each.name)) for each in near) > 1
 
 
 def walk(categories: Sequence[Category]) -> Iterator[Category]:

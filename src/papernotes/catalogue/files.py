@@ -30,7 +30,7 @@ _WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z+.-]+:|//")
 _NEIGHBOURS = 8
 
 
-class Flaw(Enum):
+class LinkFault(Enum):
     """What is wrong with a link. Each value continues the sentence "The file …"."""
 
     CASE = "differs in case"
@@ -43,7 +43,7 @@ class Found(NamedTuple):
     kind: Literal["note", "file", "folder", "web", "private", "missing", "tag"]
     path: str = ""
     fragment: str = ""
-    flaw: Flaw | None = None
+    flaw: LinkFault | None = None
     withheld: Withheld | None = None
     """Why it is private."""
     namesake: str = ""
@@ -51,7 +51,7 @@ class Found(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        return self.flaw is Flaw.ELSEWHERE
+        return self.flaw is LinkFault.ELSEWHERE
 
 
 class Files:
@@ -135,10 +135,10 @@ class Files:
         named = self._by_name.get(name) or self._by_name.get(name + ".md", [])
         only = named[0] if len(named) == 1 else ""
         if only in self._notes:
-            return Found("note", only, fragment, Flaw.ELSEWHERE)
+            return Found("note", only, fragment, LinkFault.ELSEWHERE)
         if is_outside:
-            return Found("missing", path, flaw=Flaw.OUTSIDE)
-        return Found("missing", path, fragment, Flaw.ABSENT, namesake=only)
+            return Found("missing", path, flaw=LinkFault.OUTSIDE)
+        return Found("missing", path, fragment, LinkFault.ABSENT, namesake=only)
 
     def _find_wiki(self, target: str, folder: str) -> Found:
         name, _, fragment = target.partition("#")
@@ -157,7 +157,7 @@ class Files:
             return found._replace(fragment=fragment)
         private = self._named(name, self._left_out_by_name, self._privately)
         private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
-        return private or Found("missing", f"{name}.md", flaw=Flaw.ABSENT)
+        return private or Found("missing", f"{name}.md", flaw=LinkFault.ABSENT)
 
     @staticmethod
     def _named(name: str, by_name: dict[str, list[str]], lookup: Callable[[str], Found | None]) -> Found | None:
@@ -191,7 +191,7 @@ class Files:
         real = self._by_loose_path.get(_loose(path))
         if real is None or self._privately(path) or not (found := self._exactly(real)):
             return None
-        return found._replace(flaw=Flaw.CASE) if composed(real) != composed(path) else found
+        return found._replace(flaw=LinkFault.CASE) if composed(real) != composed(path) else found
 
     def _left_out(self, path: str) -> Found | None:
         """So that `drafts/kites`, without its ending, is known for a note."""

@@ -11,6 +11,7 @@ from papernotes.common.text import slug
 from papernotes.facts.readers import split_tags
 
 _MOST_LABELS_THAT_NEED_NOT_REPEAT = 8
+_ENOUGH_TO_TELL = 30
 _LONGEST_TAG = 60
 
 
@@ -21,15 +22,16 @@ def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Pa
     is_free_text = len(uses) > _MOST_LABELS_THAT_NEED_NOT_REPEAT and sum(
         count == 1 for count in uses.values()
     ) * 2 > len(uses)
+    fewest_uses = 3 if is_free_text else 2 if len(labels) >= _ENOUGH_TO_TELL else 1
     of_neighbours = _usual_categories(papers)
     at_odds = []
     for paper in papers:
         names, folder = labels.get(paper, []), paper.note.path.rpartition("/")[0] if paper.note else ""
-        if is_free_text:
-            # With no folder to go by, the labels that do repeat still serve.
-            has_place = paper.categories or categories.of_folder(folder)
-            _add_tags(paper, [name for name in names if slug(name) in uses and (has_place or uses[slug(name)] < 3)])
-            names = [name for name in names if slug(name) not in uses or not (has_place or uses[slug(name)] < 3)]
+        # With no index or folder to go by, the labels that do repeat still serve.
+        has_place = is_free_text and (paper.categories or categories.of_folder(folder))
+        tags = [name for name in names if slug(name) in uses and (has_place or uses[slug(name)] < fewest_uses)]
+        _add_tags(paper, tags)
+        names = [name for name in names if name not in tags]
         if names and not _file_as_labelled(paper, names, categories):
             at_odds.append(paper)
         if paper.note and not paper.categories and (named := categories.of_folder(folder)):

@@ -1,12 +1,14 @@
 """Joins index entries to notes, and files each paper where its entries stand."""
 
 import re
+from collections import Counter
+from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.categories import Categories, is_title, names_of_section
+from papernotes.catalogue.categories import Categories, is_title, names_of_section, says_nothing
 from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.filing import file_by_own_word
@@ -16,6 +18,7 @@ from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
+from papernotes.common.text import similar_titles
 from papernotes.facts.model import Facts, Link
 from papernotes.privacy.names import names_no_paper
 from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lineage
@@ -49,6 +52,7 @@ class Join:
         for paper in self.papers:
             paper.facts = facts_of(paper)
         self.at_odds = file_by_own_word(self.papers, self.categories)
+        self.categories.follow_the_outline()
         settle_order_of_dates(self.papers)
 
     @property
@@ -133,7 +137,9 @@ class Join:
     def _entries(self, index: Note) -> list[Entry]:
         """The text of a section on a paper lists nothing."""
         in_parts = {line for part in index.parts for line in range(part.line, part.last_line + 1)}
-        return [entry for entry in index.entries if not entry.is_aside and entry.line not in in_parts]
+        entries = [entry for entry in index.entries if not entry.is_aside and entry.line not in in_parts]
+        # Beside a book's outline, the readme is its cover.
+        return [entry for entry in entries if entry.targets] if self._outline and index is self.home else entries
 
     def _judge(self, entry: Entry, index: Note, chapters: set[int]) -> Verdict:
         leads_to = set()
@@ -152,7 +158,29 @@ class Join:
         is_titled = is_paper or len(facts.title.split()) > 1 or not facts.title.isascii()
         if is_titled and (paper := self._identities.find(facts)):
             return paper
-        return "paper" if is_paper else "unsure"
+        return self._beside_its_files(entry, index) or "paper" if is_paper else "unsure"
+
+    def _beside_its_files(self, entry: Entry, index: Note) -> Paper | None:
+        """An entry that links to slides or a summary in a paper's own folder stands for the note there."""
+        local = (follow(link.url, index, self._files) for link in entry.facts.links if "://" not in link.url)
+        papers = (self._alone_in.get(found.path.rpartition("/")[0]) for found in local)
+        return next(
+            (
+                paper
+                for paper in papers
+                if paper
+                and not paper.listings
+                and (says_nothing(paper.facts.title) or similar_titles(paper.facts.title, entry.facts.title))
+            ),
+            None,
+        )
+
+    @cached_property
+    def _alone_in(self) -> dict[str, Paper]:
+        counts = Counter(path.rpartition("/")[0] for path in self.paper_of)
+        return {
+            folder: paper for path, paper in self.paper_of.items() if counts[folder := path.rpartition("/")[0]] == 1
+        }
 
     def _paper_at(self, found: Found) -> Paper | None:
         in_section = found.fragment and self.paper_of.get(SourcePath(f"{found.path}#{found.fragment}"))

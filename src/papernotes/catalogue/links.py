@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.files import Files, Flaw, Found
+from papernotes.catalogue.files import Files, Found, LinkFault
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import NOTE_FILE, SourcePath, names_a_figure
@@ -60,7 +60,7 @@ class Linker:
             return _NOWHERE
         found = self._files.find(ref.target, note.path, wiki=ref.kind in ("wikilink", "embed"))
         if found.namesake in self.public_files:
-            found = Found("file", found.namesake, found.fragment, Flaw.ELSEWHERE)
+            found = Found("file", found.namesake, found.fragment, LinkFault.ELSEWHERE)
         if found.kind == "note" and not found.path:
             return found._replace(path=note.path)
         if found.kind == "file" and is_hidden(found.path) and not _is_figure(ref):
@@ -113,7 +113,7 @@ def _problem(note: Note, ref: Ref, found: Found) -> Problem | None:
         return Problem(note.path, ref.line, "warning", "private-link", f"{what} is left out: it {withheld}")
     flaw = found.flaw.value if found.flaw else "names no file"
     if found.kind == "missing":
-        fix = "copy it into the collection" if found.flaw is Flaw.OUTSIDE else ""
+        fix = "copy it into the collection" if found.flaw is LinkFault.OUTSIDE else ""
         kind = "missing-figure" if _is_figure(ref) else "broken-link"
         return Problem(note.path, ref.line, "warning", kind, f"{what} {flaw}", fix)
     fix = f"write '{_relative(found.path, note.path)}'"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -21,13 +21,14 @@ _NAMES_OF_PAGES = frozenset(
 )
 _FOLDERS_OF_PAGES = re.compile(
     r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?"
-    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|books?|textbooks?)(?:-?notes)?"
+    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
 )
 _FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
 _PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
 _LIKE_A_PAGE = re.compile(
     r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$"
 )
+_KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
 _UNLIKELY = 0.05
 
 
@@ -63,7 +64,10 @@ class Roles:
 
     def of(self, note: Note) -> Role:
         if declared := note.signs.declared:
-            return Role("paper" if declared == "paper" else "page", f"it says 'type: {declared}'")
+            kind: Literal["paper", "index", "page"] = (
+                "paper" if declared == "paper" else "index" if note.signs.is_list else "page"
+            )
+            return Role(kind, f"it says 'type: {declared}'")
         if self._is_chosen and not self._is_chosen(note.path):
             return self._as_a_list(note) or Role("page", "the 'papers' setting leaves it out")
         if note.parts:
@@ -72,8 +76,11 @@ class Roles:
             return self._as_a_list(note) or Role("page", "it is mainly a list")
         if self._is_chosen:
             return Role("paper", "the 'papers' setting names it")
-        role = self._by_its_own_word(note) or self._by_the_index(note) or self._by_its_folder(note)
-        return Role("index", "it is a folder's readme") if role.kind == "page" and note.kind == "index" else role
+        role = self._by_its_own_word(note) or self._by_the_index(note)
+        if note.kind == "index":
+            role = role or self._by_the_other_readmes(note)
+            return role if role and role.kind == "paper" else Role("index", "it is a folder's readme")
+        return role or self._by_its_neighbours(note) or self._by_its_folder(note)
 
     def _may_be_a_note(self, note: Note) -> bool:
         if note.kind != "index":
@@ -86,31 +93,34 @@ class Roles:
         """Where each paper has a folder of its own, its neighbours are in the one above."""
         folder = note.path.rpartition("/")[0]
         is_its_own = note.kind == "index" or (self._files_below[folder] == 1 and folder.count("/") > 0)
-        return folder.rpartition("/")[0] if is_its_own and not _is_for_pages(folder) else folder
+        return folder.rpartition("/")[0] if is_its_own and not _is_for_pages(note.path) else folder
 
     @staticmethod
     def _as_a_list(note: Note) -> Role | None:
-        return Role("index", "it is a readme") if note.kind == "index" else None
+        if note.kind == "index":
+            return Role("index", "it is a readme")
+        return _page_by_its_own_word(note) or (Role("index", "it is mainly a list") if note.signs.is_list else None)
 
     def _of_sections(self, note: Note) -> Role:
         """Among many notes with files of their own, such a file is a survey."""
-        own_files = sum(map(bool, self._signs.values()))
+        own_files = self._own_files
         is_home = note.kind == "index" and "/" not in note.path
-        if self._is_chosen or own_files < (len(note.parts) if is_home else 4 * self._in_sections):
-            return Role("digest", f"{counted(len(note.parts), 'section')} of it each name a paper")
+        is_listed_as_one = any(entry.scholarly for _, entry in self._links.of(note.path))
+        if is_listed_as_one and own_files > self._in_sections:
+            return Role("paper", "an index lists it as a paper")
+        if self._is_chosen or (
+            own_files < (len(note.parts) if is_home else 4 * self._in_sections) and not note.signs.calls_itself_page
+        ):
+            return Role("digest", f"it has {counted(len(note.parts), 'section')} that name a paper")
         return self._as_a_list(note) or Role("page", "its sections name papers, but here notes have files of their own")
 
     def _by_its_own_word(self, note: Note) -> Role | None:
-        sign, folder = self._signs[note.path], self._folder_of(note)
-        is_among_notes = self._folders[folder].share >= 0.5
-        name = slug(note.file_facts.title)
-        if sign and (is_among_notes or not (note.signs.calls_itself_page or _is_for_pages(folder))):
+        sign, as_a_page = self._signs[note.path], _page_by_its_own_word(note)
+        is_among_notes = self._folders[self._folder_of(note)].share >= 0.5
+        if sign and (is_among_notes or not as_a_page):
             return Role("paper", f"it {sign}")
-        if note.signs.calls_itself_page:
-            return Role("page", f"it says '{note.signs.calls_itself_page}'")
-        if name in _NAMES_OF_PAGES or _PART_OF_A_COURSE.match(name) or _is_not_found_page(note):
-            return Role("page", "its name is a page's")
-        return Role("page", f"'{folder}' is named for pages") if _is_for_pages(folder) and not is_among_notes else None
+        # A `journal/` of notes on papers is no diary.
+        return None if is_among_notes and _is_for_pages(note.path) and not note.signs.calls_itself_page else as_a_page
 
     def _by_the_index(self, note: Note) -> Role | None:
         for index, entry in self._links.of(note.path):
@@ -118,31 +128,51 @@ class Roles:
                 return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
         return None
 
+    def _by_the_other_readmes(self, note: Note) -> Role | None:
+        """Whether each paper has a folder of its own here."""
+        above = self._folder_of(note)
+        readmes = self._readmes_in[above]
+        are_named = sum(bool(self._signs[each.path]) or _is_like_a_title(each) for each in readmes) * 2 >= len(readmes)
+        are_all_there_is = len(readmes) == len(self._signs) and _FOLDERS_OF_PAPERS.search(above.lower())
+        is_paper = (are_all_there_is or (are_named and len(readmes) > 1)) and not any(
+            each.targets for each in note.entries
+        )
+        return Role("paper", "each paper has a folder of its own here") if is_paper else None
+
+    def _by_its_neighbours(self, note: Note) -> Role | None:
+        name = self._folder_of(note)
+        folder = self._folders[name]
+        if not (note.text_length or note.facts.title or _is_like_a_title(note)) and self._usual_share > 0.7:
+            return Role("page", "it is empty")
+        if _LIKE_A_PAGE.search(slug(note.file_facts.title)) or _is_a_days_entry(note):
+            stands_out = folder.share >= 0.5
+        else:
+            stands_out = folder.share >= 0.85 and folder.total >= 12 and not _FOLDERS_OF_PAPERS.search(name.lower())
+        why = f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
+        return Role("page", why) if stands_out and not _is_like_a_title(note) else None
+
     def _by_its_folder(self, note: Note) -> Role:
         name = self._folder_of(note)
-        folder, is_titled = self._folders[name], _is_like_a_title(note)
-        is_like_a_page = _LIKE_A_PAGE.search(slug(note.file_facts.title)) or _is_a_days_entry(note)
-        if folder.naming:
-            stands_out = folder.share >= 0.5 if is_like_a_page else folder.share >= 0.85 and folder.total >= 12
-            if stands_out and not is_titled:
-                return Role(
-                    "page", f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
-                )
+        folder = self._folders[name]
         is_apart = self._has_folder_for_papers and not _FOLDERS_OF_PAPERS.search(name.lower())
-        is_unlike = folder.share < 0.15 and (
-            is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
-        )
-        if (
-            is_unlike
-            and not (is_titled and self._titled_share[name] >= 0.7)
-            and not _FOLDERS_OF_PAPERS.search(name.lower())
-        ):
+        is_unlike = is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
+        has_titles = _is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
+        if folder.share < 0.15 and is_unlike and not has_titles:
             return Role("page", "its folder shows no sign of papers, where others do")
-        if note.kind == "index" and not (is_titled or folder.total >= 3):
-            return Role("page", "")
         return Role(
-            "paper", "files beside it are notes on papers" if folder.naming else "nothing sets it apart from the notes"
+            "paper", "files beside it name their papers" if folder.naming else "nothing sets it apart from a note"
         )
+
+    @cached_property
+    def _readmes_in(self) -> dict[str, list[Note]]:
+        readmes = defaultdict(list)
+        for note in (self._notes[path] for path in self._signs):
+            readmes[self._folder_of(note)] += [note] if note.kind == "index" else []
+        return readmes
+
+    @cached_property
+    def _own_files(self) -> int:
+        return sum(map(bool, self._signs.values()))
 
     @cached_property
     def _in_sections(self) -> int:
@@ -183,7 +213,8 @@ def in_role(note: Note, role: Role) -> Note:
     if role.kind == "paper":
         return note if note.kind == "paper" else replace(note, kind="paper", sections=(), entries=(), parts=())
     kind = "page" if note.kind == "paper" else note.kind
-    return replace(note, kind=kind, parts=note.parts if role.kind == "digest" else ())
+    signs = replace(note.signs, is_list=note.signs.is_list and role.kind == "index")
+    return replace(note, kind=kind, signs=signs, parts=note.parts if role.kind == "digest" else ())
 
 
 def _sign_of_a_paper(note: Note) -> str:
@@ -193,7 +224,7 @@ def _sign_of_a_paper(note: Note) -> str:
     )
     signs = {
         "gives an arXiv id or a DOI": own.arxiv or own.doi or named.arxiv,
-        "gives a venue": own.venue or named.venue,
+        "gives a venue": own.venue or (named.venue and note.kind != "index"),
         "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
         "links to a paper": is_linked,
         "has a paper's id or BibTeX": own.id or named.id or own.bibtex,
@@ -202,8 +233,28 @@ def _sign_of_a_paper(note: Note) -> str:
     return next((sign for sign, is_there in signs.items() if is_there), "")
 
 
-def _is_for_pages(folder: str) -> bool:
-    return any(_FOLDERS_OF_PAGES.fullmatch(slug(name)) for name in folder.split("/"))
+def _page_by_its_own_word(note: Note) -> Role | None:
+    if note.signs.calls_itself_page and not (
+        note.signs.is_list and note.signs.calls_itself_page.endswith(_KINDS_OF_LIST)
+    ):
+        return Role("page", f"it says '{note.signs.calls_itself_page}'")
+    name = slug(note.file_facts.title)
+    if (
+        (name in _NAMES_OF_PAGES and not note.signs.is_list)
+        or _PART_OF_A_COURSE.match(name)
+        or _is_not_found_page(note)
+    ):
+        return Role("page", "its name is a page's")
+    return Role("page", "its folder is named for pages") if _is_for_pages(note.path) else None
+
+
+def _is_for_pages(path: str) -> bool:
+    return any(map(_is_named_for_pages, path.split("/")[:-1]))
+
+
+@cache
+def _is_named_for_pages(folder: str) -> bool:
+    return bool(_FOLDERS_OF_PAGES.fullmatch(slug(folder)))
 
 
 def _is_like_a_title(note: Note) -> bool:

@@ -15,7 +15,7 @@ Policy = Literal["auto", "all", "marked"]
 """Which notes are published. `auto` is `marked` as soon as one note opts in."""
 
 
-class Mark(Protocol):
+class WrittenMark(Protocol):
     @property
     def line(self) -> int: ...
     @property
@@ -26,7 +26,7 @@ class ReadNote(Protocol):
     @property
     def kind(self) -> str: ...
     @property
-    def private_mark(self) -> Mark | None: ...
+    def private_mark(self) -> WrittenMark | None: ...
     @property
     def opts_in(self) -> bool: ...
 

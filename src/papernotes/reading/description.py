@@ -101,12 +101,9 @@ def _is_mainly_entries(document: Document, index: Index) -> bool:
         return False
     listed = lines_of(papers)
     lengths = {True: 0, False: 0}
-    for line in document.lines():
-        lengths[line.number in listed] += (
-            len(line.phrase.text) if line.kind != "heading" or line.number in listed else 0
-        )
-        lengths[False] += 40 * (line.last_row - line.row + 1) * (line.kind == "code")
-    return lengths[True] * 2 > lengths[False] * (1 if len(papers) > 4 else 2 if len(papers) > 2 else 6)
+    for row, line in zip(document.source.rows, document.source.lines, strict=True):
+        lengths[line in listed] += 0 if row.startswith("#") and line not in listed else len(row.strip())
+    return lengths[True] > lengths[False] * (1 if len(papers) > 2 else 4)
 
 
 def _starts_with_a_category(top: Top, index: Index) -> bool:

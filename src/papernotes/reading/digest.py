@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import median
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,7 +57,8 @@ def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection
         named = [each for each in sections if each.names_its_paper]
         share = sum(len(line.phrase.text) for start, end, _ in spans for line in lines[start:end]) / (whole or 1)
         is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (len(named) > 1 or _contents(lines))
-        if is_most and median(each.length for each in named) >= _CHARACTERS_OF_A_NOTE:
+        with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in named)
+        if is_most and with_notes >= max(len(named) / 4, min(len(named), 2)):
             return [each for each in titled if each.facts.title]
     return []
 

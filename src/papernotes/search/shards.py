@@ -18,7 +18,7 @@ Postings = NDArray[np.uint64]
 """Each is a term in the high half, then a document's number, then four bits of weight."""
 
 
-class Document(NamedTuple):
+class Searchable(NamedTuple):
     number: int
     title: str
     details: str
@@ -40,7 +40,7 @@ def number_documents(names: Sequence[str]) -> list[int]:
     return numbers
 
 
-def build_shards(documents: Sequence[Document]) -> list[Postings]:
+def build_shards(documents: Sequence[Searchable]) -> list[Postings]:
     """A power of two of them. A term may appear twice for one document; `encode` keeps the heavier."""
     numbers = np.array([document.number << 4 for document in documents], dtype=np.uint32)
     keys = [key for document in documents for key in document.identities]

@@ -20,7 +20,10 @@ class Folders:
         self._views, self._listings = views, listings
         catalogue = views.catalogue
         others = (note for note in catalogue.notes.values() if note.kind != "paper" and note is not catalogue.home)
-        self.pages = sorted((note for note in others if note.text_length or note.kind == "page"), key=_readmes_last)
+        self.pages = sorted(
+            (note for note in others if note.text_length or (note.kind == "page" and note.facts.title)),
+            key=_readmes_last,
+        )
         self.all_pages = views.addresses.made("pages.html")
         self._below: dict[str, list[Note]] = defaultdict(list)
         self._children: dict[str, dict[str, None]] = defaultdict(dict)

@@ -12,8 +12,10 @@ from papernotes.markdown.slots import fill
 from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
 
-_CITE_BUTTON = ('<div class="buttons" lang="en"><button class="button cite needs-script" type="button"'
-    ' data-bibtex="{}">Cite</button></div>')
+_CITE_BUTTON = (
+    '<div class="buttons" lang="en"><button class="button cite needs-script" type="button"'
+    ' data-bibtex="{}">Cite</button></div>'
+)
 _LONGEST_VENUE_IN_PLACE = 80
 _MOST_HEADINGS_IN_TWO_LEVELS = 40
 

@@ -12,7 +12,7 @@ from papernotes.common.paths import Address, SourcePath
 from papernotes.common.text import title_key
 from papernotes.facts.model import Facts
 from papernotes.reading.model import Note
-from papernotes.search.shards import Document, build_shards, number_documents
+from papernotes.search.shards import Searchable, build_shards, number_documents
 from papernotes.site.addresses import DATA
 from papernotes.site.jobs import Job, encode
 from papernotes.site.pages import Row
@@ -63,19 +63,19 @@ def search_files(
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
-        documents.append(Document(number, "", row.title, [], terms[page.path]))
+        documents.append(Searchable(number, "", row.title, [], terms[page.path]))
         jobs += _records(number, row, page, keys[page.path])
     shards = build_shards(documents)
     jobs += [Job(Address(f"{DATA}index/{number}.js"), "shard", postings.data) for number, postings in enumerate(shards)]
     return SearchFiles(jobs, len(documents), len(shards))
 
 
-def _document(number: int, paper: Paper, row: Row, text_terms: bytes) -> Document:
+def _document(number: int, paper: Paper, row: Row, text_terms: bytes) -> Searchable:
     facts = paper.facts
     identifiers = [each.lower() for each in (facts.id, facts.arxiv, facts.doi) if each]
     details = [*identifiers, *facts.authors, facts.venue, str(facts.year or ""), *facts.tags]
     details += [*(category.name for category in paper.categories), row.listed_as, row.remark, facts.summary]
-    return Document(number, facts.title, " | ".join(details), [title_key(facts.title), *identifiers], text_terms)
+    return Searchable(number, facts.title, " | ".join(details), [title_key(facts.title), *identifiers], text_terms)
 
 
 def _records(number: int, row: Row, note: Note, key: bytes) -> list[Job]:
