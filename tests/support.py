@@ -131,7 +131,9 @@ class Site:
                     if parts.path
                     else address
                 )
-                if target not in files or (parts.fragment and target in anchors and unquote(parts.fragment) not in anchors[target]):
+                if target not in files or (
+                    parts.fragment and target in anchors and unquote(parts.fragment) not in anchors[target]
+                ):
                     dead.append((address, link))
         return sorted(dead)
 

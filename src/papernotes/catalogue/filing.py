@@ -1,5 +1,6 @@
 """Files the papers that no index has, by their notes' own word or their folders."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -19,9 +20,7 @@ def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Pa
     """Gives those whose front matter contradicts the index."""
     labels = {paper: list(_labels(paper, categories)) for paper in papers if paper.facts.categories}
     uses = Counter(slug(name) for names in labels.values() for name in names if not categories.named(name))
-    is_free_text = len(uses) > _MOST_LABELS_THAT_NEED_NOT_REPEAT and sum(
-        count == 1 for count in uses.values()
-    ) * 2 > len(uses)
+    is_free_text = _hardly_repeat(uses)
     fewest_uses = 3 if is_free_text else 2 if len(labels) >= _ENOUGH_TO_TELL else 1
     of_neighbours = _usual_categories(papers)
     at_odds = []
@@ -29,9 +28,7 @@ def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Pa
         names, folder = labels.get(paper, []), paper.note.path.rpartition("/")[0] if paper.note else ""
         # With no index or folder to go by, the labels that do repeat still serve.
         has_place = is_free_text and (paper.categories or categories.of_folder(folder))
-        tags = [name for name in names if slug(name) in uses and (has_place or uses[slug(name)] < fewest_uses)]
-        _add_tags(paper, tags)
-        names = [name for name in names if name not in tags]
+        names = _without_tags(paper, names, uses, math.inf if has_place else fewest_uses)
         if names and not _file_as_labelled(paper, names, categories):
             at_odds.append(paper)
         if paper.note and not paper.categories and (named := categories.of_folder(folder)):
@@ -46,10 +43,17 @@ def _labels(paper: Paper, categories: Categories) -> Iterable[str]:
         )
 
 
-def _add_tags(paper: Paper, names: list[str]) -> None:
+def _hardly_repeat(uses: Counter[str]) -> bool:
+    return len(uses) > _MOST_LABELS_THAT_NEED_NOT_REPEAT and sum(count == 1 for count in uses.values()) * 2 > len(uses)
+
+
+def _without_tags(paper: Paper, names: list[str], uses: Counter[str], fewest_uses: float) -> list[str]:
+    """Turns the labels that are used too seldom into the paper's tags, and gives the others."""
+    tags = [name for name in names if 0 < uses[slug(name)] < fewest_uses]
     known = {slug(tag) for tag in paper.facts.tags}
-    if new := [name for name in names if slug(name) not in known and len(name) <= _LONGEST_TAG]:
+    if new := [name for name in tags if slug(name) not in known and len(name) <= _LONGEST_TAG]:
         paper.facts = replace(paper.facts, tags=(*paper.facts.tags, *new))
+    return [name for name in names if name not in tags]
 
 
 def _file_as_labelled(paper: Paper, names: list[str], categories: Categories) -> bool:

@@ -13,11 +13,7 @@ def find_outline(notes: dict[SourcePath, Note]) -> Note | None:
 
 def find_indexes(notes: dict[SourcePath, Note], files: Files, home: Note | None, outline: Note | None) -> list[Note]:
     """The readme, a book's outline, the folders' readmes, and the lists that these link to."""
-    readmes = [notes[path] for _, path in sorted(files.folder_indexes.items(), key=_deepest_first)]
-    # `README.zh.md` says the same again.
-    others = [note for path, note in notes.items() if "." not in path.rpartition("/")[2].rpartition(".")[0]]
-    found = {note.path: note for note in [*filter(None, [home]), *readmes, *others] if note.kind == "index"}
-    pending = list({**({outline.path: outline} if outline else {}), **found}.values())
+    pending = list({note.path: note for note in [*filter(None, [outline]), *_readmes(notes, files, home)]}.values())
     lists = {path for path, note in notes.items() if note.kind == "page" and note.signs.is_list and note is not outline}
     if not home or not home.entries:
         pending += [notes[path] for path in sorted(lists) if not home or _lists_only_papers(notes[path])]
@@ -28,6 +24,13 @@ def find_indexes(notes: dict[SourcePath, Note], files: Files, home: Note | None,
                 lists.remove(path)
                 pending.append(notes[path])
     return pending + [note for note in notes.values() if note.kind == "page" and note.parts]
+
+
+def _readmes(notes: dict[SourcePath, Note], files: Files, home: Note | None) -> list[Note]:
+    of_folders = [notes[path] for _, path in sorted(files.folder_indexes.items(), key=_deepest_first)]
+    # `README.zh.md` says the same again.
+    others = [note for path, note in notes.items() if "." not in path.rpartition("/")[2].rpartition(".")[0]]
+    return [note for note in [*filter(None, [home]), *of_folders, *others] if note.kind == "index"]
 
 
 def _lists_only_papers(note: Note) -> bool:

@@ -132,11 +132,9 @@ class Roles:
         """Whether each paper has a folder of its own here."""
         above = self._folder_of(note)
         readmes = self._readmes_in[above]
-        are_named = sum(bool(self._signs[each.path]) or _is_like_a_title(each) for each in readmes) * 2 >= len(readmes)
-        are_all_there_is = len(readmes) == len(self._signs) and _FOLDERS_OF_PAPERS.search(above.lower())
-        is_paper = (are_all_there_is or (are_named and len(readmes) > 1)) and not any(
-            each.targets for each in note.entries
-        )
+        are_named = sum(bool(self._signs[each.path]) for each in readmes) * 2 >= len(readmes) > 1
+        are_the_notes = _FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._folders[above].total
+        is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
         return Role("paper", "each paper has a folder of its own here") if is_paper else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
@@ -165,7 +163,7 @@ class Roles:
 
     @cached_property
     def _readmes_in(self) -> dict[str, list[Note]]:
-        readmes = defaultdict(list)
+        readmes: dict[str, list[Note]] = defaultdict(list)
         for note in (self._notes[path] for path in self._signs):
             readmes[self._folder_of(note)] += [note] if note.kind == "index" else []
         return readmes

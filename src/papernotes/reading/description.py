@@ -46,25 +46,31 @@ class Description(NamedTuple):
 def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Description:
     file, document, directives = PurePosixPath(path), top.document, read_directives(front)
     of_keys = list(key_claims(front, labels))
-    alone = Description("page", of_keys, resolve(of_keys), read_file_name(path), directives, Header())
+    alone = Description("page", ranked(of_keys), resolve(of_keys), read_file_name(path), directives, Header())
     is_readme = bool(INDEX_NAMES.fullmatch(file.stem))
     if directives.type == "paper":
-        return _with_the_rest(_as_a_note(alone, top), document)
+        return _with_the_rest(_as_a_note(alone, top), path, document)
     note = _as_a_note(alone, top) if "/" in path or not is_readme else alone
     is_about_one = _says_which_paper(note.facts) and not _may_have_peers(top, note.header)
     if is_about_one and not is_readme:
-        return _with_the_rest(note, document)
+        return _with_the_rest(note, path, document)
     index = read_index(document, labels, is_outline=file.name == BOOK_OUTLINE)
     papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
     is_list = not papers and (is_readme or not _says_which_paper(note.facts)) and _is_mainly_entries(document, index)
-    if note is not alone and not papers and not is_list and not (is_readme and _starts_with_a_category(top, index)):
-        note = _with_the_rest(note, document)
-        return note._replace(kind="index", listed=index) if is_readme else note
-    is_untitled = (is_readme and _starts_with_a_category(top, index)) or (papers and papers[0].heading is top[0])
-    header = Header() if is_untitled else read_header(top, alone.file_facts.title, alone.facts, is_paper=False)
-    claims = ranked([*of_keys, *header.claims])
-    kind: Literal["page", "index"] = "index" if is_readme else "page"
-    return Description(kind, claims, resolve(claims), alone.file_facts, directives, header, index, is_list, papers)
+    opens_with_category = is_readme and _starts_with_a_category(top, index)
+    if note is alone or papers or is_list or opens_with_category:
+        listing = alone._replace(kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
+        return listing if opens_with_category else _with_its_title(listing, top)
+    note = _with_the_rest(note, path, document)
+    return note._replace(kind="index", listed=index) if is_readme else note
+
+
+def _with_its_title(listing: Description, top: Top) -> Description:
+    if listing.papers and listing.papers[0].heading is top[0]:
+        return listing
+    header = read_header(top, listing.file_facts.title, listing.facts, is_paper=False)
+    claims = ranked([*listing.claims, *header.claims])
+    return listing._replace(claims=claims, facts=resolve(claims), header=header)
 
 
 def _as_a_note(alone: Description, top: Top) -> Description:
@@ -75,11 +81,12 @@ def _as_a_note(alone: Description, top: Top) -> Description:
     return alone._replace(kind="paper", claims=claims, facts=resolve(claims), header=header)
 
 
-def _with_the_rest(note: Description, document: Document) -> Description:
-    if not (more := list(in_passing.anywhere(document, note.facts, note.file_facts.title))):
-        return note
-    claims = ranked([*note.claims, *more])
-    return note._replace(claims=claims, facts=resolve(claims))
+def _with_the_rest(note: Description, path: str, document: Document) -> Description:
+    if more := list(in_passing.anywhere(document, note.facts, note.file_facts.title)):
+        claims = ranked([*note.claims, *more])
+        note = note._replace(claims=claims, facts=resolve(claims))
+    is_another_year = note.facts.year and note.file_facts.year not in (0, note.facts.year)
+    return note._replace(file_facts=read_file_name(path, note.facts.year)) if is_another_year else note
 
 
 def _says_which_paper(facts: Facts) -> bool:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.facts.model import Link
+from papernotes.markdown.model import Heading
 from papernotes.markdown.slots import fill
 from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
@@ -38,18 +39,22 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
     details += [{"field": name, "label": "", "html": value} for name, value in facts.others.items()]
     details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
     labels |= {field: text for field, text in page.asides if field == "heading"}
-    deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
     return {
         "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page)),
         "details": details,
         "as_written": as_written,
         "headings": body.headings,
-        "contents": [heading for heading in body.headings if heading.level <= deepest],
+        "contents": _contents(body),
         "title_anchor": body.title_anchor,
         "labels": labels,
         "meta": body.extra,
         "bibtex": bibtex_entry(facts, page.key) if page.is_paper else "",
     }
+
+
+def _contents(body: Body) -> list[Heading]:
+    deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
+    return [heading for heading in body.headings if heading.level <= deepest]
 
 
 def _with_cite_buttons(html: str, page: NotePage) -> str:
