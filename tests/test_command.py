@@ -131,8 +131,8 @@ def test_source_names_a_subfolder(site_of):
 
 def test_a_base_url_gives_a_feed_a_sitemap_and_an_absolute_404(site_of):
     files = {
-        "a b.md": "---\ntitle: Old & <new>\ndate: 2020-01-02\n---\n",
-        "c.md": "---\ntitle: C\ndate: 2021-03\n---\n",
+        "a b.md": "---\ntitle: Old & <new>\ndate: 2020-01-02\n---\nSlow.",
+        "c.md": "---\ntitle: C\ndate: 2021-03\n---\nQuick.",
     }
     assert not site_of(files).has("feed.xml")
     site = site_of(files, "--base-url", "https://a.org/wind")

@@ -398,7 +398,7 @@ def test_unread_unlisted_and_twice_listed_papers(site_of):
     site = site_of(
         {
             "README.md": f"## Air\n- [Slow Gliders]({ARXIV})\n## Hills\n- [Slow gliders]({ARXIV}v2)\n",
-            "k.md": "# Fast Kites\n",
+            "k.md": "# Fast Kites\n\nQuick.",
         }
     )
     assert [(paper["source"], paper["categories"]) for paper in site.papers] == [(None, ["Air", "Hills"]), ("k.md", [])]

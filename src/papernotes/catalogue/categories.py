@@ -129,15 +129,11 @@ class Categories:
         count = self._notes_below[folder]
         holds_one_paper = count == 1 and (folder in self._named_as_its_note or self._has_a_folder_a_paper)
         is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
+        # A site generator's `_staging/` is machinery.
+        is_no_topic = _names_no_topic(written) or written.startswith("_") or is_month
         if chapter := self._chapters.get(folder):
             yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
-        elif not (
-            _names_no_topic(written)
-            or written.startswith("_")
-            or is_month
-            or holds_one_paper
-            or self._holds_everything(folder)
-        ):
+        elif not (is_no_topic or holds_one_paper or self._holds_everything(folder)):
             index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
             titles = (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, ""))
             title = next((name for each in titles if (name := category_name(each)) and not _names_no_topic(name)), "")

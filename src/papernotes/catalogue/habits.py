@@ -66,10 +66,14 @@ def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     stated = [(note, claim) for note in notes for claim in _stated(note, "authors", "front matter")]
     stated = [(note, claim) for note, claim in stated if claim.strength is not Strength.STATED]
     alone = Counter(claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1)
-    repeated = {names: count for names, count in alone.items() if count >= 3 or count == len(stated) > 1}
+    repeated: dict[object, int] = {
+        names: count for names, count in alone.items() if count >= 3 or count == len(stated) > 1
+    }
     if sum(repeated.values()) * 5 >= len(stated) * 3:
         for note, claim in stated:
-            if claim.value in repeated and not (note.facts.et_al and note.facts.authors == claim.value):
+            # One scholar may well have written a few of the papers, and then the keys beside it are theirs too.
+            fewest = 6 if any(_stated(note, field, "front matter") for field in ("year", "venue", "doi")) else 2
+            if repeated.get(claim.value, 0) >= fewest and not (note.facts.et_al and note.facts.authors == claim.value):
                 yield Change(note, SetAside(claim, "writer", f"{repeated[claim.value]} notes have this author"))
 
 

@@ -19,8 +19,8 @@ def find_indexes(notes: dict[SourcePath, Note], files: Files, home: Note | None,
         pending += [notes[path] for path in sorted(lists) if not home or _lists_only_papers(notes[path])]
         lists -= {index.path for index in pending}
     for index in pending:
-        for ref in (each for each in index.refs if "link" in each.kind) if lists else ():
-            if (path := SourcePath(files.find(ref.target, index.path, wiki=ref.kind == "wikilink").path)) in lists:
+        for path in _linked_in(index, files) if lists else ():
+            if path in lists:
                 lists.remove(path)
                 pending.append(notes[path])
     return pending + [note for note in notes.values() if note.kind == "page" and note.parts]
@@ -31,6 +31,11 @@ def _readmes(notes: dict[SourcePath, Note], files: Files, home: Note | None) -> 
     # `README.zh.md` says the same again.
     others = [note for path, note in notes.items() if "." not in path.rpartition("/")[2].rpartition(".")[0]]
     return [note for note in [*filter(None, [home]), *of_folders, *others] if note.kind == "index"]
+
+
+def _linked_in(index: Note, files: Files) -> list[SourcePath]:
+    links = (ref for ref in index.refs if "link" in ref.kind)
+    return [SourcePath(files.find(ref.target, index.path, wiki=ref.kind == "wikilink").path) for ref in links]
 
 
 def _lists_only_papers(note: Note) -> bool:

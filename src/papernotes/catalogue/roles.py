@@ -147,7 +147,7 @@ class Roles:
         else:
             stands_out = folder.share >= 0.85 and folder.total >= 12 and not _FOLDERS_OF_PAPERS.search(name.lower())
         why = f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
-        return Role("page", why) if stands_out and not _is_like_a_title(note) else None
+        return Role("page", why) if stands_out and not (_is_like_a_title(note) or note.facts.authors) else None
 
     def _by_its_folder(self, note: Note) -> Role:
         name = self._folder_of(note)
@@ -266,6 +266,5 @@ def _is_a_days_entry(note: Note) -> bool:
 
 def _is_not_found_page(note: Note) -> bool:
     """Where notes are numbered, `404.md` is a note like the rest."""
-    return note.file_facts.title == "404" and (
-        "/" not in note.path or "not found" in f"{note.facts.title} {note.excerpt}".lower()
-    )
+    words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
+    return note.file_facts.title == "404" and ("not found" in words or "404.html" in words)
