@@ -6,7 +6,7 @@ import pytest
 from authoring.samples import FORMS, GLIDERS, TITLES
 from support import run, snapshot
 
-from papernotes.library.bibtex import escape
+from papernotes.library.tex import escape
 
 LIBRARY = r"""
 % Exported by hand

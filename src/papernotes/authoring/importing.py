@@ -18,9 +18,9 @@ from papernotes.catalogue.model import Paper
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 from papernotes.facts.model import Facts
-from papernotes.facts.of_bibtex import entry_claims
-from papernotes.facts.resolver import resolve
+from papernotes.facts.of_bibtex import record_facts
 from papernotes.library import bibtex
+from papernotes.library.record import Record
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 
@@ -43,7 +43,6 @@ def import_bibtex(project: Project, file: Path, choice: Choice) -> ImportReport:
     if not entries and not unreadable:
         raise RefusalError(f"{file}:1: error: there is no BibTeX entry in this file; export the library as BibTeX")
     skipped = [(each.line, f"an entry: {each.reason}") for each in unreadable]
-    parents = {entry.key.lower(): entry for entry in entries}
     with open_changes(project) as changes:
         place = changes.placer.place(choice, Facts(), needs_index=True)
         # An entry that shows no sign of being a paper is in no catalogue, but it mustn't be added twice either.
@@ -53,10 +52,10 @@ def import_bibtex(project: Project, file: Path, choice: Choice) -> ImportReport:
             else Identities()
         )
         seen = Identities()
-        origins: dict[int, bibtex.BibEntry] = {}
+        origins: dict[int, Record] = {}
         listings = []
         for entry in entries:
-            facts = _library_facts(entry, parents)
+            facts = tidied(record_facts(entry))
             reason = (
                 "it has no title" if not facts.title else _why_known(changes, changes.find(facts) or listed.find(facts))
             )
@@ -72,16 +71,6 @@ def import_bibtex(project: Project, file: Path, choice: Choice) -> ImportReport:
         skipped += [(entry.line, f"{entry.key}: {_UNWRITABLE}") for entry in refused]
         lines = [f"{file}:{line}: skipped {text}" for line, text in sorted(skipped)]
         return ImportReport(len(listings) - len(refused), lines, [], changes.shown(place.file or ""))
-
-
-def _library_facts(entry: bibtex.BibEntry, parents: dict[str, bibtex.BibEntry]) -> Facts:
-    fields = dict(entry.fields)
-    if parent := parents.get(fields.get("crossref", "").lower()):
-        inherited = {name: parent.fields[name] for name in ("year", "date") if name in parent.fields}
-        fields = inherited | {"booktitle": parent.fields.get("booktitle") or parent.fields.get("title", "")} | fields
-    if fields.get("title") and fields.get("subtitle"):
-        fields["title"] += f": {fields['subtitle']}"
-    return tidied(resolve(entry_claims(entry._replace(fields=fields))))
 
 
 def _why_known(changes: Changes, paper: Paper | None) -> str:

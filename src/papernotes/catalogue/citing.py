@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import xxhash
 
@@ -11,19 +10,11 @@ from papernotes.common.text import fold, title_key
 from papernotes.facts.authors import family_name
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import is_conference, is_journal
-from papernotes.library.bibtex import BibEntry, escape, is_balanced
+from papernotes.library.names import name_of
+from papernotes.library.record import make_record
 
 _OWN_KEY = re.compile(r"@\w+\{([^,]+),")
-_FORMULA = re.compile(r"(\$(?!\s)[^$]*[^$\s]\$(?!\d))")
-# A formula is passed on to the reader's TeX, so it may hold nothing that reads files or redefines commands.
-_UNSAFE_TEX = re.compile(
-    r"(?<!\\)[%#]|\^\^|\\(?:input|include|write|read|open|immediate|[egx]?def|let|csname|catcode|special|directlua|newcommand"
-    r"|renewcommand|usepackage|href|url|begin|end)(?![a-zA-Z])|\\(?:open|include)[a-z]"
-)
 _SMALL_WORDS = {"a", "an", "the", "on", "of", "in", "to", "for", "is", "are", "do", "towards"}
-_ORGANISATION = re.compile(
-    r"\b(?:team|group|labs?|consortium|collaboration|inc|research|and|ai|organization)\b", re.IGNORECASE
-)
 
 
 def citation_keys(papers: Sequence[Paper]) -> dict[Paper, str]:
@@ -37,7 +28,7 @@ def citation_keys(papers: Sequence[Paper]) -> dict[Paper, str]:
         papers, key=lambda paper: (not paper.facts.bibtex, not paper.note, paper.note.place if paper.note else "")
     ):
         own = _OWN_KEY.match(paper.facts.bibtex)
-        key = own[1] if own else _made_key(paper.facts)
+        key = own[1] if own else made_key(paper.facts)
         while key.lower() in taken:
             key += "-" + _ending(paper.note.place if paper.note else f"{paper.facts.link}{len(taken)}")
         taken.add(key.lower())
@@ -53,20 +44,13 @@ def bibtex_entry(facts: Facts, key: str) -> str:
         kind, place = "inproceedings", "booktitle"
     elif is_journal(facts.venue):
         kind, place = "article", "journal"
-    fields = {
-        "title": _title(facts.title),
-        "author": " and ".join([*map(_name, facts.authors), *(["others"] if facts.et_al else [])]),
-        place: "" if facts.venue == "arXiv" and facts.arxiv else escape(facts.venue),
-        "year": str(facts.year or ""),
-        "eprint": facts.arxiv,
-        "archiveprefix": "arXiv" if facts.arxiv else "",
-        "doi": _verbatim(facts.doi),
-        "url": _verbatim(facts.link),
-    }
-    return str(BibEntry(kind, key, {name: value for name, value in fields.items() if value}))
+    authors = [name_of(name) for name in facts.authors]
+    record = make_record(kind, key, title=facts.title, authors=authors, et_al=facts.et_al, arxiv=facts.arxiv)
+    venue = {place: "" if facts.venue == "arXiv" and facts.arxiv else facts.venue}
+    return str(record.with_text(**venue, year=str(facts.year or ""), doi=facts.doi, url=facts.link))
 
 
-def _made_key(facts: Facts) -> str:
+def made_key(facts: Facts) -> str:
     name = re.sub("[^a-z]", "", fold(family_name(facts.authors[0]))) if facts.authors else ""
     word = next((word for word in re.findall("[a-z][a-z0-9]*", fold(facts.title[:60])) if word not in _SMALL_WORDS), "")
     stem = f"{name}{facts.year or ''}{word}" if name else f"{word or 'paper'}{facts.year or ''}"
@@ -75,35 +59,3 @@ def _made_key(facts: Facts) -> str:
 
 def _ending(text: str) -> str:
     return xxhash.xxh32_hexdigest(text.encode())[:3]
-
-
-def _title(title: str) -> str:
-    pieces = []
-    for position, piece in enumerate(_FORMULA.split(title)):
-        if position % 2 and is_balanced(piece) and not _UNSAFE_TEX.search(piece):
-            pieces.append(f"{{{piece}}}")
-        else:
-            pieces.append(" ".join(map(_protected, piece.split(" "))))
-    return "".join(pieces)
-
-
-@lru_cache(maxsize=1 << 14)
-def _protected(word: str) -> str:
-    """Styles lower the case of a title, and we can't tell Bayesian from an ordinary capitalised word."""
-    text = escape(word)
-    if word == word.lower():
-        return text
-    # To BibTeX, a group that starts with a backslash is an accent and protects nothing.
-    return f"{{{{{text}}}}}" if text.startswith("\\") else f"{{{text}}}"
-
-
-def _name(name: str) -> str:
-    if "," in name or _ORGANISATION.search(name) or name.lower() == "others":
-        return f"{{{escape(name)}}}"
-    if suffixed := re.fullmatch(r"(.+) (\S+) (Jr\.?|Sr\.?|II|III)", name):
-        return escape(f"{suffixed[2]}, {suffixed[3]}, {suffixed[1]}")
-    return escape(name)
-
-
-def _verbatim(address: str) -> str:
-    return re.sub(r"[{}\\\s]", lambda char: f"%{ord(char[0]):02X}", address)

@@ -1,56 +1,44 @@
-"""What a BibTeX entry says of its paper."""
+"""What a bibliographic record says of its paper."""
 
 import re
 
-from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.text import tidy_title
-from papernotes.facts.authors import Authors, in_reading_order, labelled_authors
+from papernotes.facts.authors import Authors
 from papernotes.facts.claims import Claim, authors_claims, claim, venue_claims
 from papernotes.facts.links import address_claims
-from papernotes.facts.venues import Venue, find_year, labelled_venue
-from papernotes.library import bibtex
+from papernotes.facts.model import Facts
+from papernotes.facts.resolver import resolve
+from papernotes.facts.venues import Venue, labelled_venue
+from papernotes.library.names import is_well_formed
+from papernotes.library.record import Record
+from papernotes.library.tex import is_balanced
 
 
-def entry_claims(entry: bibtex.BibEntry) -> list[Claim]:
-    place = entry.text("booktitle", "journal", "journaltitle", "eventtitle")
-    venue = labelled_venue(place) if place else Venue("arXiv" if arxiv_of(entry) else "")
-    doi = find_doi(entry.fields.get("doi", "").replace("\\", ""))
+def record_claims(record: Record) -> list[Claim]:
+    place, arxiv = record.container, record.arxiv
+    venue = labelled_venue(place) if place else Venue("arXiv" if arxiv else "")
     return [
-        *claim("title", tidy_title(entry.text("title"))),
-        *authors_claims(_authors(entry.fields.get("author", ""))),
+        *claim("title", tidy_title(record.title)),
+        *authors_claims(Authors(tuple(map(str, record.authors)), record.et_al)),
         *venue_claims(Venue(venue.name)),
-        *claim("year", find_year(entry.text("year", "date")[:4]) or venue.year),
-        *claim("arxiv", arxiv_of(entry)),
-        *claim("doi", "" if find_arxiv(doi) else doi),
-        *address_claims(entry.fields.get("url", "").replace("\\", "")),
+        *claim("year", record.year or venue.year),
+        *claim("arxiv", arxiv),
+        *claim("doi", record.doi),
+        *address_claims(record.url),
     ]
 
 
-def arxiv_of(entry: bibtex.BibEntry) -> str:
-    named = " ".join(entry.fields.get(name, "") for name in ("journal", "journaltitle", "url", "doi", "note", "number"))
-    bare = f"{entry.fields.get('eprint', '')} {entry.fields.get('volume', '').removeprefix('abs/')}"
-    return find_arxiv(named) or find_arxiv(bare, bare=True)
+def record_facts(record: Record) -> Facts:
+    return resolve(record_claims(record))
 
 
-def _authors(field: str) -> Authors:
-    names = bibtex.split_names(field)
-    if any(name.count(",") > 2 for name in names):
-        return labelled_authors(bibtex.decode(field))
-    people = [name for name in names if name != "others"]
-    is_literal = re.compile(r"\{[^{}]*\}").fullmatch
-    decoded = (bibtex.decode(name) if is_literal(name) else in_reading_order(bibtex.decode(name)) for name in people)
-    return Authors(tuple(filter(None, decoded)), len(people) < len(names))
-
-
-def portable(entry: bibtex.BibEntry) -> str:
+def portable(record: Record) -> str:
     """The author's own entry, or nothing if stricter programs than our parser would refuse it."""
-    people = [name for role in ("author", "editor") for name in bibtex.split_names(entry.fields.get(role, ""))]
     is_sound = (
-        re.fullmatch(r"[^\s,{}()\"#%'=\\~]+", entry.key)
+        re.fullmatch(r"[^\s,{}()\"#%'=\\~]+", record.key)
         and all(
-            re.fullmatch(r"[a-z][\w-]*", name, re.ASCII) and bibtex.is_balanced(value)
-            for name, value in entry.fields.items()
+            re.fullmatch(r"[a-z][\w-]*", name, re.ASCII) and is_balanced(value) for name, value in record.fields.items()
         )
-        and all(name.count(",") <= 2 and name.strip(", ~{}") for name in people)
+        and all(is_well_formed(record.fields.get(role, "")) for role in ("author", "editor"))
     )
-    return str(entry) if is_sound else ""
+    return str(record) if is_sound else ""

@@ -1,36 +1,19 @@
-"""BibTeX in and out: entries as facts, and fields as text that any BibTeX program accepts."""
+"""BibTeX text as records. `str(record)` is the way back."""
 
 import logging
 import re
-import unicodedata
-from functools import cache
 from typing import Any, NamedTuple
 
-_NAMES_SEPARATOR = re.compile(r"\s+and\s+", re.IGNORECASE)
-_FORMULA = re.compile(r"((?<!\\)\$[^$]+(?<!\\)\$)")
-_NEEDS_TEX = re.compile(r"[\\~]|--|``")
-_ESCAPES = str.maketrans(
-    {char: "\\" + char for char in "&%$#_"}
-    # BibTeX counts braces even after a backslash.
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-)
+from msgspec.structs import replace
 
+from papernotes.library.record import Record
 
-class BibEntry(NamedTuple):
-    type: str
-    key: str
-    fields: dict[str, str]
-    """By lower-case name, as TeX without the enclosing braces."""
-    line: int = 1
-
-    def text(self, *names: str) -> str:
-        """The first of these fields that is there, as plain text."""
-        return next((decode(self.fields[name]) for name in names if self.fields.get(name)), "")
-
-    def __str__(self) -> str:
-        fields = ",\n".join(f"  {name} = {{{value}}}" for name, value in self.fields.items())
-        return f"@{self.type}{{{self.key},\n{fields}\n}}"
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH_MACROS = {month[:3].lower(): month for month in _MONTHS}
+_MARKS = re.compile(r'\\"|[{}"#]')
+_LONGEST_STRING = 10_000
+"""A `@string` may join others, and so double in length with each line."""
+_INHERITED = "booktitle editor publisher year date month series volume address location organization isbn".split()
 
 
 class Unreadable(NamedTuple):
@@ -38,77 +21,60 @@ class Unreadable(NamedTuple):
     reason: str
 
 
-def parse(source: str) -> tuple[list[BibEntry], list[Unreadable]]:
+def parse(source: str, path: str = "") -> tuple[list[Record], list[Unreadable]]:
+    """Each record stands alone: `@string`s are spelled out, and what it inherits by `crossref` is filled in."""
     import bibtexparser
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    library = bibtexparser.parse_string(source)
+    library = bibtexparser.parse_string(source, parse_stack=[])
+    macros = dict(_MONTH_MACROS)
+    for string in library.strings:
+        macros[string.key.strip().lower()] = _value(string.value, macros)[:_LONGEST_STRING]
     blocks, unreadable = list(library.entries), []
     for failed in library.failed_blocks:
         # An entry with a repeated key or field is still a paper.
-        if (entry := failed.ignore_error_block) is not None and hasattr(entry, "fields"):
-            blocks.append(bibtexparser.middlewares.RemoveEnclosingMiddleware().transform_entry(entry, library))
-        else:
+        if hasattr(failed.ignore_error_block, "fields"):
+            blocks.append(failed.ignore_error_block)
+        elif failed.ignore_error_block is None:
             unreadable.append(Unreadable(failed.start_line + 1, "its braces, quotes or commas don't match"))
-    entries = [
-        BibEntry(block.entry_type.lower(), block.key.strip(), _fields(block.fields), block.start_line + 1)
+    records = [
+        Record(block.entry_type.lower(), block.key.strip(), _fields(block.fields, macros), block.start_line + 1, path)
         for block in sorted(blocks, key=lambda block: block.start_line)
     ]
-    return entries, unreadable
+    parents = {record.key.lower(): record for record in records}
+    return [_with_inherited(record, parents) for record in records], unreadable
 
 
-def _fields(parsed: list[Any]) -> dict[str, str]:
+def _fields(parsed: list[Any], macros: dict[str, str]) -> dict[str, str]:
     """The parser takes a `% remark` after a field for the start of the next one's name."""
     fields: dict[str, str] = {}
     for field in parsed:
-        name = field.key.strip().rpartition("\n")[2].strip().lower()
+        name, written = field.key.strip().rpartition("\n")[2].strip().lower(), str(field.value).strip()
         if not name.startswith("%"):
-            fields.setdefault(name, " ".join(str(field.value).split()))
+            is_month = name == "month" and written.lower() in _MONTH_MACROS
+            fields.setdefault(name, written.lower() if is_month else " ".join(_value(written, macros).split()))
     return fields
 
 
-def split_names(field: str) -> list[str]:
-    """At each `and` that isn't inside braces."""
-    names: list[str] = []
-    for piece in _NAMES_SEPARATOR.split(field):
-        if names and names[-1].count("{") > names[-1].count("}"):
-            names[-1] += f" and {piece}"
-        else:
-            names.append(piece)
-    return [name.strip() for name in names if name.strip()]
+def _value(written: str, macros: dict[str, str]) -> str:
+    """Of pieces in braces or quotes, numbers and macros, joined by `#`."""
+    pieces, start, depth, is_quoted = [], 0, 0, False
+    for mark in _MARKS.finditer(written) if "#" in written else ():
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        is_quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not depth and not is_quoted:
+            pieces.append(written[start : mark.start()].strip())
+            start = mark.end()
+    pieces.append(written[start:].strip())
+    return "".join(
+        piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else macros.get(piece.lower(), piece) for piece in pieces
+    )
 
 
-def decode(tex: str) -> str:
-    """Accents and escapes as characters. Formulas stay as they are."""
-    pieces = _FORMULA.split(tex)
-    pieces[::2] = map(_as_text, pieces[::2])
-    return " ".join(unicodedata.normalize("NFC", "".join(pieces)).split())
-
-
-def _as_text(tex: str) -> str:
-    if not _NEEDS_TEX.search(tex):
-        return tex.replace("{", "").replace("}", "")
-    # People leave `%` and `&` bare in a title, where TeX would drop what follows.
-    tex = re.sub(r"(?<!\\)([%&])", r"\\\1", tex)
-    return str(_converter().latex_to_text(tex.replace(r"\textbraceleft", r"\{").replace(r"\textbraceright", r"\}")))
-
-
-def escape(text: str) -> str:
-    return text.translate(_ESCAPES)
-
-
-def is_balanced(tex: str) -> bool:
-    depth = 0
-    for brace in re.findall("[{}]", tex):
-        depth += 1 if brace == "{" else -1
-        if depth < 0:
-            return False
-    return depth == 0 and not tex.endswith("\\")
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
-    return LatexNodes2Text()
+def _with_inherited(record: Record, parents: dict[str, Record]) -> Record:
+    if "crossref" not in record.fields or not (parent := parents.get(record.fields["crossref"].lower())):
+        return record
+    offered = {"booktitle": parent.fields.get("title", "")} | parent.fields
+    inherited = {name: offered[name] for name in _INHERITED if offered.get(name) and name not in record.fields}
+    own = {name: value for name, value in record.fields.items() if name != "crossref"}
+    return replace(record, fields=own | inherited)

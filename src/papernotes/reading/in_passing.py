@@ -9,7 +9,7 @@ from papernotes.facts.claims import Claim, Strength, claim, made_by, venue_claim
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import address_claims, is_scholarly
 from papernotes.facts.model import Facts
-from papernotes.facts.of_bibtex import arxiv_of, entry_claims, portable
+from papernotes.facts.of_bibtex import portable, record_claims
 from papernotes.facts.venues import exact_venue, find_year
 from papernotes.facts.vocabulary import INFO_HEADINGS
 from papernotes.library import bibtex
@@ -124,6 +124,6 @@ def _own_bibtex(document: Document, known: Facts, file_title: str) -> list[Claim
         entries, _ = bibtex.parse(source.text[start : min(following, start + _LONGEST_ENTRY)])
         for entry in entries[:1]:
             is_same = similar_titles(entry.text("title"), known.title or file_title)
-            if is_same or known.arxiv == (arxiv_of(entry) or None) or (not known.title and len(starts) == 1):
-                return made_by("BibTeX", entry_claims(entry) + claim("bibtex", portable(entry)), source.line_at(start))
+            if is_same or known.arxiv == (entry.arxiv or None) or (not known.title and len(starts) == 1):
+                return made_by("BibTeX", record_claims(entry) + claim("bibtex", portable(entry)), source.line_at(start))
     return []

@@ -1,0 +1,45 @@
+"""`records.bib`, the one library file that we write to. We only ever add to its end."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from papernotes.authoring.saving import save
+from papernotes.catalogue.citing import made_key
+from papernotes.common.decoding import read_text
+from papernotes.common.problems import RefusalError
+from papernotes.facts.of_bibtex import record_facts
+from papernotes.library.record import Record
+
+RECORDS_FILE = "records.bib"
+_KEY = re.compile(r"^[ \t]*@\w+\s*[{(]\s*([^\s,]+)\s*,", re.MULTILINE)
+
+
+def append_records(collection: Path, records: Iterable[Record], taken: Iterable[str] = ()) -> list[Record]:
+    """Adds all or none, and gives them as written. Call it as the `sole_writer`.
+
+    A record with no key gets one. A key that the file or `taken` has already gets a number.
+    """
+    file = collection / RECORDS_FILE
+    before = file.read_bytes() if file.exists() else None
+    held = before or b""
+    if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise RefusalError(f"{file}:1: error: records can't be added to a UTF-16 file; save it as UTF-8")
+    keys = {key.lower() for key in (*taken, *_KEY.findall(read_text(file) if held else ""))}
+    written = []
+    for record in records:
+        key = stem = record.key or made_key(record_facts(record))
+        number = 1
+        while key.lower() in keys:
+            key = f"{stem}-{(number := number + 1)}"
+        keys.add(key.lower())
+        written.append(replace(record, key=key, path=RECORDS_FILE))
+    if written:
+        gap = "" if not held else "\n" if held.endswith(b"\n") else "\n\n"
+        text = gap + "\n".join(f"{record}\n" for record in written)
+        added = text.replace("\n", "\r\n" if b"\r\n" in held else "\n").encode(errors="replace")
+        save(file, held + added, within=collection, replacing=before)
+    return written

@@ -1,0 +1,139 @@
+"""A paper's bibliographic record. Every field is kept as the TeX it came in, and read as plain text when asked for."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.library import tex
+from papernotes.library.names import Name, read_names
+
+_VERBATIM = ("doi", "url", "eprint", "cites")
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())
+_MAY_NAME_ARXIV = ("journal", "journaltitle", "url", "doi", "note", "number", "howpublished")
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    type: str
+    """BibTeX's, in lower case."""
+    key: str
+    fields: dict[str, str]
+    """By lower-case name, as TeX without the enclosing braces."""
+    line: int = 1
+    path: str = ""
+    """Of the `.bib` file in the collection, if it is from one."""
+
+    def text(self, *names: str) -> str:
+        """The first of these fields that is there, as plain text."""
+        return next((tex.decode(self.fields[name]) for name in names if self.fields.get(name)), "")
+
+    @property
+    def title(self) -> str:
+        title, subtitle = self.text("title"), self.text("subtitle")
+        return f"{title}: {subtitle}" if title and subtitle else title
+
+    @property
+    def authors(self) -> tuple[Name, ...]:
+        return read_names(self.fields.get("author", ""))
+
+    @property
+    def editors(self) -> tuple[Name, ...]:
+        return read_names(self.fields.get("editor", ""))
+
+    @property
+    def et_al(self) -> bool:
+        return self.fields.get("author", "").endswith(" and others")
+
+    @property
+    def container(self) -> str:
+        return self.text("booktitle", "journal", "journaltitle", "eventtitle")
+
+    @property
+    def volume(self) -> str:
+        return self.text("volume")
+
+    @property
+    def pages(self) -> str:
+        return self.text("pages")
+
+    @property
+    def publisher(self) -> str:
+        return self.text("publisher", "school", "institution", "organization")
+
+    @property
+    def abstract(self) -> str:
+        return self.text("abstract")
+
+    @property
+    def year(self) -> int:
+        year = _YEAR.search(f"{self.fields.get('year', '')} {self.fields.get('date', '')}")
+        return int(year[0]) if year else 0
+
+    @property
+    def arxiv(self) -> str:
+        get = self.fields.get
+        is_arxiv = get("eprinttype", get("archiveprefix", "arxiv")).lower() == "arxiv"
+        bare = f"{get('eprint', '') if is_arxiv else ''} {get('arxiv', '')} {get('volume', '').partition('abs/')[2]}"
+        return find_arxiv(bare, bare=True) or find_arxiv(" ".join(get(name, "") for name in _MAY_NAME_ARXIV))
+
+    @property
+    def doi(self) -> str:
+        """Not the one that arXiv gives to each preprint."""
+        doi = find_doi(re.sub(r"[\\{}]", "", self.fields.get("doi", "")))
+        doi = doi or (find_doi(self.url) if "doi.org/" in self.url else "")
+        return "" if find_arxiv(doi) else doi
+
+    @property
+    def url(self) -> str:
+        return re.sub(r"\\url|[\\{}]", "", self.fields.get("url", ""))
+
+    @property
+    def cites(self) -> list[str]:
+        """The keys, or ids such as `arxiv:1901.00010`, of papers that it cites."""
+        return self.fields.get("cites", "").replace(",", " ").split()
+
+    def with_text(self, **fields: str) -> "Record":
+        """With these fields, given as plain text. An empty one is left as it was."""
+        written = {name: _as_tex(name, " ".join(text.split())) for name, text in fields.items() if text.strip()}
+        return replace(self, fields=self.fields | written)
+
+    def __str__(self) -> str:
+        lines = (
+            f"  {name} = {value}" if name == "month" and value in _MONTHS else f"  {name} = {{{value}}}"
+            for name, value in self.fields.items()
+        )
+        return f"@{self.type}{{{self.key},\n" + ",\n".join(lines) + "\n}"
+
+
+def make_record(
+    kind: str,
+    key: str = "",
+    *,
+    title: str,
+    authors: Sequence[Name] = (),
+    et_al: bool = False,
+    editors: Sequence[Name] = (),
+    arxiv: str = "",
+    **fields: str,
+) -> Record:
+    """From plain text. `fields` have BibTeX's names, such as `journal`, `year` and `doi`."""
+    people = {
+        "author": " and ".join([*map(Name.as_tex, authors), *(["others"] if et_al and authors else [])]),
+        "editor": " and ".join(map(Name.as_tex, editors)),
+    }
+    titled = Record(kind, key, {}).with_text(title=title)
+    record = replace(titled, fields=titled.fields | {role: names for role, names in people.items() if names})
+    return record.with_text(**fields).with_text(eprint=arxiv, archiveprefix="arXiv" if arxiv else "")
+
+
+def _as_tex(name: str, text: str) -> str:
+    if name == "cites":
+        return ", ".join(map(tex.verbatim, text.replace(",", " ").split()))
+    if name in _VERBATIM:
+        return tex.verbatim(text)
+    if name == "pages":
+        return re.sub(" ?[-–—]+ ?", "--", tex.escape(text))
+    return tex.encode_title(text) if name == "title" else tex.encode(text)
