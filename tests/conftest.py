@@ -1,13 +1,20 @@
 import os
 import shutil
+import socket
 
 import pytest
+from services import VARIABLES
 from support import ROOT, Collection, build, need, shared
 
 
 @pytest.fixture(autouse=True, scope="session")
 def isolated_from_the_machine(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as deaf:
+        # No test reaches a real service: nothing listens at this port.
+        deaf.bind(("127.0.0.1", 0))
+        for variable in VARIABLES.values():
+            patch.setenv(variable, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        patch.setenv("no_proxy", "127.0.0.1")
         patch.setenv("NOTES_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         for role in ("AUTHOR", "COMMITTER"):

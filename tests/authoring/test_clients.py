@@ -3,10 +3,13 @@
 import re
 
 import pytest
+from services import CUT_OFF, SILENCE, arxiv_error
 from support import run, snapshot
 
+from papernotes.authoring.sources.arxiv import Arxiv
+
 DOI = "10.1234/kite(5).x"
-ERROR = "<entry><id>http://arxiv.org/api/errors#incorrect_id_format</id><title>Error</title></entry>"
+ERROR = arxiv_error("1901.00010")
 
 
 def paper_from(collection, wanted):
@@ -39,7 +42,69 @@ def test_the_ways_to_name_an_arxiv_paper(collection, services, wanted, arxiv, ye
     paper = paper_from(collection, wanted)
     assert (paper["arxiv"], paper["year"], paper["venue"]) == (arxiv, year, "arXiv")
     assert (paper["title"], paper["authors"]) == ("Fast Kites", ["Ann Roe", "Bo Li"])
-    assert services.requests == [f"/api/query?id_list={arxiv}"]
+    assert [each.path for each in services.requests] == [f"/api/query?id_list={arxiv}&max_results=1"]
+
+
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [
+        ("Wind 35(2):e1914, 2025", "article|Wind|2025|35|2|e1914"),
+        ("Phys.Rev.D76:013009,2019", "article|Phys.Rev.|2019|D76||013009"),
+        ("Phys. Wind Lett. 116, 061102 (2020)", "article|Phys. Wind Lett.|2020|116||061102"),
+        ("Nucl.Kites B485 (2019) 1991-2019", "article|Nucl.Kites|2019|B485||1991–2019"),
+        ("Remote Winds 2020, 12(5), 1914", "article|Remote Winds|2020|12|5|1914"),
+        ("Kites 9.8 (2019): 1735-1780", "article|Kites|2019|9|8|1735–1780"),
+        ("IEEE Transactions on Kites, vol. 41, no. 2, pp. 423-443, Feb. 2021", "article|IEEE Transactions on Kites|2021|41|2|423–443"),
+        ("Proceedings of the 36th Conference on Kites, PMLR 97:61-69, 2019", "inproceedings|Proceedings of the 36th Conference on Kites|2019|97||61–69"),
+        ("2020 IEEE Conference on Kites (ICK), pp. 1-10", "inproceedings|IEEE Conference on Kites (ICK)|2020|||1–10"),
+        ("Conference on Kites (ICK 2020)", "inproceedings|Conference on Kites (ICK)|2020|||"),
+        ("Advances in Neural Information Processing Systems 33 (2020)", "inproceedings|Advances in Neural Information Processing Systems|2020|33||"),
+        ("ICCV2019", "inproceedings|ICCV|2019|||"),
+        ("Submitted to Wind, 2020", "misc||2019|||"),
+        ("2020", "misc||2019|||"),
+    ],
+)  # fmt: skip
+def test_a_journal_reference(services, reference, expected):
+    services.add_arxiv("1901.00010", "Fast Kites", published_in=reference)
+    record = Arxiv().record("1901.00010")
+    found = (record.type, record.container, str(record.year), record.volume, record.text("number"), record.pages)
+    assert "|".join(found) == expected
+
+
+@pytest.mark.parametrize(
+    ("comment", "venue", "year"),
+    [
+        ("Accepted to CVPR 2020. 9 pages", "CVPR", 2020),
+        ("14 pages, 3 figures, ICLR 2020 (oral)", "ICLR", 2020),
+        ("Published as a conference paper at ICLR 2020", "ICLR", 2020),
+        ("To appear in the International Conference on Machine Learning, 2020", "ICML", 2020),
+        ("accepted by ECCV'20 workshop", "ECCV Workshop", 2020),
+        ("Accepted at KITE 2021; fixed a typo", "KITE", 2021),
+        ("Submitted to CVPR 2020", "arXiv", 2019),
+        ("Under review at ICLR 2020", "arXiv", 2019),
+        ("Extended version of our CVPR 2018 paper", "arXiv", 2019),
+        ("First place in the CVPR 2020 kite challenge", "arXiv", 2019),
+        ("In this version we compare with a CVPR 2020 paper", "arXiv", 2019),
+        ("Accepted to TPAMI", "arXiv", 2019),
+    ],
+)
+def test_a_comment_says_where_it_appeared(collection, services, comment, venue, year):
+    services.add_arxiv("1901.00010", "Fast Kites", comment=comment)
+    paper = paper_from(collection, "1901.00010")
+    assert (paper["venue"], paper["year"]) == (venue, year)
+
+
+@pytest.mark.parametrize(
+    ("comment", "code"),
+    [
+        ("Accepted to CVPR 2018. Code: https://example.org/kites_2.", "https://example.org/kites_2"),
+        ("Video: https://example.org/v (see https://github.com/roe/kites)", "https://github.com/roe/kites"),
+        ("Code soon. Project page: https://example.org/", None),
+    ],
+)
+def test_a_comment_links_to_the_code(services, comment, code):
+    services.add_arxiv("1901.00010", "Fast Kites", comment=comment)
+    assert Arxiv().record("1901.00010").fields.get("code") == code
 
 
 def test_an_entry_is_matched_by_its_id(collection, services):
@@ -106,8 +171,14 @@ class TestEitherService:
 
     def test_silence(self, collection, services, monkeypatch, wanted):
         monkeypatch.setattr("papernotes.authoring.sources.fetching.TIME_OUT_SECONDS", 0.05)
-        services.queued = ["silence"] * 3
+        services.queued = [SILENCE] * 3
         assert "didn't answer" in failure_of(collection, wanted)
+
+    def test_an_answer_that_breaks_off_is_asked_for_again(self, collection, services, wanted):
+        services.add_doi(DOI, "Fast Kites")
+        services.queued = [CUT_OFF, (429, {"Retry-After": "Thu, 01 Jan 1970 00:00:00 GMT"}, "")]
+        assert paper_from(collection, wanted)["title"] == "Fast Kites"
+        assert services.pauses == [3, 6]
 
     def test_offline(self, collection, services, wanted):
         services.server.shutdown()

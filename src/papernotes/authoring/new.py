@@ -14,12 +14,13 @@ from papernotes.authoring.index.entries import NewEntry
 from papernotes.authoring.note.composing import compose
 from papernotes.authoring.note.skeleton import find_template, of_notes, of_template
 from papernotes.authoring.placing import Choice, Place
-from papernotes.authoring.sources.arxiv import fetch_arxiv
-from papernotes.authoring.sources.doi import fetch_doi
+from papernotes.authoring.sources.arxiv import Arxiv
+from papernotes.authoring.sources.doi import Doi
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
 from papernotes.facts.model import Facts
+from papernotes.facts.of_bibtex import record_facts
 from papernotes.facts.resolver import merged
 from papernotes.project.folder import Project
 
@@ -68,7 +69,7 @@ def _named(wanted: str, changes: Changes) -> Facts:
 
 def _fetched(facts: Facts, listed: Paper | None) -> Facts:
     try:
-        return tidied(fetch_arxiv(facts.arxiv) if facts.arxiv else fetch_doi(facts.doi))
+        return tidied(record_facts(Arxiv().record(facts.arxiv) if facts.arxiv else Doi().record(facts.doi)))
     except RefusalError as refusal:
         if not listed:
             raise

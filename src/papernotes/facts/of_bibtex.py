@@ -5,7 +5,7 @@ import re
 from papernotes.common.text import tidy_title
 from papernotes.facts.authors import Authors
 from papernotes.facts.claims import Claim, authors_claims, claim, venue_claims
-from papernotes.facts.links import address_claims
+from papernotes.facts.links import address_claims, button_claims
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve
 from papernotes.facts.venues import Venue, labelled_venue
@@ -25,6 +25,7 @@ def record_claims(record: Record) -> list[Claim]:
         *claim("arxiv", arxiv),
         *claim("doi", record.doi),
         *address_claims(record.url),
+        *button_claims("Code", record.fields.get("code", "")),
     ]
 
 

@@ -25,7 +25,7 @@ _SHORT = re.compile(
     r"| ?(?:['’] ?|-?(?=[0-4]))(?P<two_digits>\d\d)(?![.:(]\d))?(?![A-Za-z0-9])"
 )
 _LONG = re.compile("|".join(f"(?P<{short}>{long})" for short, long in LONG_NAMES.items()), re.IGNORECASE)
-_ANY_YEAR = re.compile(rf"(?<![\d.:/–-]){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
+_ANY_YEAR = re.compile(rf"(?<![\d.:/–-])(?<!\be){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
 _MAY_BE_DATED = re.compile(rf"{_YEAR}|['’] ?\d\d")
 _PREPRINT = re.compile(r"arxiv|\bcorr\b", re.IGNORECASE)
 _UNPUBLISHED = re.compile(

@@ -10,7 +10,7 @@ from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.library import tex
 from papernotes.library.names import Name, read_names
 
-_VERBATIM = ("doi", "url", "eprint", "cites")
+_VERBATIM = ("doi", "url", "eprint", "code", "cites")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())
 _MAY_NAME_ARXIV = ("journal", "journaltitle", "url", "doi", "note", "number", "howpublished")

@@ -1,48 +1,73 @@
-"""A paper's facts from the arXiv API."""
+"""Records from the arXiv API."""
 
-import os
+import re
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from papernotes.authoring.sources.fetching import fetch, unreadable_answer
-from papernotes.common.identifiers import arxiv_year, find_arxiv, find_doi
+from papernotes.authoring.sources.appearance import of_comment, of_journal_ref
+from papernotes.authoring.sources.fetching import Service, ServiceError
+from papernotes.common.identifiers import arxiv_url, arxiv_year, find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
-from papernotes.facts.model import Facts
-from papernotes.facts.venues import Venue, labelled_venue
+from papernotes.library.names import name_of
+from papernotes.library.record import Record, make_record
 
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
+_ADDRESS = r"https?://[^\s<>{}()\"]*[^\s<>{}()\".,;:]"
+_CODE = re.compile(rf"(?i)\bcodes?\b(?:(?!project|http)[^.;]){{0,60}}({_ADDRESS})")
+_REPOSITORY = re.compile(rf"(?=https?://(?:www\.)?git(?:hub|lab)\.com/)({_ADDRESS})")
 
 
-def fetch_arxiv(arxiv: str) -> Facts:
-    base = os.environ.get("NOTES_ARXIV_URL") or "https://export.arxiv.org"
-    url = f"{base.rstrip('/').removesuffix('/api/query')}/api/query?id_list={arxiv}"
-    response = fetch("arXiv", url, "application/atom+xml")
-    try:
-        feed = ElementTree.fromstring(response.content)
-    except ElementTree.ParseError:
-        raise unreadable_answer("arXiv", response) from None
-    for entry in feed.iterfind("entry", _NAMESPACES):
-        if "/api/errors#" in _text(entry, "id"):
-            raise RefusalError(
-                f"error: arXiv says that {arxiv} is a malformed id; check it against the paper's address"
-            )
-        if find_arxiv(_text(entry, "id")) == arxiv and _text(entry, "title"):
-            return _facts(entry, arxiv)
-    if not response.is_success or not feed.tag.endswith("}feed"):
-        raise unreadable_answer("arXiv", response)
-    raise RefusalError(f"error: {arxiv} is unknown to arXiv; check the id")
+class Arxiv(Service):
+    BATCH = 200
+    """It refuses the address that some 600 ids make."""
+
+    def __init__(self) -> None:
+        super().__init__("arXiv", "NOTES_ARXIV_URL", "https://export.arxiv.org", seconds_apart=3)
+
+    def record(self, arxiv: str) -> Record:
+        found = self.records([arxiv])[arxiv]
+        if isinstance(found, str):
+            raise RefusalError(f"error: {arxiv} {found}")
+        return found
+
+    def records(self, ids: Sequence[str]) -> dict[str, Record | str]:
+        """For each id its record, or why it has none. A malformed id spoils the answer, and comes back alone."""
+        query = f"id_list={','.join(ids)}&max_results={len(ids)}"
+        response = self.ask(f"{self.address.removesuffix('/api/query')}/api/query?{query}", "application/atom+xml")
+        try:
+            feed = ElementTree.fromstring(response.content)
+        except (ElementTree.ParseError, LookupError, ValueError):
+            raise self.unreadable(response) from None
+        entries = {_text(entry, "id"): entry for entry in feed.iterfind("entry", _NAMESPACES)}
+        if error := next((name for name in entries if "/api/errors#" in name), ""):
+            if not (blamed := [each for each in ids if error.endswith(f"_{each}") or len(ids) == 1]):
+                raise ServiceError("arXiv refused a list of ids")
+            return dict.fromkeys(blamed, "is a malformed id, says arXiv; check it against the paper's address")
+        if not response.is_success or not feed.tag.endswith("}feed"):
+            raise self.unreadable(response)
+        known = {find_arxiv(name): entry for name, entry in entries.items() if _text(entry, "title")}
+        return {
+            each: _record(known[each], each) if each in known else "is unknown to arXiv; check the id" for each in ids
+        }
 
 
-def _facts(entry: ElementTree.Element, arxiv: str) -> Facts:
-    published = labelled_venue(_text(entry, "arxiv:journal_ref"))
-    venue = published if published.name and published.year else Venue("arXiv", arxiv_year(arxiv))
-    return Facts(
+def _record(entry: ElementTree.Element, arxiv: str) -> Record:
+    comment, abstract, year = _text(entry, "arxiv:comment"), _text(entry, "summary"), arxiv_year(arxiv)
+    names = (_text(author, "name") for author in entry.iterfind("author", _NAMESPACES))
+    subject = entry.find("arxiv:primary_category", _NAMESPACES)
+    code = _CODE.search(comment) or _REPOSITORY.search(comment) or _CODE.search(abstract)
+    preprint = make_record(
+        "misc",
         title=_text(entry, "title"),
-        authors=tuple(_text(author, "name") for author in entry.iterfind("author", _NAMESPACES)),
-        venue=venue.name,
-        year=venue.year,
+        # A team's name is often followed by an "author" that is only a colon.
+        authors=[name_of(name) for name in names if any(map(str.isalpha, name))],
         arxiv=arxiv,
+        year=str(year),
         doi=find_doi(_text(entry, "arxiv:doi")),
-    )
+        url=arxiv_url(arxiv),
+    ).with_text(primaryclass="" if subject is None else subject.get("term", ""), code=code[1] if code else "")
+    stated = of_journal_ref(_text(entry, "arxiv:journal_ref"), year)
+    return (stated if stated.container else of_comment(comment)).put_in(preprint).with_text(abstract=abstract)
 
 
 def _text(element: ElementTree.Element, name: str) -> str:

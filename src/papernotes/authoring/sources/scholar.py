@@ -1,0 +1,162 @@
+"""Semantic Scholar: where a preprint appeared, what a paper cites, and which papers have a title."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+from urllib.parse import urlencode
+
+import httpx
+import msgspec
+
+from papernotes.authoring.sources.appearance import Appearance, is_meeting
+from papernotes.authoring.sources.fetching import Service
+from papernotes.common.identifiers import arxiv_url, find_arxiv, find_doi
+from papernotes.common.text import title_key
+from papernotes.facts.venues import find_year, is_journal, known_venue
+from papernotes.library.names import name_of
+from papernotes.library.record import Record, make_record
+
+Answer = TypeVar("Answer")
+
+_BRIEFLY = "title,externalIds,year,authors,venue,journal,publicationVenue"
+_FULLY = f"{_BRIEFLY},abstract,referenceCount,references.externalIds,references.title"
+_MOST_REFERENCES = 9999
+"""In one answer. The lists past that are cut short, with no word of it."""
+_PREPRINT_SERVER = re.compile(r"rxiv|^corr$|ssrn|social science research network", re.IGNORECASE)
+_MEETING_KEY = re.compile(r"conf/[^/]+/.*?(\d\d)[a-z]?$")
+
+
+class _Named(msgspec.Struct, omit_defaults=True):
+    name: str | None = None
+    type: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+
+
+class Work(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
+    """A paper as the service has it. Any value may be null."""
+
+    paper_id: str | None = None
+    external_ids: dict[str, str | int | None] | None = None
+    title: str | None = None
+    year: int | None = None
+    authors: list[_Named] | None = None
+    venue: str | None = None
+    journal: _Named | None = None
+    publication_venue: _Named | None = None
+    abstract: str | None = None
+    reference_count: int | None = None
+    references: "list[Work | None] | None" = None
+
+    def known_as(self, scheme: str) -> str:
+        return str((self.external_ids or {}).get(scheme) or "")
+
+    @property
+    def arxiv(self) -> str:
+        return find_arxiv(self.known_as("ArXiv"), bare=True) or find_arxiv(self.known_as("DOI"))
+
+    @property
+    def doi(self) -> str:
+        return "" if find_arxiv(self.known_as("DOI")) else find_doi(self.known_as("DOI"))
+
+    def record(self) -> Record:
+        place = self.appearance()
+        record = make_record(
+            "misc",
+            title=self.title or "",
+            authors=[name_of(author.name) for author in self.authors or () if author.name],
+            arxiv=self.arxiv,
+            year=str(self.year or ""),
+            # Without a venue, a preprint's DOI is that of its copy on some other server.
+            doi=self.doi if place.container or not self.arxiv else "",
+            url=arxiv_url(self.arxiv) if self.arxiv else "",
+        )
+        return place.put_in(record).with_text(abstract=self.abstract or "")
+
+    def appearance(self) -> Appearance:
+        """`journal` is as the publisher has it. The venue is the service's own guess, and can be a namesake."""
+        journal, venue = self.journal or _Named(), self.publication_venue or _Named()
+        if _PREPRINT_SERVER.search(journal.name or ""):
+            journal = _Named()
+        name = journal.name or self.venue or venue.name or ""
+        if not name or _PREPRINT_SERVER.search(name):
+            return Appearance()
+        listed = _MEETING_KEY.match(self.known_as("DBLP"))
+        is_guessed_meeting = not journal.name and venue.type == "conference"
+        meets = bool(listed) or is_meeting(name) or (is_guessed_meeting and not is_journal(name))
+        # Its own year is often the preprint's.
+        year = known_venue(name).year or find_year(name) or (_near(int(listed[1]), self.year or 0) if listed else 0)
+        pages = "".join((journal.pages or "").split())
+        return Appearance(name, year or self.year or 0, meets, volume=journal.volume or "", pages=pages)
+
+
+def _near(two_digits: int, year: int) -> int:
+    return next((each for each in range(year - 1, year + 4) if year and each % 100 == two_digits), 0)
+
+
+class _Page(msgspec.Struct):
+    data: list[Work] | None = None
+    total: int | None = None
+    token: str | None = None
+
+
+class Scholar(Service):
+    BATCH = 160
+    """It takes 500, but their references wouldn't fit in the answer."""
+    QUERY_LENGTH = 3400
+
+    def __init__(self) -> None:
+        # All callers without a key share one allowance, so being turned away is ordinary.
+        super().__init__("Semantic Scholar", "NOTES_S2_URL", "https://api.semanticscholar.org", 1.0, patience=5)
+
+    def works(self, ids: Sequence[str]) -> dict[str, Work | None]:
+        """By ids like `ARXIV:1901.00010` and `DOI:10.1000/x`. One whose references were cut short is left out."""
+        response = self._ask("batch", {"fields": _FULLY}, {"ids": list(ids)})
+        if response.status_code == httpx.codes.BAD_REQUEST and "No valid paper ids" in response.text:
+            # Its answer, in place of a list of nulls, when it knows none of them.
+            return dict.fromkeys(ids)
+        works = self._decoded(response, list[Work | None])
+        if len(works) != len(ids):
+            raise self.unreadable(response)
+        is_full = sum(len(work.references or ()) for work in works if work) >= _MOST_REFERENCES
+        whole = {
+            each: work if work and work.title else None
+            for each, work in zip(ids, works, strict=True)
+            if not (is_full and work and len(work.references or ()) < (work.reference_count or 0))
+        }
+        return whole or {ids[0]: works[0]}
+
+    def titled(self, phrases: Sequence[str]) -> dict[str, list[Work] | None]:
+        """For each phrase, the papers whose titles end with it, or None if it is too common to tell.
+
+        When the matches overflow a page, only the phrase most to blame is answered.
+        """
+        query = " | ".join(f'"{phrase}"' for phrase in phrases)
+        response = self._ask("search/bulk", {"query": query, "fields": _BRIEFLY})
+        if response.status_code == httpx.codes.NOT_FOUND:
+            return dict.fromkeys(phrases)
+        page = self._decoded(response, _Page)
+        if page.data is None and page.total != 0:
+            raise self.unreadable(response)
+        titles = [(title_key(work.title), work) for work in page.data or () if work.title]
+        keys = {phrase: title_key(phrase) for phrase in phrases}
+        if page.token:
+            return {max(phrases, key=lambda each: (sum(keys[each] in title for title, _ in titles), -len(each))): None}
+        return {phrase: [work for title, work in titles if title.endswith(keys[phrase])] for phrase in phrases}
+
+    def closest(self, title: str) -> list[Work]:
+        """Its best match, which may be for half of the title."""
+        response = self._ask("search/match", {"query": title, "fields": _BRIEFLY})
+        return [] if response.status_code == httpx.codes.NOT_FOUND else self._decoded(response, _Page).data or []
+
+    def _ask(self, path: str, query: dict[str, str], body: object = None) -> httpx.Response:
+        url = f"{self.address.removesuffix('/graph/v1')}/graph/v1/paper/{path}?{urlencode(query, safe=',')}"
+        return self.ask(url, "application/json", body)
+
+    def _decoded(self, response: httpx.Response, shape: type[Answer]) -> Answer:
+        try:
+            if response.is_success:
+                return msgspec.json.decode(response.content, type=shape)
+        except (ValueError, RecursionError):
+            pass
+        raise self.unreadable(response)
