@@ -107,6 +107,12 @@ def test_a_comment_links_to_the_code(services, comment, code):
     assert Arxiv().record("1901.00010").fields.get("code") == code
 
 
+def test_tex_that_was_typed_into_arxiv(services):
+    services.add_arxiv("1901.00010", r"Schr\"odinger's $\beta$-Kites", abstract=r"We fly \textbf{5\%} higher.")
+    record = Arxiv().record("1901.00010")
+    assert (record.title, record.abstract) == (r"Schrödinger's $\beta$-Kites", "We fly 5% higher.")
+
+
 def test_an_entry_is_matched_by_its_id(collection, services):
     other = services.add_arxiv("1901.00099", "Slow Gliders")
     services.queued = [(200, {}, services.feed(other, services.entries["1901.00010"])), (200, {}, services.feed(other))]

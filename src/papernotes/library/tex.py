@@ -14,6 +14,7 @@ _UNSAFE = re.compile(
     r"|renewcommand|usepackage|href|url|begin|end)(?![a-zA-Z])|\\(?:open|include)[a-z]"
 )
 _NEEDS_TEX = re.compile(r"[\\~]|--|``")
+_LIGATURE = re.compile(r"-(?=-)|[`!?](?=`)|'(?=')")
 _ESCAPES = str.maketrans(
     {char: "\\" + char for char in "&%$#_"}
     # BibTeX counts braces even after a backslash.
@@ -81,9 +82,14 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def _as_typed(text: str) -> str:
+    """TeX would join `--` into a dash, and other pairs likewise."""
+    return _LIGATURE.sub(r"\g<0>{}", escape(text))
+
+
 def encode(text: str) -> str:
     """Text that may hold `$…$` formulas."""
-    return "".join(piece if is_formula else escape(piece) for piece, is_formula in _pieces(text))
+    return "".join(piece if is_formula else _as_typed(piece) for piece, is_formula in _pieces(text))
 
 
 def encode_title(title: str) -> str:
@@ -103,7 +109,7 @@ def _pieces(text: str) -> list[tuple[str, bool]]:
 @lru_cache(maxsize=1 << 14)
 def _protected(word: str) -> str:
     """Styles lower the case of a title, and we can't tell Bayesian from an ordinary capitalised word."""
-    text = escape(word)
+    text = _as_typed(word)
     if word == word.lower():
         return text
     # To BibTeX, a group that starts with a backslash is an accent and protects nothing.

@@ -8,10 +8,12 @@ from papernotes.authoring.sources.appearance import of_comment, of_journal_ref
 from papernotes.authoring.sources.fetching import Service, ServiceError
 from papernotes.common.identifiers import arxiv_url, arxiv_year, find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
+from papernotes.library import tex
 from papernotes.library.names import name_of
 from papernotes.library.record import Record, make_record
 
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
+_TYPED_AS_TEX = re.compile(r"""\\(?:["'`^~]\{?[A-Za-z]|[%&]|(?:text[a-z]{2}|emph|url)\{|em )""")
 _ADDRESS = r"https?://[^\s<>{}()\"]*[^\s<>{}()\".,;:]"
 _CODE = re.compile(rf"(?i)\bcodes?\b(?:(?!project|http)[^.;]){{0,60}}({_ADDRESS})")
 _REPOSITORY = re.compile(rf"(?=https?://(?:www\.)?git(?:hub|lab)\.com/)({_ADDRESS})")
@@ -71,4 +73,5 @@ def _record(entry: ElementTree.Element, arxiv: str) -> Record:
 
 
 def _text(element: ElementTree.Element, name: str) -> str:
-    return " ".join(element.findtext(name, "", _NAMESPACES).split())
+    text = " ".join(element.findtext(name, "", _NAMESPACES).split())
+    return tex.decode(text) if _TYPED_AS_TEX.search(text) else text
