@@ -44,6 +44,12 @@ def has_trace(site):
         f"# Title $x % {MARK}$",
         f"![a <!-- {MARK} -->](a.png)",
         f"Text <!— {MARK} —>",
+        f"```mermaid\ngraph TD\n  %% {MARK} (really)\n  A --> B %% {MARK}\n```",
+        f"<div>\n\n    <!-- {MARK} -->\n\n</div>",
+        f"<details>\n<summary>More</summary>\n\n    <!-- {MARK}\n\n    {MARK} -->\n    <b>Text</b>\n\n</details>",
+        f"a %%%% {MARK} %%%% b",
+        f"a %%%% b\n\n%% {MARK} %%",
+        f"%%%%%%%%\n\n{MARK}\n\n%%%%%%%%",
         f"Text <!-- {MARK} ->",
         f"- <!-- {MARK}\n  {MARK}",
         f"- %% {MARK}",
@@ -69,6 +75,11 @@ def test_a_comment_leaves_no_trace(site_of, settings, name, text):
         ("a <!— x —> b\n[//]: # (x)\nc {::comment}x{:/} d", "a b c d"),
         ("```\n[//]: # (x)\n<!— y —>\n```", "[//]: # (x) <!— y —>"),
         ("    <!-- x -->", "<!-- x -->"),
+        ("<div>a</div>\n\n    <!-- x -->", "a <!-- x -->"),
+        ("<div>\n\n    <!-- x -->\n\nKept\n\n</div>", "Kept"),
+        ("a %%%% Kept\n\nToo %% gone %% b", "a Kept Too b"),
+        ("a %%%% Kept %% gone %% b", "a Kept b"),
+        ("```mermaid\n%%{init: {}}%%\n%% gone\nA[5 %% 2]\n```", "%%{init: {}}%% A[5 %% 2]"),
         ("foo <!--> foo -->", "foo foo -->"),
         ("foo <!---> foo -->", "foo foo -->"),
         ("Up 5%% here.\n\nUp 6%% there.", "Up 5%% here. Up 6%% there."),
@@ -211,3 +222,20 @@ def test_text_below_entries_in_raw_html_stays_on_the_home_page(site_of):
     notes = {"a.md": "# Fast Kites", "b.md": "# Slow Gliders"}
     site = site_of({"README.md": readme, "notes.toml": 'markdown = "python-markdown"', **notes})
     assert "Kept" in site.page("index.html").css_first("main").text()
+
+
+def test_text_between_banners_is_hidden_with_a_warning(site_of):
+    site = site_of({"k.md": f"# Kites\n\n%%%%%%\n{MARK}\n%%%%%%\n\nKept"})
+    assert (has_trace(site), site.texts("k.html", ".prose p")) == ([], ["Kept"])
+    assert site.stderr.startswith("k.md:3: warning: '%%%%%%' opens a comment that hides all up to line 5")
+
+
+@pytest.mark.parametrize("fence", ["  ```python\n  kept = 1\n  ```", "    ~~~\n    kept = 1\n    ~~~"])
+@pytest.mark.parametrize("engine", ["github", "python-markdown"])
+def test_a_fence_under_an_entry_stays_on_the_home_page(site_of, engine, fence):
+    readme = f"## Wind\n\n- [Fast Kites](a.md)\n{fence}\n- [Slow Gliders](b.md)"
+    notes = {"a.md": "# Fast Kites", "b.md": "# Slow Gliders"}
+    site = site_of({"README.md": readme, "notes.toml": f'markdown = "{engine}"', **notes})
+    (text,) = site.texts("index.html", "main")
+    assert "kept = 1" in text
+    assert text.count("Slow Gliders") == 1

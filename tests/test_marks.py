@@ -1,11 +1,14 @@
 """Whatever plainly says that it is private is, in any usual spelling, and nothing else."""
 
 import pytest
-from support import run
+from support import run, snapshot
 
 KEYS = [
     "status: private",
     "status: Unpublished",
+    "type: private",
+    "title: '[Draft] Kites'",
+    "publish: not yet, after ICML 2019",
     "state: draft",
     "visibility: private",
     "public: false",
@@ -45,6 +48,11 @@ TEXTS = [
     ';;;\n"title": "Kites",\n"published": false\n;;;\n',
     "# Kites\n\n+++\ndraft = true\n+++\n",
     "draft:: true\n",
+    "# [DRAFT] Kites",
+    "# Kites [private]",
+    "# 【草稿】风筝",
+    "# Kites\n\nThis is a #draft for now.",
+    "# Kites\n\n#draft needs work",
     "- public:: false\n- Text",
     "# Kites\n\n## Idea\n\nText [status:: private]",
     "# Kites\n\n## Idea\n\nText #private",
@@ -85,6 +93,12 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n`#private` and [up](#draft), `draft:: true`\n\n## Draft",
         "# Kites\n\nA draft: true or false, it is checked in parallel.",
         "# Private: A Study",
+        "# [DRaFT] Fine-Tuning on Rewards",
+        "# Kites: An Introduction (draft)",
+        "---\ntype: unpublished\n---\n",
+        "---\npublish: ICML 2019\n---\n",
+        "---\npublish: NeurIPS\n---\n",
+        "# Kites\n\nThe speed-up grows with the #draft tokens that are accepted.",
         "# Password: A Study",
         "---\npublished: FOCS\n---\n",
         "---\npublished: 2019/1/0\nstatus: read, draft of slides done\ndataset:\n  public: false\n---\n",
@@ -112,3 +126,25 @@ def test_a_readme_that_says_draft_is_not_withheld_unseen(collection):
 def test_a_draft_that_opts_in_keeps_the_other_notes_private(site_of):
     site = site_of({"k.md": "---\npublish: true\ndraft: true\n---\n", "diary.md": "# Today"})
     assert not site.has("diary.html")
+
+
+def test_a_name_can_say_draft(site_of):
+    site = site_of({"a.draft.md": "# Kites", "b.Private.md": "# Wind", "draft.md": "# Gliders", "v1.2.md": "# Sails"})
+    assert sorted(paper["source"] for paper in site.papers) == ["draft.md", "v1.2.md"]
+    assert "2 notes left out" in site.stdout
+
+
+def test_a_venue_under_publish_opts_nothing_in_and_a_slip_still_withholds(site_of):
+    files = {"a.md": "---\npublish: ICML 2019\n---\n", "b.md": "---\npublish: flase\n---\n", "c.md": "# Kites"}
+    site = site_of(files, status=1)
+    assert [site.has(f"{name}.html") for name in "abc"] == [True, False, True]
+
+
+@pytest.mark.parametrize("ending", ["qmd", "Rmd", "mdown", "mdx"])
+def test_other_markdown_that_says_draft_is_not_copied(site_of, ending):
+    fronts = {"a": "draft: true", "b": "status: private", "c": "draft: ture"}
+    files = {f"{name}.{ending}": f"---\n{front}\n---\nzanzibar" for name, front in fronts.items()}
+    files["open.Rmd"] = '---\ntitle: "Open"\ndate: "`r Sys.Date()`"\n---\nWords.'
+    site = site_of({"k.md": "# Kites\n\nSee " + " ".join(f"[it]({name})" for name in files), **files})
+    assert not any(b"zanzibar" in content for content in snapshot(site.folder).values())
+    assert site.read("open.Rmd") == files["open.Rmd"]

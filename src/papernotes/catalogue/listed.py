@@ -26,7 +26,7 @@ def listed_as_papers(
     if not suspects:
         return set()
     everything = notes | {path: Note(path, "page") for path in doubtful}
-    files = Files(Gate(everything, (), {}, set(), "all"), everything, (), repository)
+    files = Files(Gate(everything, {}, {}, set(), "all"), everything, (), repository)
 
     def paths_of(entry: Entry, index: Note) -> Iterator[SourcePath]:
         for target in entry.targets:

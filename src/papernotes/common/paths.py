@@ -12,6 +12,8 @@ Address = NewType("Address", str)
 
 NOTE_FILE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
 MDX_FILE = re.compile(r"\.mdx$", re.IGNORECASE)
+OTHER_MARKDOWN_FILE = re.compile(r"\.(?:[qr]md|rmarkdown|mdown|mkdn?|mdwn)$", re.IGNORECASE)
+"""These are no notes, and are copied when a page links to them."""
 IMAGE_FILE = re.compile(r"\.(?:png|jpe?g|jfif|gif|webp|avif|svg|bmp|ico|apng)$", re.IGNORECASE)
 VIDEO_FILE = re.compile(r"\.(?:mp4|webm|mov|m4v)$", re.IGNORECASE)
 ACTIVE_FILE = re.compile(r"\.(?:[sx]?html?|xht|xml|xslt?|svgz|mht(?:ml)?|rss|atom|rdf|mml|xsd)$", re.IGNORECASE)

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from papernotes.common import limits
@@ -44,6 +45,8 @@ _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
 _ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
 _OPERAND = re.compile(r" ?(?:[\\({\d]|[A-Za-z]{1,2}(?![A-Za-z]))")
+_ROW_OF_PERCENTS = re.compile("%{4,}")
+_CONTAINER_TAG = re.compile(r"<(/?)(?:div|details|center|section|figure|table)\b", re.IGNORECASE)
 _PROBE = "\ufdd2"
 _PROBE_OR_CODE_EDGE = re.compile(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
 
@@ -107,17 +110,24 @@ class _Finder:
             if edit:
                 yield edit
                 done, follows_stray = edit.end, opener[0] == "%%" and not self._starts_its_line(opener.start())
-                if (code := self._code.at(done - 1)) and opener.start() <= code.start and code.end > done + 1:
+                if (code := self._code.at(done - 1)) and code.end > done + 1 and _holds_its_start(opener, code):
                     return
 
     def _opens_a_comment(self, opener: re.Match[str]) -> bool:
         start, is_percent = opener.start(), opener[0] == "%%"
         shelter = self._code.at(start) or (self._formulas.at(start) if is_percent else None)
+        if shelter and shelter.kind == "indented" and self._is_inside_html(start) and self._starts_its_line(start):
+            return bool(self._end(opener))
         if shelter and start not in self._exposed and (is_percent or shelter.kind != "verbatim"):
             return self._breaks_out_of(shelter, opener)
         if is_percent and self._is_like_a_percentage(start):
             return self._has_partner_in_paragraph(opener)
         return not _CELL_MAGIC_OR_FORMAT.match(self._text, start)
+
+    def _is_inside_html(self, offset: int) -> bool:
+        """There people indent as in HTML, and mean no code by it."""
+        offsets, depths = self._html_depths
+        return depths[bisect_left(offsets, offset)] > 0
 
     def _breaks_out_of(self, shelter: Region, opener: re.Match[str]) -> bool:
         end = self._end(opener)
@@ -148,6 +158,8 @@ class _Finder:
         """0 if nothing closes it. `<!-->` is a whole comment, and a diagram's `%%` closes none."""
         kind, start = _kind(opener), opener.start() + 2
         closers = self._closers[kind]
+        if (row := _ROW_OF_PERCENTS.match(self._text, opener.start())) and self._is_empty_comment(row):
+            return row.end()
         if (at := bisect_left(closers, (start, 0))) == len(closers):
             return 0
         code = self._code.at(closers[at][0]) if kind == "percent" else None
@@ -155,11 +167,21 @@ class _Finder:
             at = bisect_left(closers, (in_prose[bisect_left(in_prose, start)], 0))
         return closers[at][1]
 
+    def _is_empty_comment(self, row: re.Match[str]) -> bool:
+        """`%%%%` closes itself, unless it has a partner in its paragraph or is the first of two banners."""
+        closers = self._closers_in_prose["percent"]
+        if len(row[0]) % 4 or _between(closers, row.end(), self._paragraph_end(row.start())) % 2:
+            return False
+        at = bisect_left(closers, row.end())
+        is_next_a_row = at < len(closers) and _ROW_OF_PERCENTS.match(self._text, closers[at])
+        return not (is_next_a_row and self._starts_its_line(row.start()))
+
     def _removal(self, start: int, end: int) -> Edit:
         after = self._text[end : end + 200].partition("\n")[0]
         if self._source.before(start).strip(" \t>-*+.)0123456789"):
             return Edit(start, end, "")
-        return Edit(start, end + len(after) - len(after.lstrip()), "" if after.strip() else EMPTY_COMMENT)
+        is_a_block = not after.strip() and not ((code := self._code.at(start)) and code.kind == "indented")
+        return Edit(start, end + len(after) - len(after.lstrip()), EMPTY_COMMENT if is_a_block else "")
 
     def _unclosed(self, opener: re.Match[str], after_stray: int) -> Edit | None:
         start, end = opener.span()
@@ -184,8 +206,12 @@ class _Finder:
         start = opener.start()
         is_far = not self._starts_its_line(start) and end > self._paragraph_end(start)
         is_percentages = opener[0] == "%%" and self._is_like_a_percentage(start) and self._text[end - 3].isdigit()
-        if is_far or is_percentages:
-            self._warn(start, f"'{opener[0]}' opens a comment that hides all up to line {self._source.line_at(end)}")
+        row = _ROW_OF_PERCENTS.match(self._text, start)
+        if is_far or is_percentages or (row and end > row.end()):
+            self._warn(
+                start,
+                f"'{(row or opener)[0][:8]}' opens a comment that hides all up to line {self._source.line_at(end)}",
+            )
 
     def _warn(self, offset: int, message: str) -> None:
         fix = "give a comment lines of its own and close it, or put the mark in backticks"
@@ -214,6 +240,12 @@ class _Finder:
         above = self._text[: max(self._openers[-1].end(), self._text.rfind("-->"), self._text.rfind("%%"))]
         may_have_code = any(sign in above for sign in ("`", "~~~", "    ", "\t", "<code", "<pre", "<script", "<style"))
         return self._source.code if may_have_code else Regions(())
+
+    @cached_property
+    def _html_depths(self) -> tuple[list[int], list[int]]:
+        tags = [tag for tag in _CONTAINER_TAG.finditer(self._text) if not self._code.at(tag.start())]
+        depths = accumulate(tags, lambda depth, tag: max(depth + (-1 if tag[1] else 1), 0), initial=0)
+        return [tag.start() for tag in tags], list(depths)
 
     @cached_property
     def _formulas(self) -> Regions:
@@ -248,6 +280,11 @@ class _Finder:
 
 def may_have_comments(text: str) -> bool:
     return bool(_OPENER.search(text))
+
+
+def _holds_its_start(opener: re.Match[str], code: Region) -> bool:
+    """Indented code needs no mark to go on."""
+    return opener.start() < code.start or (opener.start() == code.start and code.kind != "indented")
 
 
 def _kind(opener: re.Match[str]) -> str:

@@ -67,9 +67,16 @@ class Document:
         """For an engine, without these rows. Each `labelled` line says its number, and so does the one after it."""
         text = self.source.text
         if rows := {line.row for line in labelled}:
-            data, lines = text.encode(), [line for line in self.lines() if line.phrase or line.row in rows]
-            after = {below.row for above, below in pairwise(lines) if above.row in rows and not below.opens_block}
-            chosen = [line for line in lines if line.phrase and (line.row in rows or line.row in after)]
+            data, lines = (
+                text.encode(),
+                [line for line in self.lines() if self._takes_a_label(line) or line.row in rows],
+            )
+            rows |= {
+                below.row
+                for above, below in pairwise(lines)
+                if above.row in rows and not (below.opens_block and below.phrase)
+            }
+            chosen = [line for line in lines if line.row in rows and self._takes_a_label(line)]
             pieces, done = [], 0
             for line in chosen:
                 pieces += [data[done : line.offset].decode(), line_placeholder(line.number)]
@@ -81,6 +88,12 @@ class Document:
         # What is left of a quote between the rows would be an empty one.
         is_kept = [row > last or (row not in without and each.strip(" >")) for row, each in enumerate(top)]
         return "\n".join(each if kept else "" for each, kept in zip(top, is_kept, strict=True))
+
+    def _takes_a_label(self, line: Line) -> bool:
+        """To Python-Markdown an indented fence is more of the line above, unless SuperFences reads it."""
+        if line.phrase or line.kind != "code" or not line.indent or self.options.markdown == "github":
+            return bool(line.phrase)
+        return not {"pymdownx.superfences", "pymdownx.extra"}.intersection(self.options.extensions)
 
 
 def without_comments(text: str) -> str:

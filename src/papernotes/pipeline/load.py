@@ -16,6 +16,7 @@ from papernotes.catalogue.listed import listed_as_papers
 from papernotes.common import limits
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem, RefusalError
+from papernotes.pipeline.other_markdown import objection_of
 from papernotes.pipeline.workers import Workers
 from papernotes.privacy.gate import Gate
 from papernotes.privacy.reasons import Reason
@@ -91,10 +92,11 @@ def load(
     tree, problems = scan(project.collection, project.folder, drafts=drafts, tracked_only=tracked_only)
     repository = find_repository(project.collection, project.folder, settings.repository, settings.branch)
     read = _ReadNotes(Reader(project.collection, settings.reading, drafts), cached, workers, progress)
+    files = {path: None if drafts else objection_of(project.collection, path) for path in tree.files}
 
     def gate_for(paths: list[SourcePath]) -> Gate:
         read.add(paths)
-        return Gate(read.notes, tree.files, tree.refused, tree.untracked, "all" if drafts else settings.publish)
+        return Gate(read.notes, files, tree.refused, tree.untracked, "all" if drafts else settings.publish)
 
     gate = gate_for(tree.notes)
     if doubtful := [SourcePath(path) for path, reason in tree.refused.items() if reason is Reason.UNLISTED]:

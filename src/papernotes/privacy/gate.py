@@ -3,7 +3,7 @@
 A file is judged twice: by its place, before anything reads it, and then by what the notes say.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from functools import cached_property
 from typing import Literal, Protocol
 
@@ -45,7 +45,7 @@ def judge_folder(path: str, *, drafts: bool) -> Reason | None:
     return None
 
 
-def judge_file(path: str) -> Reason | None:
+def judge_file(path: str, *, drafts: bool) -> Reason | None:
     """Of a file whose folder has passed."""
     folder, _, name = path.rpartition("/")
     if name.startswith(".") or (is_hidden(folder) and not (IMAGE_FILE.search(name) and _is_among_figures(folder))):
@@ -54,6 +54,8 @@ def judge_file(path: str) -> Reason | None:
         return Reason.SECRET
     if names.is_backup(name):
         return Reason.BACKUP
+    if not drafts and name.count(".") > 1 and names.is_private_note(name):
+        return Reason.PRIVATE_NAME
     if names.is_never_a_note(path):
         return Reason.HOUSEKEEPING
     if names.is_seldom_a_note(path):
@@ -74,14 +76,17 @@ class Gate:
     def __init__(
         self,
         notes: Mapping[SourcePath, ReadNote],
-        files: Iterable[SourcePath],
+        files: Mapping[SourcePath, Withheld | None],
         refused: Mapping[str, Reason],
         untracked: Set[str],
         policy: Policy,
     ) -> None:
-        """`notes` and `files` have passed by their place, and `refused` are the files and folders that haven't."""
+        """`notes` and `files` have passed by their place, and `refused` are the files and folders that haven't.
+
+        Each of `files` comes with what its own text has against publishing it.
+        """
         self.is_opt_in = policy == "marked" or (policy == "auto" and any(note.opts_in for note in notes.values()))
-        verdicts = {path: self._judge_note(note) for path, note in notes.items()} | dict.fromkeys(files)
+        verdicts = {path: self._judge_note(note) for path, note in notes.items()} | dict(files)
         self._withheld = {path: Withheld(reason) for path, reason in refused.items() if path not in verdicts}
         self._cleared: set[str] = set()
         for path, verdict in verdicts.items():

@@ -4,6 +4,8 @@ import re
 from difflib import get_close_matches
 from typing import Literal
 
+from papernotes.facts.venues import find_year, known_venue
+
 Verdict = Literal["private", "public", "unclear", ""]
 
 _YES = frozenset("true yes y on 1 是 ✅".split())
@@ -21,6 +23,8 @@ _PRIVATE_ANSWERS = {
     **dict.fromkeys(_PUBLIC_WORDS, _NO | _PRIVATE_WORDS),
     **dict.fromkeys(_STATE_KEYS, _PRIVATE_WORDS | _NOT_PUBLIC),
     **dict.fromkeys(("visibility", "privacy", "audience"), _PRIVATE_WORDS | _NOT_PUBLIC | {"internal", "personal"}),
+    # `type: unpublished` is BibTeX's, and speaks of the paper.
+    "type": _PRIVATE_WORDS - {"unpublished"},
 }
 _TELLING_WORD = re.compile(
     "|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "internal", "personal", "publication"])
@@ -31,6 +35,7 @@ _ONLY_YES_OR_NO = ("draft", "private", *_OPT_IN_KEYS)
 _BETWEEN_CLAUSES = re.compile(r"[,，;(（/]| [-–—] ")
 _QUALIFIER = re.compile(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
 _NOT_OF_A_WORD = re.compile(r"[\W_]+")
+_LABEL_IN_A_TITLE = re.compile(r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[【]([^\[\]【】]{1,20})[\]】]$")
 _BETWEEN_TAGS = re.compile(r"[,，、;|]|\s(?=#)")
 
 
@@ -40,10 +45,12 @@ def verdict(key: str, answers: list[str]) -> Verdict:
     key = key.removeprefix("is") if key.removeprefix("is") in _PRIVATE_KEYS | _PUBLIC_WORDS else key
     if key in _TAG_KEYS:
         return "private" if any(is_private_tag(tag) for each in answers for tag in _BETWEEN_TAGS.split(each)) else ""
+    if key == "title":
+        return "private" if any(map(has_private_label, answers)) else ""
     said = {_word(answer) or answer for each in answers if (answer := each.partition(" #")[0].strip(" \"'"))}
     if (key == "password" and said - _NO) or (key in _PRIVATE_ANSWERS and _has_private_answer(key, said, answers)):
         return "private"
-    if _is_a_slip(key, said - _YES - _NO):
+    if _is_a_slip(key, said - _YES - _NO) and not (key == "publish" and all(map(_tells_where_it_appeared, answers))):
         return "unclear"
     return "public" if key in _OPT_IN_KEYS and said & _YES else ""
 
@@ -60,6 +67,19 @@ def _is_a_slip(key: str, others: set[str]) -> bool:
     if key == "published":
         return bool(get_close_matches("false", others, cutoff=0.75))
     return key in _ONLY_YES_OR_NO and bool(others)
+
+
+def _tells_where_it_appeared(answer: str) -> bool:
+    return bool(find_year(answer) or known_venue(answer).name or "arxiv" in answer.lower())
+
+
+def has_private_label(title: str) -> bool:
+    """As in `[DRAFT] Kites`. `[DRaFT]` and `[HiDDeN]` are the names of papers."""
+    labels = (found[1] or found[2] for found in _LABEL_IN_A_TITLE.finditer(title.strip()))
+    return any(
+        _word(label) in _PRIVATE_WORDS - {"unpublished"} and (label.isupper() or label[1:] == label[1:].lower())
+        for label in labels
+    )
 
 
 def may_speak_of_publishing(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from papernotes.common.paths import NOTE_FILE, composed
+from papernotes.common.paths import NOTE_FILE, OTHER_MARKDOWN_FILE, composed
 
 FOREIGN_FOLDERS = {"node_modules", "_site", "__pycache__", "site-packages", "_layouts", "_includes", "archetypes"}
 FIGURE_FOLDER = re.compile(
@@ -52,6 +52,12 @@ _BACKUP = re.compile(
 def is_private_folder(name: str) -> bool:
     """`_drafts`, `99 Private` and `my-private-notes` are. `private-inference` is a topic."""
     return _WORDS_OF_NO_TOPIC.sub("", _NOT_A_LETTER.sub("", composed(name).lower())) in _PRIVATE_WORDS
+
+
+def is_private_note(name: str) -> bool:
+    """`kites.draft.md` is. `draft.md` may be on a paper of that name."""
+    is_markdown = NOTE_FILE.search(name) or OTHER_MARKDOWN_FILE.search(name)
+    return bool(is_markdown) and not _PRIVATE_WORDS.isdisjoint(composed(name).lower().split(".")[1:-1])
 
 
 def is_secret(name: str) -> bool:

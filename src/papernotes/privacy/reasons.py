@@ -10,6 +10,7 @@ class Reason(Enum):
     MARKED = "is marked as private"
     NOT_OPTED_IN = "doesn't say 'publish: true', and only notes that do are published"
     PRIVATE_FOLDER = "is in a folder of drafts or private notes"
+    PRIVATE_NAME = "is named as a draft or as private"
     EXCLUDED = "is excluded in notes.toml"
     IGNORED = "is ignored by git"
     UNTRACKED = "is not tracked by git"
@@ -27,7 +28,9 @@ class Reason(Enum):
     UNKNOWN = "is not a file of the collection"
 
 
-BY_CHOICE = frozenset({Reason.MARKED, Reason.NOT_OPTED_IN, Reason.PRIVATE_FOLDER, Reason.EXCLUDED, Reason.IGNORED})
+BY_CHOICE = frozenset(
+    {Reason.MARKED, Reason.NOT_OPTED_IN, Reason.PRIVATE_FOLDER, Reason.PRIVATE_NAME, Reason.EXCLUDED, Reason.IGNORED}
+)
 """The author asked for these."""
 
 NOT_NOTES = frozenset({Reason.HOUSEKEEPING, Reason.UNLISTED})

@@ -17,6 +17,11 @@ from papernotes.reading.model import PrivateMark
 _PAIR = re.compile(r"(?:^|[|\n{,;·•\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|·•\n{}]{0,200}))")
 _INLINE_FIELD = re.compile(r"(?:^|[(\[])([\w-]{2,20}):: ?([^)\]]{1,200})")
 _HASHTAG = re.compile(r"(?<![^\s,，(])#([^\W\d][\w/-]*)")
+# Inside a sentence, `#draft tokens` is the number of them. `a #draft for now` is a tag.
+_NUMBER_OF = re.compile(
+    r"(?<=\w )#draft (?=[a-z])"
+    r"(?!(?:and|as|at|because|but|by|for|from|in|is|notes?|of|on|only|or|so|still|till|to|until|version)\b)"
+)
 _MAY_HOLD_A_TAG = re.compile(r"#[^\W\d]")
 _FIELD_OR_TAGS = re.compile(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
 _MISPLACED_FRONT_MATTER = re.compile(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
@@ -86,6 +91,8 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
+        if line.kind == "heading":
+            yield _Said("title", [line.phrase.text], line.number)
         if parent.endswith((":", "：")):
             yield _Said(parent, [line.phrase.text], line.number)
         yield from _pairs_in(_without_quoted_pairs(line), line.number)
@@ -123,7 +130,11 @@ def _in_comments(document: Document) -> Iterator[_Said]:
 def _fields_and_tags(prose: str, line: int) -> Iterator[_Said]:
     yield from (_Said(key, [answer], line) for key, answer in _INLINE_FIELD.findall(prose))
     # Among other words, `#hidden` is the number of hidden units.
-    tags = [tag for tag in _HASHTAG.findall(prose) if tag.lower() != "hidden" or _FIELD_OR_TAGS.fullmatch(prose)]
+    tags = [
+        tag
+        for tag in _HASHTAG.findall(_NUMBER_OF.sub("", prose))
+        if tag.lower() != "hidden" or _FIELD_OR_TAGS.fullmatch(prose)
+    ]
     yield from (_Said("tag", [tag], line) for tag in tags)
 
 

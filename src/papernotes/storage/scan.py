@@ -114,7 +114,7 @@ class _Scanner:
             return Reason.IGNORED
         if is_folder:
             return judge_folder(path, drafts=self._drafts)
-        reason = judge_file(path)
+        reason = judge_file(path, drafts=self._drafts)
         is_keynote = reason is Reason.SECRET and path.endswith(".key") and _is_archive(self._root / path)
         return None if is_keynote else reason
 

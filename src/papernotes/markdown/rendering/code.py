@@ -13,6 +13,10 @@ _BLOCK = re.compile(
     r'<pre(?: class="(?P<outer>[^"]*)")?(?P<id> id="[^"]*")?>'
     r'<code(?: class="(?:language-)?(?P<language>[^" ]*)[^"]*")?>(?P<code>[^<]*)</code></pre>'
 )
+# `%%{` opens a directive, and a `%%` in a label is followed by the label's end.
+_DIAGRAM_COMMENT = re.compile(
+    r'^[ \t]*+%%(?!\{).*\n?|(?<=[ \t;])%%(?!\{)(?!.{0,300}(?:[\])}"]|&quot;);?$).*', re.MULTILINE
+)
 
 
 def highlight_code(fragment: str) -> str:
@@ -23,7 +27,7 @@ def _highlighted(block: re.Match[str]) -> str:
     language, code = (block["language"] or block["outer"] or "").lower(), block["code"]
     anchor = block["id"] or ""
     if language == "mermaid":
-        return f'{DIAGRAM} tabindex="0"{anchor}>{code}</pre>'
+        return f'{DIAGRAM} tabindex="0"{anchor}>{_DIAGRAM_COMMENT.sub("", code)}</pre>'
     if language and len(code) <= limits.HIGHLIGHTED_CHARACTERS and (lexer := _lexer(language)):
         import pygments
 
