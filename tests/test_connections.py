@@ -126,7 +126,7 @@ def test_bibtex_is_escaped_protected_and_invents_nothing(site_of):
 def test_the_authors_own_bibtex_is_used(site_of):
     own = "@article{mine,\n  title = {Fast Kites},\n  pages = {1--9}\n}"
     site = site_of(dict.fromkeys(("a.md", "b.md"), f"# Fast Kites\n\n```\n{own}\n```"))
-    assert site.read("papers.bib").startswith(own)
+    assert own in site.read("papers.bib")
     assert len(pybtex.database.parse_string(site.read("papers.bib"), "bibtex").entries) == 2
 
 

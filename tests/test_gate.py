@@ -243,7 +243,7 @@ def test_each_note_left_out_is_counted_and_explained_and_is_no_problem(collectio
     )
     site = collection.build("--strict")
     assert_no_trace(site)
-    assert site.stdout.endswith(", 4 notes left out.\n")
+    assert site.stdout.splitlines()[0].endswith(", 4 notes left out.")
     assert {place.partition(":")[0]: why for place, why in left_out(collection).items()} == reasons
     assert (run("check", collection.folder).exit_code, collection.problems()) == (0, [])
     for path, reason in reasons.items():

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from papernotes.authoring.saving import save
 from papernotes.catalogue.citing import made_key
+from papernotes.catalogue.library import RECORDS_FILE
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.library.record import Record
 
-RECORDS_FILE = "records.bib"
 _KEY = re.compile(r"^[ \t]*@\w+\s*[{(]\s*([^\s,]+)\s*,", re.MULTILINE)
 
 

@@ -6,14 +6,16 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from papernotes.catalogue.bibliography import Bibliography
 from papernotes.catalogue.checks import duplicate_ids, housekeeping
-from papernotes.catalogue.citing import citation_keys
 from papernotes.catalogue.entry_links import EntryLinks
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.habits import with_habits
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.join import Join
+from papernotes.catalogue.library import Library
 from papernotes.catalogue.links import Linker
+from papernotes.catalogue.records import join_records, with_named_record
 from papernotes.catalogue.roles import Roles, in_role
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath
@@ -32,6 +34,7 @@ class Catalogue:
         tree: Tree,
         gate: Gate,
         notes: dict[SourcePath, Note],
+        library: Library,
         repository: Repository | None,
         is_chosen: Callable[[str], bool] | None,
         *,
@@ -44,7 +47,7 @@ class Catalogue:
         self.files = Files(gate, notes, tree.files, repository)
         published = {path: note for path, note in notes.items() if gate.admits(path)}
         self.vaults = Vaults(tree, published, self.files)
-        published = {path: self.vaults.tagged(note) for path, note in published.items()}
+        published = {path: with_named_record(self.vaults.tagged(note), library) for path, note in published.items()}
         links = EntryLinks(published, self.files)
         published = with_habits(published, links)
         roles = Roles(published, links, is_chosen)
@@ -53,12 +56,14 @@ class Catalogue:
         self.join = Join(self.notes, self.files)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
-        self.citation_keys = citation_keys(self.papers)
+        of_records = join_records(self.papers, library) if library else []
+        self.library, self.bibliography = library, Bibliography(self.papers, library)
+        self.citation_keys = self.bibliography.keys
         self.identities = Identities(self.papers)
         self.linker = Linker(self.files, self.notes, self.identities, self.vaults)
         heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
         self.problems = [problem for note in heard for problem in note.problems]
-        self.problems += duplicate_ids(self.papers)
+        self.problems += [*duplicate_ids(self.papers), *of_records]
         self.targets: dict[SourcePath, list[Found]] = {}
         """Where each ref of each note leads."""
         resolved = {path: [self.linker.resolve(note, ref) for ref in note.refs] for path, note in self.notes.items()}

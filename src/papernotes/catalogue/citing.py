@@ -4,16 +4,24 @@ import re
 from collections.abc import Sequence
 
 import xxhash
+from msgspec.structs import replace
 
 from papernotes.catalogue.model import Paper
-from papernotes.common.text import fold, title_key
+from papernotes.common.text import covers, fold, title_key
 from papernotes.facts.authors import family_name
+from papernotes.facts.imprint import read_imprint
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import is_conference, is_journal
 from papernotes.library.names import name_of
-from papernotes.library.record import make_record
+from papernotes.library.public import with_source
+from papernotes.library.record import Record, make_record, read_back
 
-_OWN_KEY = re.compile(r"@\w+\{([^,]+),")
+_OWN_KEY = re.compile(r"@[^{]+\{([^,]+),")
+_SOURCES = "journal journaltitle booktitle eventtitle publisher school institution howpublished eprint note"
+_STARTS_A_FULL_NAME = re.compile(
+    r"(?:The |\d{4} )?(?:Proc|Advances in|IEEE|ACM|Journal|Transactions|(?:\w+ ){0,2}(?:conference|symposium) o[nf])",
+    re.IGNORECASE,
+)
 _SMALL_WORDS = {"a", "an", "the", "on", "of", "in", "to", "for", "is", "are", "do", "towards"}
 
 
@@ -37,17 +45,85 @@ def citation_keys(papers: Sequence[Paper]) -> dict[Paper, str]:
 
 
 def bibtex_entry(facts: Facts, key: str) -> str:
-    if own := _OWN_KEY.match(facts.bibtex):
-        return facts.bibtex[: own.start(1)] + key + facts.bibtex[own.end(1) :]
-    kind, place = "misc", "howpublished"
-    if is_conference(facts.venue):
-        kind, place = "inproceedings", "booktitle"
-    elif is_journal(facts.venue):
-        kind, place = "article", "journal"
+    """An incomplete one comes under a comment that says what it lacks."""
+    record = replace(_with_gaps_filled(facts) if facts.bibtex else _of_typed(facts), key=key)
+    lacks = _lacks(record)
+    return f"% Incomplete: this entry lacks {lacks}.\n{record}" if lacks else str(record)
+
+
+def needs_record(facts: Facts) -> bool:
+    """Whether it has none, and what was typed makes an incomplete entry."""
+    return not facts.bibtex and not (facts.authors and not facts.et_al and facts.year and facts.venue)
+
+
+def with_typed_venue(facts: Facts) -> str:
+    """The record of a preprint, with the venue that the author knows it to have reached."""
+    record = read_back(facts.bibtex)
+    is_preprint = record.type == "misc" and record.fields.get("howpublished", "arXiv").startswith("arXiv")
+    kind, place = _kind_and_place(facts)
+    if not is_preprint or kind == "misc":
+        return facts.bibtex
+    kept = {name: value for name, value in record.fields.items() if name != "howpublished"}
+    return str(Record(kind, record.key, kept).with_text(**place, year=str(facts.year or "")))
+
+
+def _with_gaps_filled(facts: Facts) -> Record:
+    record = read_back(facts.bibtex)
+    if not record.year and "year" not in record.fields:
+        record = record.with_text(year=str(facts.year or ""))
+    if facts.authors and not record.fields.get("author") and not record.fields.get("editor"):
+        record = replace(record, fields=record.fields | {"author": _of_typed(facts).fields["author"]})
+    return record
+
+
+def _of_typed(facts: Facts) -> Record:
+    kind, place = _kind_and_place(facts)
     authors = [name_of(name) for name in facts.authors]
-    record = make_record(kind, key, title=facts.title, authors=authors, et_al=facts.et_al, arxiv=facts.arxiv)
-    venue = {place: "" if facts.venue == "arXiv" and facts.arxiv else facts.venue}
-    return str(record.with_text(**venue, year=str(facts.year or ""), doi=facts.doi, url=facts.link))
+    record = make_record(kind, title=facts.title, authors=authors, et_al=facts.et_al)
+    record = record.with_text(**place, year=str(facts.year or ""))
+    ids = {"eprint": facts.arxiv, "archiveprefix": "arXiv" if facts.arxiv else "", "doi": facts.doi, "url": facts.link}
+    return with_source(record.with_text(**ids))
+
+
+def _kind_and_place(facts: Facts) -> tuple[str, dict[str, str]]:
+    if facts.venue == "arXiv":
+        return "misc", {"howpublished": "" if facts.arxiv else facts.venue}
+    typed = read_imprint(facts.place)
+    name = typed.container if _is_spelled_out(typed.container, facts.venue) else facts.venue
+    volume, pages = facts.volume or typed.volume, facts.pages or typed.pages
+    details = {
+        "volume": volume,
+        # Alone, these may be the note's own number and the paper's length.
+        "number": volume and (facts.number or typed.number),
+        "pages": pages if volume or typed.pages or not pages.isdigit() else "",
+        "publisher": facts.publisher,
+    }
+    if is_conference(facts.venue):
+        return "inproceedings", {"booktitle": name} | details
+    if facts.venue and (is_journal(facts.venue) or volume or facts.is_journal):
+        return "article", {"journal": name} | details
+    return "misc", {"howpublished": facts.venue} | details
+
+
+def _is_spelled_out(container: str, venue: str) -> bool:
+    """`Proceedings of the IEEE International Conference on Computer Vision`, but not `ICCV 2019 (oral)`."""
+    return bool(_STARTS_A_FULL_NAME.match(container)) and container.count(" ") >= 3 and not covers(venue, container)
+
+
+def _lacks(record: Record) -> str:
+    def has(names: str) -> bool:
+        return any(map(record.fields.get, names.split()))
+
+    is_a_page = record.type in ("online", "software", "electronic", "dataset") and has("url")
+    lacks = {
+        "its title": not has("title"),
+        "its authors": not has("author editor organization"),
+        "some authors": record.et_al,
+        "its year": not has("year date"),
+        "where it appeared": not (is_a_page or has(_SOURCES)),
+    }
+    *others, last = [name for name, is_lacking in lacks.items() if is_lacking] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def made_key(facts: Facts) -> str:
@@ -59,3 +135,8 @@ def made_key(facts: Facts) -> str:
 
 def _ending(text: str) -> str:
     return xxhash.xxh32_hexdigest(text.encode())[:3]
+
+
+def without_year(key: str) -> str:
+    """Of a key that we made. static/js/cite.js does the same."""
+    return re.sub(r"[12]\d{3}", "", key, count=1)

@@ -240,7 +240,8 @@ def _is_blog_post(entry: Entry) -> bool:
 def _identity(note: Note) -> Facts:
     """Enough to match entries by, until they are known and everything can be merged."""
     own, named = note.facts, note.file_facts
-    return Facts(id=own.id or named.id, title=own.title or named.title, arxiv=own.arxiv or named.arxiv, doi=own.doi)
+    ids = Facts(id=own.id or named.id, arxiv=own.arxiv or named.arxiv, doi=own.doi or named.doi)
+    return replace(ids, title=own.title or named.title, authors=own.authors)
 
 
 def _natural_order(paper: Paper) -> list[str]:

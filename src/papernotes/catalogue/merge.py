@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from papernotes.catalogue.identity import titles_conflict
 from papernotes.catalogue.model import Paper
 from papernotes.facts.claims import Claim
@@ -16,9 +18,12 @@ def facts_of(paper: Paper) -> Facts:
 def claims_about(paper: Paper) -> Iterator[Claim]:
     if note := paper.note:
         yield from note.claims
-        yield from claims_in(note.file_facts, "file name")
+        is_retitled = paper.entries and paper.entries[0].facts.title
+        yield from claims_in(replace(note.file_facts, title="") if is_retitled else note.file_facts, "file name")
     for path, entry in paper.listings:
         # An entry whose link to the note was pasted by mistake describes some other paper.
         has_other_id = note and entry.facts.arxiv not in ("", note.facts.arxiv)
         if not (note and has_other_id and titles_conflict(entry.facts.title, note.facts.title)):
             yield from claims_in(entry.facts, "index entry", path, entry.line, entry.last_line)
+    for record in paper.entries[:1]:
+        yield from claims_in(record.facts, "record", record.path, record.line, record.line)

@@ -1,11 +1,26 @@
 """The papers and categories of a whole collection."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
 from papernotes.facts.model import Facts
 from papernotes.facts.vocabulary import is_note_word
+from papernotes.library.record import Record
 from papernotes.reading.model import Entry, Note
+
+
+class LibraryEntry(NamedTuple):
+    """A record in one of the collection's `.bib` files, without its private fields."""
+
+    path: str
+    line: int
+    record: Record
+    facts: Facts
+    abstract: str
+    terms: bytes
+    """For search."""
 
 
 class IndexLayout(Struct):
@@ -41,6 +56,8 @@ class Paper(Struct, eq=False):
     note: Note | None = None
     listings: list[tuple[SourcePath, Entry]] = []
     categories: list[Category] = []
+    entries: list[LibraryEntry] = []
+    """Those that are this paper's. The first is its record."""
 
     @property
     def is_read(self) -> bool:

@@ -225,7 +225,7 @@ def _sign_of_a_paper(note: Note) -> str:
         "gives a venue": own.venue or (named.venue and note.kind != "index"),
         "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
         "links to a paper": is_linked,
-        "has a paper's id or BibTeX": own.id or named.id or own.bibtex,
+        "has a paper's id or BibTeX": own.id or named.id or own.bibtex or own.citekey or named.citekey,
         f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
     }
     return next((sign for sign, is_there in signs.items() if is_there), "")

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from papernotes.cli.options import base_url_option, source_argument
-from papernotes.cli.report import print_opt_in, print_problems, progress_bar, summary
+from papernotes.cli.report import print_incomplete, print_opt_in, print_problems, progress_bar, summary
 from papernotes.project.folder import open_project
 
 
@@ -31,5 +31,6 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
     print_opt_in(built.gate)
+    print_incomplete(built)
     if built.has_errors or (strict and built.problems):
         raise SystemExit(1)

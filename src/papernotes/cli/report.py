@@ -73,6 +73,13 @@ def print_opt_in(gate: "Gate") -> None:
         )
 
 
+def print_incomplete(built: "Built") -> None:
+    from papernotes.catalogue.citing import needs_record
+
+    if count := sum(needs_record(paper.facts) for paper in built.plan.views.catalogue.papers):
+        click.echo(f"Cite is incomplete for {counted(count, 'paper')}; `notes fetch` looks up what is missing.")
+
+
 def print_left_out(gate: "Gate", prefix: str) -> None:
     for path, withheld in gate.notes_left_out.items():
         click.echo(printable(f"{prefix}{path}:{withheld.line}: left out: it {withheld}"))

@@ -1,6 +1,8 @@
 """How large a note may be. Each limit is far above real use; docs/limits-and-privacy.md lists them."""
 
 NOTE_BYTES = 5_000_000
+LIBRARY_BYTES = 100_000_000
+"""Of one `.bib` file."""
 FRONT_MATTER_CHARACTERS = 200_000
 YAML_VALUES = 20_000
 """Counted with every alias expanded."""

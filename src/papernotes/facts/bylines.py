@@ -48,7 +48,9 @@ def byline_or_venue(text: str, *, is_under_title: bool = False) -> Byline | None
 
 
 def byline_finding(byline: Byline, written: str) -> Finding:
-    claims = authors_claims(byline.authors, Strength.IMPLIED) + venue_claims(byline.venue, Strength.IMPLIED)
+    claims = authors_claims(byline.authors, Strength.IMPLIED) + venue_claims(
+        byline.venue, Strength.IMPLIED, "" if byline.authors.names else written
+    )
     return Finding(claims, covers(f"by in {' '.join(byline.authors.names)} {byline.venue.spellings}", written))
 
 

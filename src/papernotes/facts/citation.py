@@ -42,6 +42,8 @@ class Citation(NamedTuple):
     authors: Authors = Authors()
     venue: Venue = Venue()
     remark: str = ""
+    place: str = ""
+    """The text that gave the venue."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -174,7 +176,7 @@ def with_place(title: str, authors: Authors, rest: str) -> Citation:
         published if find_year(published) and len(words(published)) > 1 and "arxiv" not in published.lower() else place
     )
     venue = labelled_venue(place.strip()) if find_year(place) or known_venue(place).name else Venue()
-    return Citation(title, authors, venue, " ".join(comment) if any(venue) else rest.lstrip("–—- "))
+    return Citation(title, authors, venue, " ".join(comment) if any(venue) else rest.lstrip("–—- "), place.strip())
 
 
 def _is_rest_of_a_sentence(title: str, text: str) -> bool:

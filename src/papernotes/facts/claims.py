@@ -11,6 +11,8 @@ from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.facts.authors import Authors
 from papernotes.facts.venues import Venue
 
+_LONGEST_PLACE = 300
+
 Value = str | int | bool | tuple[str, ...]
 """A link is its label and its address."""
 
@@ -62,10 +64,13 @@ def authors_claims(authors: Authors, strength: Strength = Strength.STATED) -> li
     ]
 
 
-def venue_claims(venue: Venue, strength: Strength = Strength.STATED) -> list[Claim]:
+def venue_claims(venue: Venue, strength: Strength = Strength.STATED, written: str = "") -> list[Claim]:
+    """`written` is the text that it was read from, of which Cite may use more."""
     given = ("venue", venue.name) if venue.name else None
     year = [Claim("year", venue.year, max(strength, Strength.IMPLIED), given)] if venue.year else []
-    return claim("venue", venue.name, strength) + year
+    says_more = given and len(venue.name) + len(", 2019.") < len(written) <= _LONGEST_PLACE
+    place = [Claim("place", written, Strength.DERIVED, given)] if says_more else []
+    return claim("venue", venue.name, strength) + year + place
 
 
 def identifier_claims(text: str) -> list[Claim]:

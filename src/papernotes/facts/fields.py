@@ -124,6 +124,13 @@ FIELDS = (
         readers.nothing,
     ),
     Field("bibtex", "bibtex, bib, citation, cite, 引用", readers.nothing, starts_the_text=True),
+    Field(
+        "citekey", "citekey, cite key, citation key, citationkey, bibtex key", readers.citekey, readers.citekey_as_typed
+    ),
+    Field("volume", "volume", partial(readers.numbered, "volume")),
+    Field("number", "issue, number", partial(readers.numbered, "number")),
+    Field("pages", "pages", partial(readers.numbered, "pages")),
+    Field("publisher", "publisher", readers.publisher),
     Field("notes", "note, notes, my notes, review, 笔记, 解读", readers.nothing, starts_the_text=True),
     Field(
         "presenters",

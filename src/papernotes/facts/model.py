@@ -29,5 +29,15 @@ class Facts(Struct, frozen=True, omit_defaults=True, gc=False):
     """A date like `03/04/2019`, whose order the whole collection decides."""
     summary: str = ""
     bibtex: str = ""
+    """The entry that the note quotes, or else the paper's record."""
+    citekey: str = ""
+    place: str = ""
+    """The venue in the words that were typed, with any volume and pages."""
+    is_journal: bool = False
+    """Whether the venue was given as a `journal`."""
+    volume: str = ""
+    number: str = ""
+    pages: str = ""
+    publisher: str = ""
     others: dict[str, str] = {}
     """The fields of the table that have no attribute here."""

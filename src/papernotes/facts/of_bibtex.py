@@ -10,6 +10,7 @@ from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve
 from papernotes.facts.venues import Venue, labelled_venue
 from papernotes.library.names import is_well_formed
+from papernotes.library.public import with_source
 from papernotes.library.record import Record
 from papernotes.library.tex import is_balanced
 
@@ -42,4 +43,4 @@ def portable(record: Record) -> str:
         )
         and all(is_well_formed(record.fields.get(role, "")) for role in ("author", "editor"))
     )
-    return str(record) if is_sound else ""
+    return str(with_source(record)) if is_sound else ""

@@ -16,6 +16,7 @@ from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import Phrase
 
 _TAG_SEPARATOR = re.compile(r"(\([^()]*\)|（[^（）]*）|\$[^$]*\$)|[,，;；、|·]|\s/\s|\s(?=#\w)")
+_NUMBER_OR_RANGE = re.compile(r"[A-Za-z]?\d{1,7}(?: ?[–-]+ ?[A-Za-z]?\d{1,7})?")
 _AROUND_AN_ARXIV_ID = re.compile(r"arxiv|v\d+", re.IGNORECASE)
 
 
@@ -69,7 +70,9 @@ def venue(value: Phrase) -> Finding:
     named = NAMED_ARXIV.search(text)
     # Further on it is a remark on some other paper.
     identifier = claim("arxiv", find_arxiv(text), Strength.IMPLIED) if named and named.start() < 30 else []
-    return Finding(venue_claims(found) + identifier, covers(found.spellings, text) and not value.has_named_link)
+    return Finding(
+        venue_claims(found, written=text) + identifier, covers(found.spellings, text) and not value.has_named_link
+    )
 
 
 def year(value: Phrase) -> Finding:
@@ -111,6 +114,23 @@ def doi(value: Phrase) -> Finding:
     found = find_doi(" ".join([value.text, *(link.url for link in value.links)]))
     claims = claim("doi", found) + claim("arxiv", find_arxiv(found), Strength.DERIVED)
     return Finding(claims, bool(found) and covers(f"https http dx doi org {found}", value.plain))
+
+
+def citekey(value: Phrase) -> Finding:
+    return Finding(citekey_as_typed([value.plain], False))
+
+
+def citekey_as_typed(items: list[str], _is_list: bool) -> Sequence[Claim]:
+    return claim("citekey", items[0].strip("[]").removeprefix("@")) if " " not in items[0] else ()
+
+
+def numbered(field: str, value: Phrase) -> Finding:
+    """These are for Cite, so like the publisher they stay on the page as typed."""
+    return Finding(claim(field, value.plain) if _NUMBER_OR_RANGE.fullmatch(value.plain) else ())
+
+
+def publisher(value: Phrase) -> Finding:
+    return Finding(claim("publisher", value.plain))
 
 
 def links(usual_label: str, value: Phrase) -> Finding:

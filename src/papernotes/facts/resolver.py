@@ -19,6 +19,7 @@ PRECEDENCE = (
     ("index entry",),
     ("file name",),
     ("year among the tags",),
+    ("record",),
     ("arXiv id or DOI",),
 )
 """The rules, by source. Within a source the stronger claim wins, and of equals the first."""
@@ -87,7 +88,7 @@ def claims_in(facts: Facts, rule: str, path: str = "", line: int = 1, last_line:
     """The facts of an entry or a file's name, to be weighed against others."""
     given: dict[str, tuple[str, Value]] = {"et_al": ("authors", facts.authors)}
     if facts.venue:
-        given["year"] = ("venue", facts.venue)
+        given["year"] = given["place"] = given["is_journal"] = ("venue", facts.venue)
     stated: list[tuple[str, Any]] = [(field, value) for field in _SINGLE if (value := getattr(facts, field))]
     stated += [("date", date)] if (date := facts.date_as_written or facts.date) else []
     stated += [("tags", tag) for tag in facts.tags]

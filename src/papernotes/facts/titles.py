@@ -59,6 +59,8 @@ def read_file_name(path: str, year: int = 0) -> Facts:
     """`year` is the one that the note states. Another number at the start of the name belongs to the title."""
     file = PurePosixPath(path)
     name = file.parent.name if file.stem.lower() in ("readme", "index") else file.stem
+    if re.fullmatch(r"@[^\s,{}]+", name):
+        return Facts(title=name, citekey=name[1:])
     year_first = partial(_year_first, year)
     name, claims = _peeled(
         name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE)

@@ -108,6 +108,16 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
         return f"@{self.type}{{{self.key},\n" + ",\n".join(lines) + "\n}"
 
 
+def read_back(text: str) -> Record:
+    """What `str` made of a record, without the cost of a parser."""
+    head, *lines = text.removesuffix("\n}").split(",\n  ")
+    kind, _, key = head[1:].partition("{")
+    pairs = (line.partition(" = ") for line in lines)
+    return Record(
+        kind, key.rstrip(",\n"), {name: value[1:-1] if value[0] == "{" else value for name, _, value in pairs}
+    )
+
+
 def make_record(
     kind: str,
     key: str = "",

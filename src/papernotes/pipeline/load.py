@@ -16,6 +16,7 @@ from papernotes.catalogue.listed import listed_as_papers
 from papernotes.common import limits
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem, RefusalError
+from papernotes.pipeline.libraries import Libraries
 from papernotes.pipeline.other_markdown import objection_of
 from papernotes.pipeline.workers import Workers
 from papernotes.privacy.gate import Gate
@@ -103,12 +104,17 @@ def load(
         published = {path: note for path, note in read.notes.items() if gate.admits(path)}
         if listed := listed_as_papers(doubtful, published, repository):
             gate = gate_for(sorted(listed))
-    cached.forget(read.stored.keys() - read.keys.values())
+    libraries = Libraries(read.stored, code_version())
+    library = libraries.open(project.collection, tree, gate)
     is_chosen = _chooser(settings.papers, project.prefix) if settings.papers else None
-    catalogue = Catalogue(tree, gate, dict(sorted(read.notes.items())), repository, is_chosen, thorough=thorough)
+    catalogue = Catalogue(
+        tree, gate, dict(sorted(read.notes.items())), library, repository, is_chosen, thorough=thorough
+    )
+    libraries.keep(cached)
+    cached.forget(read.stored.keys() - read.keys.values() - libraries.keys)
     keys = {path: read.keys[path] for path in catalogue.notes}
     terms = {path: read.stored[key][1] for path, key in keys.items()}
-    return Loaded(catalogue, keys, terms, [*problems, *catalogue.problems])
+    return Loaded(catalogue, keys, terms, [*problems, *libraries.problems, *catalogue.problems])
 
 
 def _chooser(patterns: Sequence[str], prefix: str) -> Callable[[str], bool]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from papernotes.common.text import covers, similar_titles
+from papernotes.common.text import HAS_CJK, covers, similar_titles, words
 from papernotes.facts.claims import Claim, Strength, claim, made_by, venue_claims
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import address_claims, is_scholarly
@@ -13,6 +13,7 @@ from papernotes.facts.of_bibtex import portable, record_claims
 from papernotes.facts.venues import exact_venue, find_year
 from papernotes.facts.vocabulary import INFO_HEADINGS
 from papernotes.library import bibtex
+from papernotes.library.record import Record
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
 from papernotes.reading.header.top import Top
@@ -31,6 +32,8 @@ _HEADINGS_TO_LOOK_PAST = 3
 _LINK_TO_THE_PAPER = re.compile(r"(?:link to (?:the )?paper|paper link)[ :–—-]*", re.IGNORECASE)
 _REACH_OF_BADGES = 600
 _ENTRY_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{", re.MULTILINE)
+_BETWEEN_PARTS = re.compile(r"[:|()\[\]]| [–—-] |, ")
+_WORDS_OF_A_HEADING = frozenset("a an the on of note notes paper reading review summary".split())
 _MOST_ENTRIES = 50
 _LONGEST_ENTRY = 20_000
 
@@ -117,13 +120,33 @@ def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
 
 
 def _own_bibtex(document: Document, known: Facts, file_title: str) -> list[Claim]:
-    """An entry for some other paper is only a reference, so the titles must agree."""
+    """An entry for some other paper is only a reference. Of those that may be its own, the closest is."""
     source = document.uncommented
     starts = [start.start() for start in islice(_ENTRY_START.finditer(source.text), _MOST_ENTRIES)]
-    for start, following in zip(starts, [*starts[1:], len(source.text)], strict=False):
-        entries, _ = bibtex.parse(source.text[start : min(following, start + _LONGEST_ENTRY)])
-        for entry in entries[:1]:
-            is_same = similar_titles(entry.text("title"), known.title or file_title)
-            if is_same or known.arxiv == (entry.arxiv or None) or (not known.title and len(starts) == 1):
-                return made_by("BibTeX", record_claims(entry) + claim("bibtex", portable(entry)), source.line_at(start))
+    quoted = [
+        (entry, start)
+        for start, following in zip(starts, [*starts[1:], len(source.text)], strict=False)
+        for entry in bibtex.parse(source.text[start : min(following, start + _LONGEST_ENTRY)])[0][:1]
+    ]
+    if not quoted:
+        return []
+    title = known.title or file_title
+    entry, start = max(quoted, key=lambda pair: _closeness(pair[0], known, title))
+    if _closeness(entry, known, title) > 0 or (not known.title and len(starts) == 1):
+        return made_by("BibTeX", record_claims(entry) + claim("bibtex", portable(entry)), source.line_at(start))
     return []
+
+
+def _closeness(entry: Record, known: Facts, title: str) -> float:
+    """Above 0 if it can be this paper's."""
+    for ours, theirs in ((known.arxiv, entry.arxiv), (known.doi.lower(), entry.doi.lower())):
+        if ours and theirs:
+            return 2 if ours == theirs else 0
+    typed, its = words(title), words(entry.title)
+    # A heading may add a label or a short name, but `Improved Fast Kites` is not `Fast Kites`.
+    is_a_part = any(words(part) == its for part in _BETWEEN_PARTS.split(title))
+    added = set(typed) - set(its) - _WORDS_OF_A_HEADING
+    is_sequel = added and set(its) <= set(typed) and not is_a_part and not HAS_CJK.search(title)
+    if is_sequel or not similar_titles(entry.title, title):
+        return 0
+    return 1 + len(set(typed) & set(its)) / len({*typed, *its}) / 2

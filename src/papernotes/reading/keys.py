@@ -19,7 +19,6 @@ ADDRESS_KEYS = ("post link", "permalink")
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRESS_KEYS}
 # `title` outranks `paper`, and on a blog `author` is the reader.
 _VAGUE_KEYS = ("paper", "papers", "author", "authors", "by")
-_KEYS_OF_A_RECORD = ("citekey", "cite key", "citation key", "citationkey")
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-\w{2,8})*")
 
 
@@ -53,6 +52,9 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
             claims = _claims(labels.field(name), each)
             if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
                 claims = [Claim("year", year, Strength.IMPLIED), Claim("published", _text(each))]
+            if label_key(name) == "journal":
+                venues = [claim.value for claim in claims if claim.field == "venue"]
+                claims = [*claims, *(Claim("is_journal", True, Strength.DERIVED, ("venue", each)) for each in venues)]
             if label_key(name) in _VAGUE_KEYS and not is_group:
                 claims = [replace(claim, strength=max(claim.strength, Strength.IMPLIED)) for claim in claims]
             yield from made_by("front matter", claims, front.lines[key])
@@ -60,7 +62,7 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
 
 def _year_of_publication(date: str, front: FrontMatter, labels: Labels) -> int:
     """In a reference manager's record, `date` is when the paper appeared, unless the record's year is another."""
-    if not any(label_key(key) in _KEYS_OF_A_RECORD for key in front.values):
+    if not any(labels.field(key) == "citekey" for key in front.values):
         return 0
     stated = {labels.field(key): _text(value) for key, value in front.values.items()}
     year = int(date_or_nothing(date)[:4] or find_year(date))

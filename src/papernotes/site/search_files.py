@@ -10,7 +10,6 @@ import msgspec
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address, SourcePath
 from papernotes.common.text import title_key
-from papernotes.facts.model import Facts
 from papernotes.reading.model import Note
 from papernotes.search.shards import Searchable, build_shards, number_documents
 from papernotes.site.addresses import DATA
@@ -51,7 +50,9 @@ def search_files(
     documents, jobs = [], []
     for paper, number in zip(catalogue.papers, numbers, strict=False):
         row, note = views.rows[paper], paper.note
-        documents.append(_document(number, paper, row, terms[note.path] if note and not note.anchor else b""))
+        documents.append(
+            _document(number, paper, row, terms[note.path] if note and not note.anchor else _of_record(paper))
+        )
         if note and note.anchor:
             # The words of a section are found on its file's page.
             record = SearchRecord(row.title, url=row.url, byline=byline(row), text=row.summary or row.title)
@@ -59,7 +60,7 @@ def search_files(
         elif note:
             jobs += _records(number, row, note, keys[note.path])
         else:
-            jobs.append(_record_job(number, _unread_record(row, paper.facts, table_url), b""))
+            jobs.append(_record_job(number, _unread_record(row, paper, table_url), b""))
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
@@ -78,15 +79,20 @@ def _document(number: int, paper: Paper, row: Row, text_terms: bytes) -> Searcha
     return Searchable(number, facts.title, " | ".join(details), [title_key(facts.title), *identifiers], text_terms)
 
 
+def _of_record(paper: Paper) -> bytes:
+    return paper.entries[0].terms if paper.entries else b""
+
+
 def _records(number: int, row: Row, note: Note, key: bytes) -> list[Job]:
     parts = max(math.ceil(note.text_length / TEXT_IN_A_RECORD), 1)
     first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row), parts=parts)
     return [_record_job(number, SearchRecord(part=part) if part else first, key) for part in range(parts)]
 
 
-def _unread_record(row: Row, facts: Facts, table_url: str) -> SearchRecord:
+def _unread_record(row: Row, paper: Paper, table_url: str) -> SearchRecord:
     """It has no page, so its result leads to its row in the table."""
-    text = " · ".join(filter(None, [row.remark, ", ".join(facts.tags)]))
+    abstract = paper.entries[0].abstract[:TEXT_IN_A_RECORD] if paper.entries else ""
+    text = " · ".join(filter(None, [row.remark, ", ".join(paper.facts.tags), abstract]))
     url = f"{table_url}?q={quote(row.title[:120], safe='')}"
     return SearchRecord(row.title, url=url, id=row.id, byline=byline(row), unread=True, text=text)
 

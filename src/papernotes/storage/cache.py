@@ -81,9 +81,12 @@ class Cache:
 
     def add(self, record: Record) -> None:
         key, note, terms, body, text = record
-        self._database.execute("REPLACE INTO summary VALUES (?, ?, ?)", (key, sealed(key, note), sealed(key, terms)))
+        self.add_summary(key, note, terms)
         self._database.execute("REPLACE INTO body VALUES (?, ?)", (key, sealed(key, body)))
         self._database.execute("REPLACE INTO text VALUES (?, ?)", (key, sealed(key, text)))
+
+    def add_summary(self, key: bytes, value: bytes, terms: bytes = b"") -> None:
+        self._database.execute("REPLACE INTO summary VALUES (?, ?, ?)", (key, sealed(key, value), sealed(key, terms)))
 
     def forget(self, keys: Iterable[bytes]) -> None:
         rows = [(key,) for key in keys]

@@ -129,7 +129,8 @@ def _is_own(cited: str, title: str) -> bool:
 
 
 def _cited(citation: Citation, phrase: Phrase) -> list[Claim]:
-    claims = authors_claims(citation.authors, Strength.IMPLIED) + venue_claims(citation.venue, Strength.IMPLIED)
+    claims = authors_claims(citation.authors, Strength.IMPLIED)
+    claims += venue_claims(citation.venue, Strength.IMPLIED, citation.place)
     return claims + identifier_claims(" ".join([phrase.plain, *(link.url for link in phrase.links)]))
 
 

@@ -129,7 +129,9 @@ def _around_title_link(link: InlineLink, phrase: Phrase) -> Iterator[Part]:
         place, _, further = rest.partition(GAP)
         citation = with_place("", Authors(), Phrase(place).plain.lstrip('.,"” '))
         if any(citation.venue):
-            yield Part(venue_claims(citation.venue) + identifier_claims(place), remark=citation.remark)
+            yield Part(
+                venue_claims(citation.venue, written=citation.place) + identifier_claims(place), remark=citation.remark
+            )
             rest = further
     yield from _around(rest)
 
@@ -139,7 +141,8 @@ def _title(text: str) -> Iterator[Part]:
         yield Part(peeled.claims, written=text.removesuffix(peeled.title))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    claims = claim("title", citation.title) + authors_claims(citation.authors) + venue_claims(citation.venue)
+    claims = claim("title", citation.title) + authors_claims(citation.authors)
+    claims += venue_claims(citation.venue, written=citation.place)
     yield Part(claims + identifier_claims(text), remark=citation.remark)
 
 

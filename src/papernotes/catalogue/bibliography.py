@@ -1,0 +1,90 @@
+"""What each citation key means, and what each paper is cited as."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from papernotes.catalogue.citing import bibtex_entry, citation_keys, made_key, without_year
+from papernotes.catalogue.library import Library
+from papernotes.catalogue.merge import facts_of
+from papernotes.catalogue.model import LibraryEntry, Paper
+from papernotes.common.identifiers import find_arxiv
+from papernotes.facts.model import Facts
+
+
+class Bibliography:
+    def __init__(self, papers: Sequence[Paper], library: Library) -> None:
+        self._papers, self._library = papers, library
+        self.keys = citation_keys(papers)
+        """Of the listed and noted papers."""
+        self._unlisted: dict[int, Paper] = {}
+
+    def find(self, key: str) -> Paper | None:
+        """By a key of ours or of the library, an id such as `A1`, `arxiv:…` or `doi:…`.
+
+        An entry that is neither listed nor noted comes as a paper too, which `keys` doesn't have.
+        """
+        kind, _, name = key.lower().partition(":")
+        if kind == "arxiv" and (arxiv := find_arxiv(key)):
+            key = f"arxiv:{arxiv}"
+        if paper := self._by_name.get(key):
+            return paper
+        entry = self._library.with_key(key)
+        if not entry and kind in ("arxiv", "doi") and name:
+            entry = next(iter(self._library.named(key)), None)
+        if entry and entry.record.key == key:
+            return self._of_entry(entry)
+        paper = self._by_lower_name.get(key.lower()) or (entry and self._of_entry(entry))
+        return paper or self._by_timeless_key.get(without_year(key))
+
+    def known_keys(self) -> list[str]:
+        """For "did you mean". It has the keys of unused entries, so it is for the terminal alone."""
+        ids = (paper.facts.id for paper in self._papers if paper.facts.id)
+        return list(dict.fromkeys([*self.keys.values(), *ids, *self._library.keys()]))
+
+    def key_of(self, paper: Paper) -> str:
+        return self.keys.get(paper) or paper.entries[0].record.key
+
+    def bibtex(self, paper: Paper) -> str:
+        return bibtex_entry(paper.facts, self.key_of(paper))
+
+    @cached_property
+    def cites(self) -> dict[Paper, list[Paper]]:
+        """From a paper to those of the collection that its record says it cites."""
+        cites = {}
+        for paper in self._papers:
+            found = (self.find(key) for entry in paper.entries for key in entry.record.cites)
+            if cited := [each for each in dict.fromkeys(found) if each and each in self.keys and each is not paper]:
+                cites[paper] = cited
+        return cites
+
+    def _of_entry(self, entry: LibraryEntry) -> Paper:
+        if id(entry) not in self._unlisted:
+            paper = Paper(Facts(), entries=[entry])
+            paper.facts = facts_of(paper)
+            self._unlisted[id(entry)] = paper
+        return self._unlisted[id(entry)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Paper]:
+        """Where two papers have one id, it means the one with a note."""
+        by_name = {key: paper for paper, key in self.keys.items()}
+        for paper in sorted(self._papers, key=lambda paper: not paper.note):
+            facts = paper.facts
+            ids = [facts.id, facts.arxiv and f"arxiv:{facts.arxiv}", facts.doi and f"doi:{facts.doi}"]
+            for name in filter(None, (*(entry.record.key for entry in paper.entries), facts.citekey, *ids)):
+                by_name.setdefault(name, paper)
+        return by_name
+
+    @cached_property
+    def _by_lower_name(self) -> dict[str, Paper]:
+        return {name.lower(): paper for name, paper in reversed(self._by_name.items())}
+
+    @cached_property
+    def _by_timeless_key(self) -> dict[str, Paper | None]:
+        """A key that we made still holds once the year is corrected, or the paper gains authors or a record."""
+        by_key: dict[str, Paper | None] = {}
+        for paper in self._papers:
+            for facts in (paper.facts, Facts(title=paper.facts.title)):
+                key = without_year(made_key(facts))
+                by_key[key] = paper if by_key.get(key, paper) is paper else None
+        return by_key

@@ -1,0 +1,77 @@
+"""The entries of the collection's `.bib` files, and which of them is a given paper's."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+
+from msgspec import Struct
+
+from papernotes.catalogue.identity import contradiction, may_share_a_title
+from papernotes.catalogue.model import LibraryEntry
+from papernotes.common.text import title_key
+from papernotes.facts.model import Facts
+from papernotes.library.record import Record
+from papernotes.library.shelf import Shelf
+
+RECORDS_FILE = "records.bib"
+_MOST_NAMESAKES = 50
+
+
+class Reading(Struct, frozen=True, array_like=True, gc=False):
+    """All that is worked out from one record."""
+
+    record: Record
+    """Without its private fields."""
+    facts: Facts
+    abstract: str
+    terms: bytes
+    """For search."""
+
+
+class Library:
+    def __init__(self, shelves: Mapping[str, Shelf], read: Callable[[bytes], Reading]) -> None:
+        """The user's own files come before the one that we add to."""
+        self._shelves = dict(sorted(shelves.items(), key=lambda item: (item[0] == RECORDS_FILE, item[0])))
+        self._read = read
+        self._entries: dict[tuple[str, int, bytes], LibraryEntry] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._shelves)
+
+    @property
+    def has_own_files(self) -> bool:
+        return any(path != RECORDS_FILE for path in self._shelves)
+
+    def keys(self) -> list[str]:
+        return [key for shelf in self._shelves.values() for key in shelf.keys.split("\n") if key]
+
+    def with_key(self, key: str) -> LibraryEntry | None:
+        """BibTeX ignores a key's case, so that only decides between two entries."""
+        return min(self.named(f"key:{key}"), key=lambda entry: entry.record.key != key, default=None)
+
+    def named(self, name: str) -> list[LibraryEntry]:
+        """By `key:…`, `arxiv:…`, `doi:…` or `title:…`."""
+        return list(islice(self._named(name), _MOST_NAMESAKES))
+
+    def with_id_of(self, facts: Facts) -> list[LibraryEntry]:
+        ids = [f"{kind}:{value}" for kind, value in (("doi", facts.doi), ("arxiv", facts.arxiv)) if value]
+        return [entry for name in ids for entry in self.named(name)]
+
+    def with_title_of(self, facts: Facts) -> list[LibraryEntry]:
+        """None where the title is that of two works, and nothing tells which is meant."""
+        namesakes = self.named(f"title:{title_key(facts.title)}")
+        fitting = [entry for entry in namesakes if may_share_a_title(facts, entry.facts)]
+        fitting = [entry for entry in fitting if entry.facts.year == facts.year] or fitting
+        fitting = [entry for entry in fitting if entry.facts.venue == facts.venue] or fitting
+        return fitting if all(may_share_a_title(fitting[0].facts, entry.facts) for entry in fitting[1:]) else []
+
+    def find(self, facts: Facts) -> LibraryEntry | None:
+        by_id = [entry for entry in self.with_id_of(facts) if not contradiction([facts], entry.facts)]
+        return next(iter(by_id or self.with_title_of(facts)), None)
+
+    def _named(self, name: str) -> Iterator[LibraryEntry]:
+        for path, shelf in self._shelves.items():
+            for line, packed in shelf.named(name):
+                if (place := (path, line, packed)) not in self._entries:
+                    read = self._read(packed)
+                    self._entries[place] = LibraryEntry(path, line, read.record, read.facts, read.abstract, read.terms)
+                yield self._entries[place]

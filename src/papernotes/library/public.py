@@ -1,0 +1,61 @@
+"""What of a record may be published, in a form that BibTeX and biber both accept."""
+
+import re
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from papernotes.library import tex
+from papernotes.library.names import is_well_formed, read_names
+from papernotes.library.record import Record
+
+_ADDRESSES = frozenset("url doi eprint biburl ee".split())
+# Reference managers let people add fields of any name, so only those known to describe the work are listed.
+_PUBLIC = _ADDRESSES | frozenset(
+    """abstract acmid addendum address afterword annotator archiveprefix articleno arxiv arxivid author bibsource
+    bookauthor bookpagination booksubtitle booktitle booktitleaddon chapter collaboration commentator copyright date day
+    edition editor editora editoratype editorb editorbtype editortype eid entrysubtype eprintclass eprinttype eventdate
+    eventtitle foreword holder howpublished institution introduction isan isbn ismn isrn issn issue issue_date
+    issuesubtitle issuetitle iswc journal journalsubtitle journaltitle key langid language lccn location mainsubtitle
+    maintitle month mrclass mrnumber nameaddon note number numpages organization origdate origlanguage origlocation
+    origpublisher origtitle pages pagetotal pagination part pmcid pmid primaryclass publisher pubstate reportnumber
+    rights school series shortauthor shorteditor shorthand shortjournal shortseries shorttitle sortkey sortname
+    sorttitle sortyear subtitle title titleaddon translator type urldate venue version volume volumes year""".split()
+)
+_LOCAL_ADDRESS = re.compile(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
+# A formula or an address, in which these signs are at home, or else a bare sign that would stop LaTeX.
+_BARE_SIGN = re.compile(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
+_SOUND_KEY = re.compile(r"[^\s,{}\"#%\\~]+")
+
+
+def without_private_fields(record: Record, keep: Collection[str] = ()) -> Record:
+    """Also without its place in the user's files."""
+    fields = {
+        name: value
+        for name, value in record.fields.items()
+        if (name in _PUBLIC or name in keep) and not (name in _ADDRESSES and _LOCAL_ADDRESS.match(value))
+    }
+    return Record(record.type, record.key, fields)
+
+
+def published(record: Record) -> Record:
+    fields = {name: _mended(name, value) for name, value in without_private_fields(record).fields.items()}
+    return with_source(replace(record, fields=fields))
+
+
+def with_source(record: Record) -> Record:
+    """BibTeX's own styles don't know `eprint`, and would print a preprint as from nowhere."""
+    is_printed = "howpublished" in record.fields or record.arxiv in record.fields.get("note", "")
+    return record if record.type != "misc" or is_printed else record.with_text(howpublished=f"arXiv:{record.arxiv}")
+
+
+def _mended(name: str, value: str) -> str:
+    if name in ("author", "editor") and not is_well_formed(value):
+        return " and ".join(person.as_tex() for person in read_names(value))
+    if not tex.is_balanced(value):
+        return tex.verbatim(value) if name in _ADDRESSES else tex.encode(tex.decode(value))
+    return value if name in _ADDRESSES else _BARE_SIGN.sub(lambda sign: sign[1] or f"\\{sign[0]}", value)
+
+
+def is_sound_key(key: str) -> bool:
+    return bool(_SOUND_KEY.fullmatch(key))

@@ -1,0 +1,85 @@
+"""Reads the `.bib` files that the gate admits. A file is cached by its content, and so is each record in use."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+import xxhash
+from msgspec.structs import replace
+
+from papernotes.catalogue.library import Library, Reading
+from papernotes.common import limits
+from papernotes.common.decoding import decode
+from papernotes.common.problems import NoteError, Problem
+from papernotes.facts.of_bibtex import record_facts
+from papernotes.library import bibtex
+from papernotes.library.public import is_sound_key, published
+from papernotes.library.record import Record
+from papernotes.library.shelf import Shelf, shelve
+from papernotes.privacy.gate import Gate
+from papernotes.search.terms import terms_of_text
+from papernotes.storage.cache import Cache
+from papernotes.storage.model import Tree
+
+_SHELF = msgspec.msgpack.Decoder(Shelf)
+_READING = msgspec.msgpack.Decoder(Reading)
+
+
+class Libraries:
+    def __init__(self, stored: Mapping[bytes, tuple[bytes, bytes]], salt: int) -> None:
+        self._stored, self._salt = stored, salt
+        self._fresh: dict[bytes, bytes] = {}
+        self.keys: set[bytes] = set()
+        """Those of the cache that are in use."""
+        self.problems: list[Problem] = []
+
+    def open(self, collection: Path, tree: Tree, gate: Gate) -> Library:
+        paths = [path for path in tree.files if path[-4:].lower() == ".bib" and gate.admits(path)]
+        shelves: dict[str, Shelf] = {path: self._shelf(collection / path) for path in paths}
+        self.problems = [replace(problem, path=path) for path, shelf in shelves.items() for problem in shelf.problems]
+        return Library(shelves, self._reading)
+
+    def keep(self, cache: Cache) -> None:
+        for key, value in self._fresh.items():
+            cache.add_summary(key, value)
+
+    def _shelf(self, file: Path) -> Shelf:
+        try:
+            with file.open("rb") as stream:
+                is_past_limit = file.stat().st_size > limits.LIBRARY_BYTES
+                data = b"" if is_past_limit else stream.read()
+        except OSError as error:
+            return _unread(1, error.strerror or "it can't be read")
+        if is_past_limit:
+            return _unread(1, f"it is over {limits.LIBRARY_BYTES // 10**6} MB", "export a part of the library")
+        key, held = self._held(data, self._salt)
+        return _SHELF.decode(held or self._fresh.setdefault(key, msgspec.msgpack.encode(_read_shelf(data))))
+
+    def _reading(self, packed: bytes) -> Reading:
+        key, held = self._held(packed, self._salt ^ 1)
+        return _READING.decode(held or self._fresh.setdefault(key, msgspec.msgpack.encode(_read_record(packed))))
+
+    def _held(self, data: bytes, seed: int) -> tuple[bytes, bytes]:
+        self.keys.add(key := xxhash.xxh3_128_digest(data, seed=seed))
+        return key, self._stored[key][0] if key in self._stored else self._fresh.get(key, b"")
+
+
+def _read_shelf(data: bytes) -> Shelf:
+    try:
+        records, unreadable = bibtex.parse(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+    except NoteError as error:
+        return _unread(error.line, error.message, error.fix)
+    problems = [Problem("", line, "warning", "library", f"this entry is not read: {why}") for line, why in unreadable]
+    return shelve(records, problems)
+
+
+def _unread(line: int, why: str, fix: str = "") -> Shelf:
+    return shelve([], [Problem("", line, "warning", "library", f"this library is not read: {why}", fix)])
+
+
+def _read_record(packed: bytes) -> Reading:
+    record = msgspec.msgpack.decode(packed, type=Record)
+    facts, abstract = record_facts(record), record.abstract
+    text = str(published(record if is_sound_key(record.key) else replace(record, key="")))
+    terms = terms_of_text(" ".join([facts.title, *facts.authors, abstract]), is_list=False)
+    return Reading(record, replace(facts, bibtex=text), abstract, terms)
