@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -157,11 +157,12 @@ class _Handler(BaseHTTPRequestHandler):
             services.released.wait()
             return
         status, headers, body = (200, {"Content-Length": "999"}, "[{") if answer == CUT_OFF else answer
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body.encode())
+        with suppress(ConnectionError):  # A test may have killed the client.
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body.encode())
 
     do_POST = do_GET
 

@@ -1,8 +1,8 @@
-"""`records.bib`, the one library file that we write to. We only ever add to its end."""
+"""`records.bib`, the one library file that we write to."""
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,10 +18,16 @@ from papernotes.library.record import Record
 _KEY = re.compile(r"^[ \t]*@\w+\s*[{(]\s*([^\s,]+)\s*,", re.MULTILINE)
 
 
-def append_records(collection: Path, records: Iterable[Record], taken: Iterable[str] = ()) -> list[Record]:
+def append_records(
+    collection: Path,
+    records: Iterable[Record],
+    taken: Iterable[str] = (),
+    finish: Callable[[int, Record], Record] | None = None,
+) -> list[Record]:
     """Adds all or none, and gives them as written. Call it as the `sole_writer`.
 
     A record with no key gets one. A key that the file or `taken` has already gets a number.
+    `finish` has the last word on each, given its position, once it has its key.
     """
     file = collection / RECORDS_FILE
     before = file.read_bytes() if file.exists() else None
@@ -29,14 +35,15 @@ def append_records(collection: Path, records: Iterable[Record], taken: Iterable[
     if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise RefusalError(f"{file}:1: error: records can't be added to a UTF-16 file; save it as UTF-8")
     keys = {key.lower() for key in (*taken, *_KEY.findall(read_text(file) if held else ""))}
-    written = []
+    written: list[Record] = []
     for record in records:
         key = stem = record.key or made_key(record_facts(record))
         number = 1
         while key.lower() in keys:
             key = f"{stem}-{(number := number + 1)}"
         keys.add(key.lower())
-        written.append(replace(record, key=key, path=RECORDS_FILE))
+        keyed = replace(record, key=key, path=RECORDS_FILE)
+        written.append(finish(len(written), keyed) if finish else keyed)
     if written:
         gap = "" if not held else "\n" if held.endswith(b"\n") else "\n\n"
         text = gap + "\n".join(f"{record}\n" for record in written)

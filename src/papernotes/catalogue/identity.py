@@ -133,11 +133,14 @@ def _identifiers(facts: Facts) -> list[str]:
     return [mark + value for mark, value in named if value]
 
 
+def without_nickname(title: str) -> str:
+    """What follows a short name that someone may have put before a title. Empty if there is none."""
+    name, _, rest = title.partition(": ")
+    return rest if name.count(" ") <= 2 and rest.count(" ") >= 3 else ""
+
+
 def _title_keys(title: str) -> list[str]:
-    """The whole title, then the title without a short name that someone put before it."""
-    name, colon, rest = title.partition(": ")
-    is_named = colon and name.count(" ") <= 2 and rest.count(" ") >= 3
-    return [key for key in (title_key(title), title_key(rest) if is_named else "") if key]
+    return [key for key in (title_key(title), title_key(without_nickname(title))) if key]
 
 
 def _may_be_same(ours: Facts, theirs: Facts, *, exact: bool) -> bool:

@@ -1,12 +1,13 @@
 """The entries of the collection's `.bib` files, and which of them is a given paper's."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from msgspec import Struct
 
 from papernotes.catalogue.identity import contradiction, may_share_a_title
 from papernotes.catalogue.model import LibraryEntry
+from papernotes.common.problems import Problem
 from papernotes.common.text import title_key
 from papernotes.facts.model import Facts
 from papernotes.library.record import Record
@@ -43,6 +44,9 @@ class Library:
 
     def keys(self) -> list[str]:
         return [key for shelf in self._shelves.values() for key in shelf.keys.split("\n") if key]
+
+    def problems_in(self, path: str) -> Sequence[Problem]:
+        return self._shelves[path].problems if path in self._shelves else ()
 
     def with_key(self, key: str) -> LibraryEntry | None:
         """BibTeX ignores a key's case, so that only decides between two entries."""

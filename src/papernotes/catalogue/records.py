@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.citing import with_typed_venue
-from papernotes.catalogue.identity import contradiction, other_id
+from papernotes.catalogue.citing import made_key, with_typed_venue
+from papernotes.catalogue.identity import contradiction, may_share_a_title, other_id, without_nickname
 from papernotes.catalogue.library import RECORDS_FILE, Library
 from papernotes.catalogue.merge import claims_about, facts_of
 from papernotes.catalogue.model import LibraryEntry, Paper
@@ -36,7 +36,7 @@ def join_records(papers: Sequence[Paper], library: Library) -> list[Problem]:
     for paper in papers:
         if not paper.entries:
             paper.entries = [each for each in library.with_title_of(paper.facts) if id(each) not in taken]
-            paper.entries = paper.entries or _by_listed_title(paper, library, taken)
+            paper.entries = paper.entries or _by_listed_title(paper, library, taken) or _fetched(paper, library)
         if paper.entries:
             paper.facts = _filled(paper)
     return problems
@@ -71,8 +71,16 @@ def typed_about(paper: Paper) -> list[Facts]:
 def _by_listed_title(paper: Paper, library: Library, taken: set[int]) -> list[LibraryEntry]:
     """A note's heading may be a nickname or a translation."""
     titles = {entry.facts.title: None for _, entry in paper.listings if entry.facts.title != paper.facts.title}
+    titles |= {rest: None} if (rest := without_nickname(paper.facts.title)) else {}
     found = (each for title in titles for each in library.with_title_of(replace(paper.facts, title=title)))
     return [each for each in found if id(each) not in taken]
+
+
+def _fetched(paper: Paper, library: Library) -> list[LibraryEntry]:
+    """`notes fetch` files a record under its paper's key. The title that it found may be that of another version."""
+    entry = library.with_key(made_key(paper.facts))
+    is_its_own = entry and entry.path == RECORDS_FILE and may_share_a_title(paper.facts, entry.facts)
+    return [entry] if entry and is_its_own and not contradiction(typed_about(paper), entry.facts) else []
 
 
 def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
@@ -85,7 +93,7 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
             facts = merged([facts, named.facts])
     elif facts.citekey and library.has_own_files:
         message, fix = f"no .bib file has the key '{facts.citekey}'", "correct it, or export the library again"
-        yield Problem(*_place_of(paper, "citekey"), "warning", "unknown-citekey", message, fix)
+        yield Problem(*place_of(paper, "citekey"), "warning", "unknown-citekey", message, fix)
     refused = []
     for entry in library.with_id_of(facts):
         if why := contradiction(typed_about(paper), entry.facts):
@@ -101,10 +109,10 @@ def _unused(paper: Paper, field: str, entry: LibraryEntry, why: str) -> Problem:
     message = (
         f"the record of {name}, '{shorten(entry.facts.title, 80)}' ({entry.path}:{entry.line}), is not used: {why}"
     )
-    return Problem(*_place_of(paper, field), "warning", "contradicted-record", message, "correct the one that is wrong")
+    return Problem(*place_of(paper, field), "warning", "contradicted-record", message, "correct the one that is wrong")
 
 
-def _place_of(paper: Paper, field: str) -> tuple[str, int]:
+def place_of(paper: Paper, field: str) -> tuple[str, int]:
     claims = (each for each in claims_about(paper) if each.field == field and each.value == getattr(paper.facts, field))
     claim, own = next(claims, None), paper.note.path if paper.note else paper.listings[0][0]
     return (claim.path or own, claim.line) if claim else (own, 1)

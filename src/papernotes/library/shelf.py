@@ -36,7 +36,7 @@ class Shelf(msgspec.Struct, frozen=True, array_like=True):
 def shelve(records: Sequence[Record], problems: Sequence[Problem]) -> Shelf:
     names = sorted((_hash(name), at) for at, record in enumerate(records) for name in _names(record))
     packed = [
-        record.line.to_bytes(4) + msgspec.msgpack.encode(without_private_fields(record, keep=("cites", "ids")))
+        record.line.to_bytes(4) + msgspec.msgpack.encode(without_private_fields(record, keep=("cites", "code", "ids")))
         for record in records
     ]
     return Shelf(

@@ -81,17 +81,16 @@ class Work(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
         name = journal.name or self.venue or venue.name or ""
         if not name or _PREPRINT_SERVER.search(name):
             return Appearance()
-        listed = _MEETING_KEY.match(self.known_as("DBLP"))
-        is_guessed_meeting = not journal.name and venue.type == "conference"
-        meets = bool(listed) or is_meeting(name) or (is_guessed_meeting and not is_journal(name))
-        # Its own year is often the preprint's.
-        year = known_venue(name).year or find_year(name) or (_near(int(listed[1]), self.year or 0) if listed else 0)
+        is_guessed_meeting = not journal.name and venue.type == "conference" and not is_journal(name)
+        meets = self.known_as("DBLP").startswith("conf/") or is_meeting(name) or is_guessed_meeting
         pages = "".join((journal.pages or "").split())
-        return Appearance(name, year or self.year or 0, meets, volume=journal.volume or "", pages=pages)
+        return Appearance(name, self._year_at(name), meets, volume=journal.volume or "", pages=pages)
 
-
-def _near(two_digits: int, year: int) -> int:
-    return next((each for each in range(year - 1, year + 4) if year and each % 100 == two_digits), 0)
+    def _year_at(self, venue: str) -> int:
+        """Its own year is often the preprint's. The venue's name may have the right one, and so does DBLP's key."""
+        own, key = self.year or 0, _MEETING_KEY.match(self.known_as("DBLP"))
+        listed = (year for year in range(own - 1, own + 4) if own and key and year % 100 == int(key[1]))
+        return known_venue(venue).year or find_year(venue) or next(listed, own)
 
 
 class _Page(msgspec.Struct):

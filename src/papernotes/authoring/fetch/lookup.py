@@ -1,0 +1,162 @@
+"""One paper's record, from whatever has been answered so far, and what is left to ask. It sends nothing itself."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from papernotes.authoring.fetch.answers import Kind, Question
+from papernotes.authoring.fetch.entries import Fetched
+from papernotes.authoring.fetch.titles import FEWEST_IN_A_PHRASE, certain_match, could_be_certain, phrase_of
+from papernotes.authoring.sources.scholar import Work
+from papernotes.catalogue.identity import contradiction
+from papernotes.catalogue.merge import facts_of
+from papernotes.catalogue.model import Paper
+from papernotes.catalogue.records import place_of, typed_about
+from papernotes.common.problems import Problem
+from papernotes.common.text import shorten, words
+from papernotes.facts.model import Facts
+from papernotes.facts.of_bibtex import record_facts
+from papernotes.facts.venues import labelled_venue
+from papernotes.library.record import Record
+
+_SOURCE_OF: dict[Kind, str] = {"arxiv": "arxiv", "doi": "doi", "work": "s2", "phrase": "s2", "title": "s2"}
+_OF_THE_VENUE = ("journal", "booktitle", "year", "volume", "number", "pages")
+
+
+class Lookup:
+    def __init__(self, paper: Paper, key: str, written: Fetched | None, known: Mapping[Question, Any]) -> None:
+        self.paper, self.key, self.written = paper, written.record.key if written else key, written
+        self._known, self._as_typed = known, replace(paper, entries=[])
+        self._typed = self._as_typed.facts = facts_of(self._as_typed) if paper.entries else paper.facts
+        self._follows_dois = bool(written and "doi" in written.sources | written.awaiting)
+        self.update()
+
+    def follow_dois(self) -> None:
+        """Also ask about a DOI that another service gives, at the cost of a request."""
+        self._follows_dois = True
+        self.update()
+
+    def update(self) -> None:
+        self.open: list[Question] = []
+        self.problems: list[Problem] = []
+        self.work: Work | None = None
+        self.found: Fetched | None = None
+        self._wrong: set[str] = set()
+        """The ids that have led to another paper, which go no further."""
+        records = self._records()
+        typed = replace(self._typed, **dict.fromkeys(self._wrong, ""))
+        if not self._typed.doi and self._follows_dois and (combined := _combined(records, typed)):
+            records["doi"] = self._record("doi", combined.doi)
+        if combined := _combined(records, typed):
+            sources = frozenset(source for source, record in records.items() if record)
+            awaiting = frozenset(_SOURCE_OF[question.kind] for question in self.open)
+            self.found = Fetched(replace(combined, key=self.key), sources, awaiting)
+
+    def _records(self) -> dict[str, Record | None]:
+        named = self._typed if self._typed.arxiv or self._typed.doi else self.paper.facts
+        match = None if named.arxiv or named.doi else self._by_title()
+        arxiv, doi = (match or named).arxiv, (match or named).doi
+        preprint, registered = self._record("arxiv", arxiv), self._record("doi", self._typed.doi)
+        name = work_name("" if "arxiv" in self._wrong else arxiv, "" if "doi" in self._wrong else doi)
+        self.work = self._answer("work", name or (match and match.paper_id) or "")
+        return {"arxiv": preprint, "doi": registered, "s2": self._agreeing(self.work or match, preprint or registered)}
+
+    def _answer(self, kind: Kind, about: str) -> Any:
+        if about and Question(kind, about) not in self._known:
+            self.open.append(Question(kind, about))
+        return self._known.get(Question(kind, about))
+
+    def _by_title(self) -> Work | None:
+        if not could_be_certain(self._typed):
+            return None
+        phrase = phrase_of(self._typed.title)
+        works = self._answer("phrase", phrase) if len(words(phrase)) >= FEWEST_IN_A_PHRASE else None
+        if works is None and not self.open:
+            works = self._answer("title", phrase)
+        return certain_match(self._typed, works or ())
+
+    def _record(self, kind: Kind, name: str) -> Record | None:
+        answer: Record | str | None = self._answer(kind, name)
+        if isinstance(answer, str):
+            self._report(kind, name, "unknown-id", f"{name} {answer}")
+            return None
+        return answer if answer and self._fits(answer, kind, name) else None
+
+    def _agreeing(self, work: Work | None, firsthand: Record | None) -> Record | None:
+        """Semantic Scholar sometimes files one paper under another's id."""
+        if not work:
+            return None
+        record, typed = work.record(), self._typed
+        if firsthand:
+            agrees = not contradiction([Facts(title=firsthand.title)], Facts(title=record.title))
+        else:
+            kind: Kind = "arxiv" if typed.arxiv else "doi"
+            agrees = self._fits(record, kind, getattr(typed, kind))
+        self.work = self.work if agrees else None
+        return record if agrees else None
+
+    def _fits(self, record: Record, kind: Kind, name: str) -> bool:
+        found = record_facts(record)
+        if why := contradiction(typed_about(self._as_typed), found):
+            message = f"the record of {name}, '{shorten(found.title, 80)}', is not used: {why}"
+            self._report(kind, name, "contradicted-record", message, "correct the one that is wrong")
+            self._wrong.add(kind)
+        return not why
+
+    def _report(self, field: str, name: str, kind: str, message: str, fix: str = "") -> None:
+        """Only of an id that the user typed, and so can correct."""
+        if name and name == getattr(self._typed, field):
+            self.problems.append(Problem(*place_of(self._as_typed, field), "warning", kind, message, fix))
+
+
+def work_name(arxiv: str, doi: str) -> str:
+    return f"ARXIV:{arxiv}" if arxiv else f"DOI:{doi}" if doi else ""
+
+
+def _combined(records: Mapping[str, Record | None], typed: Facts) -> Record | None:
+    """The publisher knows best. arXiv has whole names, and Semantic Scholar most often knows the venue."""
+    registered, preprint, indexed = records["doi"], records["arxiv"], records["s2"]
+    if registered:
+        record = _filled(registered, [preprint, indexed], _OF_THE_VENUE)
+    elif first := preprint or indexed:
+        record = _at_its_venue(first, preprint, indexed, typed)
+    else:
+        return None
+    record = record.with_text(eprint=typed.arxiv, archiveprefix=typed.arxiv and "arXiv", doi=typed.doi)
+    fields = dict(record.fields)
+    abstract = fields.pop("abstract", "")
+    return replace(record, fields=fields | ({"abstract": abstract} if abstract else {}))
+
+
+def _at_its_venue(first: Record, preprint: Record | None, indexed: Record | None, typed: Facts) -> Record:
+    venue = _best_venue(preprint, indexed, typed) or first
+    named = Record(venue.type, "", {name: tex for name, tex in first.fields.items() if name in ("title", "author")})
+    alike = [each for each in (preprint, indexed) if each and _venue(each) == _venue(venue)]
+    record = _filled(_filled(named, [venue], ()), alike, ("journal", "booktitle"))
+    # A DOI belongs to the venue that it came with.
+    record = _filled(record, [preprint], (*_OF_THE_VENUE, "doi") if preprint and preprint.container else _OF_THE_VENUE)
+    record = _filled(record, [indexed], (*_OF_THE_VENUE, "doi"))
+    # The service's year is often the preprint's.
+    if preprint in alike:
+        return record.with_text(year=str(alike[0].year))
+    is_a_year_later = _venue(venue) == typed.venue and not venue.doi and typed.year == venue.year + 1
+    return record.with_text(year=str(typed.year)) if is_a_year_later else record
+
+
+def _filled(record: Record, others: Sequence[Record | None], but: Sequence[str]) -> Record:
+    fields = dict(record.fields)
+    for other in filter(None, others):
+        fields |= {name: tex for name, tex in other.fields.items() if name not in fields and name not in but}
+    return replace(record, fields=fields)
+
+
+def _best_venue(preprint: Record | None, indexed: Record | None, typed: Facts) -> Record | None:
+    """The one that the user named; then a full reference by the authors; then the service's; then their remark."""
+    ranked = [preprint if preprint and (preprint.volume or preprint.pages) else None, indexed, preprint]
+    placed = [record for record in ranked if record and record.container]
+    return min(placed, key=lambda record: _venue(record) != typed.venue, default=None)
+
+
+def _venue(record: Record) -> str:
+    return labelled_venue(record.container).name if record.container else ""

@@ -1,0 +1,161 @@
+"""The order of asking, and what is saved when.
+
+Each answer goes into the cache and then into `records.bib` before the next request. An entry names the services
+that it is `awaiting`, so the next run completes it even with no cache.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from papernotes.authoring.fetch.answers import Answers, Kind, Question, open_answers
+from papernotes.authoring.fetch.asking import Asker
+from papernotes.authoring.fetch.cited import Citable
+from papernotes.authoring.fetch.entries import Fetched, read_fetched
+from papernotes.authoring.fetch.lookup import Lookup, work_name
+from papernotes.authoring.fetch.writer import Writer
+from papernotes.authoring.sources.scholar import Work
+from papernotes.authoring.unpublished import unpublished_papers
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.identity import Identities
+from papernotes.catalogue.library import RECORDS_FILE
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import NOTE_FILE
+from papernotes.common.problems import Problem
+from papernotes.facts.of_bibtex import record_facts
+from papernotes.pipeline.load import Progress, load_catalogue
+from papernotes.project.folder import Project
+
+FEW_PAPERS = 20
+"""Up to this many, each may have a request to itself."""
+TITLES_A_RUN = 5
+"""Of those that must be asked about one at a time."""
+_ORDER: tuple[Kind, ...] = ("arxiv", "doi", "phrase", "title", "work", "arxiv", "doi")
+"""The services of record come first, and again for the ids that Semantic Scholar has found."""
+
+Stage = Callable[[str, Kind, int], AbstractContextManager[Progress | None]]
+"""Told a service's name, what it is about to be asked, and how many times."""
+
+
+class Outcome(NamedTuple):
+    added: int
+    updated: int
+    requests: int
+    not_found: list[Paper]
+    waiting: int
+    """Papers with a question that no service has answered yet."""
+    problems: list[Problem]
+    troubles: list[str]
+    has_heard: bool
+
+
+def fetch_records(project: Project, stage: Stage, *, thorough: bool, refresh: bool) -> Outcome:
+    with open_answers(project.collection, afresh=refresh) as answers:
+        return _Run(project, answers, stage, thorough=thorough, refresh=refresh).run()
+
+
+class _Run:
+    def __init__(self, project: Project, answers: Answers, stage: Stage, *, thorough: bool, refresh: bool) -> None:
+        self._known, self._asker, self._stage = answers.known, Asker(answers), stage
+        self._catalogue = catalogue = load_catalogue(project)
+        self._writer = Writer(project.collection, catalogue, read_fetched(project.collection))
+        self._lookups: list[Lookup] = []
+        self._settled: list[Fetched] = []
+        """Our entries that lack nothing, but may cite a paper that is new."""
+        for paper in _public_papers(project, catalogue):
+            entry = paper.entries[0] if paper.entries else None
+            written = self._writer.ours.get(entry.record.key) if entry and entry.path == RECORDS_FILE else None
+            if written and not (refresh or written.awaiting or (thorough and _lacks_its_publisher(written))):
+                self._settled.append(written)
+            elif written or not paper.facts.bibtex:
+                self._lookups.append(Lookup(paper, catalogue.citation_keys[paper], written, self._known))
+        unfinished = [lookup for lookup in self._lookups if lookup.open]
+        self._is_thorough = thorough or len(unfinished) <= FEW_PAPERS
+        for lookup in self._lookups if thorough else unfinished if self._is_thorough else ():
+            lookup.follow_dois()
+
+    def run(self) -> Outcome:
+        self._writer.keep(self._lookups)
+        for kind in _ORDER:
+            self._look_up(kind)
+        self._add_cites()
+        lookups, writer = self._lookups, self._writer
+        return Outcome(
+            len(writer.added),
+            len(writer.updated - writer.added),
+            sum(service.requests for service in self._asker.services),
+            [each.paper for each in lookups if not (each.found or each.written or each.open or each.problems)],
+            sum(bool(each.open) for each in lookups),
+            sorted({problem for each in lookups for problem in each.problems}),
+            list(self._asker.troubles.values()),
+            self._asker.has_heard,
+        )
+
+    def _look_up(self, kind: Kind) -> None:
+        concerned: dict[Question, list[Lookup]] = defaultdict(list)
+        for lookup in self._lookups:
+            for question in lookup.open:
+                if question.kind == kind:
+                    concerned[question].append(lookup)
+        most = TITLES_A_RUN if kind == "title" and not self._is_thorough else None
+        for answered in self._ask(kind, list(concerned)[:most]):
+            lookups = [lookup for question in answered for lookup in concerned[question]]
+            for lookup in lookups:
+                lookup.update()
+            self._writer.keep(lookups)
+
+    def _ask(self, kind: Kind, questions: Sequence[Question]) -> Iterator[list[Question]]:
+        subjects = [question.about for question in dict.fromkeys(questions) if self._asker.worth_asking(question)]
+        if kind == "phrase":
+            # A short one may match too much and spoil its request, so those go together.
+            subjects.sort(key=len, reverse=True)
+        if subjects:
+            name, done = self._asker.endpoints[kind].service.name, 0
+            with self._stage(name, kind, len(subjects)) as progress:
+                for answered in self._asker.ask(kind, subjects):
+                    yield answered
+                    done += len(answered)
+                    if progress:
+                        progress(name, done, len(subjects))
+
+    def _add_cites(self) -> None:
+        """Last, when every paper has its ids. Until then a new entry is awaiting Semantic Scholar."""
+        fresh = [(each.written, each.work) for each in self._lookups if each.written]
+        works = {entry.record.key: work for entry, work in fresh if work and "s2" in entry.sources}
+        older, is_whole = self._settled_works(since=min((work.year or 0 for work in works.values()), default=None))
+        citable = Citable(
+            [(entry.record.key, record_facts(entry.record)) for entry, _ in fresh]
+            + [(key, paper.facts) for paper, key in self._catalogue.citation_keys.items()]
+        )
+        cites = {key: citable.cited_by(work) - {key} for key, work in (older | works).items()}
+        self._writer.add_cites(cites, done=works.keys() if is_whole else set())
+
+    def _settled_works(self, since: int | None) -> tuple[dict[str, Work], bool]:
+        """By key: all in the cache, and those that could cite a paper of that year. And whether it has them all."""
+        records = [entry.record for entry in self._settled if "s2" in entry.sources]
+        questions = [(each, Question("work", name)) for each in records if (name := work_name(each.arxiv, each.doi))]
+        needed = [question for record, question in questions if since is not None and record.year >= since - 1]
+        for _ in self._ask("work", needed):
+            pass
+        works = {record.key: work for record, question in questions if (work := self._known.get(question))}
+        return works, all(question in self._known for question in needed)
+
+
+def _lacks_its_publisher(written: Fetched) -> bool:
+    return bool(written.record.doi) and "doi" not in written.sources
+
+
+def _public_papers(project: Project, catalogue: Catalogue) -> Iterator[Paper]:
+    """The catalogue has no drafts, but an index may list the paper that one is about."""
+    drafts = Identities(unpublished_papers(project, catalogue))
+    withheld = {
+        (path, ref.line)
+        for path, note in catalogue.notes.items()
+        for ref, found in zip(note.refs, catalogue.targets[path], strict=True)
+        if found.kind == "private" and NOTE_FILE.search(found.path)
+    }
+    for paper in catalogue.papers:
+        lines = ((path, line) for path, entry in paper.listings for line in range(entry.line, entry.last_line + 1))
+        if paper.note or (withheld.isdisjoint(lines) and not drafts.find(paper.facts)):
+            yield paper

@@ -1,0 +1,51 @@
+"""Tells whether a paper of which we have only the title is, for certain, one that a search found."""
+
+import re
+from collections.abc import Sequence
+
+from papernotes.authoring.sources.scholar import Work
+from papernotes.catalogue.identity import may_share_a_title, without_nickname
+from papernotes.common.text import title_key, words
+from papernotes.facts.links import is_scholarly
+from papernotes.facts.model import Facts
+from papernotes.facts.of_bibtex import record_facts
+from papernotes.facts.venues import known_venue
+
+FEWEST_IN_A_PHRASE = 3
+_FEWEST_WITH_NOTHING_ELSE = 5
+_LONGEST_TITLE = 300
+
+
+def phrase_of(title: str) -> str:
+    """What to search for. The service reads quotes and hyphens as its own syntax."""
+    return " ".join(re.sub(r'["\\|-]', " ", without_nickname(title) or title).split())
+
+
+def could_be_certain(typed: Facts) -> bool:
+    """The shorter a title, the more else must agree. A blog post or a talk may borrow a paper's."""
+    length = len(words(phrase_of(typed.title)))
+    if not length or len(typed.title) > _LONGEST_TITLE:
+        return False
+    is_elsewhere = typed.link and not is_scholarly(typed.link)
+    if typed.authors or (typed.year and length >= FEWEST_IN_A_PHRASE and (typed.venue or not is_elsewhere)):
+        return True
+    return length >= _FEWEST_WITH_NOTHING_ELSE and not is_elsewhere
+
+
+def certain_match(typed: Facts, works: Sequence[Work]) -> Work | None:
+    """The only one with the whole title that nothing contradicts."""
+    titles = {title_key(typed.title), title_key(without_nickname(typed.title))} - {""}
+    named = [(work, record_facts(work.record())) for work in works if title_key(work.title or "") in titles]
+    fitting = [(work, found) for work, found in named if work.paper_id and _fits(typed, found)]
+    fitting = [(work, found) for work, found in fitting if found.venue == typed.venue != ""] or fitting
+    if all(found.authors and may_share_a_title(fitting[0][1], found) for _, found in fitting):
+        # The service often has a bare copy of a paper beside the real one.
+        fitting = [(work, found) for work, found in fitting if work.arxiv or work.doi] or fitting
+    return fitting[0][0] if len(fitting) == 1 else None
+
+
+def _fits(typed: Facts, found: Facts) -> bool:
+    if (typed.authors and not found.authors) or (typed.year and not -1 <= typed.year - found.year <= 2):
+        return False
+    venues = {known_venue(facts.venue).name.removesuffix(" Workshop") for facts in (typed, found)} - {"", "arXiv"}
+    return len(venues) <= 1 and may_share_a_title(typed, found)

@@ -1,0 +1,99 @@
+"""Decides what of a look-up goes into `records.bib`: one entry for a work, and never a poorer one than it had."""
+
+from collections.abc import Iterable, Mapping, Set
+from pathlib import Path
+
+from papernotes.authoring.fetch.entries import Fetched, rewrite
+from papernotes.authoring.fetch.lookup import Lookup
+from papernotes.authoring.records_file import append_records
+from papernotes.authoring.saving import sole_writer
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.library import RECORDS_FILE
+from papernotes.common.problems import RefusalError
+from papernotes.common.text import title_key
+from papernotes.library.record import Record
+
+
+class Writer:
+    def __init__(self, collection: Path, catalogue: Catalogue, ours: dict[str, Fetched]) -> None:
+        _check_is_read(collection, catalogue)
+        self._collection, self._library, self.ours = collection, catalogue.library, ours
+        self._taken = catalogue.library.keys()
+        self._names: set[str] = set()
+        self.added: set[str] = set()
+        self.updated: set[str] = set()
+
+    def keep(self, lookups: Iterable[Lookup]) -> None:
+        new: dict[Lookup, Fetched] = {}
+        changed: dict[Lookup, Fetched] = {}
+        for lookup in lookups:
+            if not (found := lookup.found):
+                continue
+            found = found._replace(awaiting=found.awaiting | ({"s2"} if lookup.work else set()))
+            if written := lookup.written:
+                if found.sources >= written.sources:
+                    changed[lookup] = found._replace(record=_citing(found.record, written.record.cites))
+            elif self._is_first(found.record):
+                new[lookup] = found
+        self._rewrite(changed.values())
+        if new:
+            with sole_writer(self._collection):
+                self._append(new)
+        for lookup in [*changed, *new]:
+            lookup.written = self.ours.get(lookup.key, lookup.written)
+
+    def add_cites(self, cites: Mapping[str, Set[str]], done: Set[str]) -> None:
+        """`done` are the entries that no longer await Semantic Scholar."""
+        self._rewrite(
+            entry._replace(
+                record=_citing(entry.record, {*entry.record.cites, *keys}),
+                awaiting=entry.awaiting - {"s2"} if key in done else entry.awaiting,
+            )
+            for key, keys in cites.items()
+            if (entry := self.ours.get(key))
+        )
+
+    def _is_first(self, record: Record) -> bool:
+        """Two lines of an index may be one work, or a library may have it under a title that we can't recognise."""
+        name = f"arxiv:{record.arxiv}" if record.arxiv else f"doi:{record.doi.lower()}" if record.doi else ""
+        name = name or f"title:{title_key(record.title)}"
+        is_first = name not in self._names and not self._library.named(name)
+        self._names.add(name)
+        return is_first
+
+    def _append(self, new: Mapping[Lookup, Fetched]) -> None:
+        entries = list(new.values())
+        written = append_records(
+            self._collection,
+            [entry.record for entry in entries],
+            self._taken,
+            finish=lambda position, record: entries[position]._replace(record=record).stamped(),
+        )
+        for (lookup, entry), record in zip(new.items(), written, strict=True):
+            lookup.key = record.key
+            self.ours[record.key] = entry._replace(record=Record(record.type, record.key, entry.record.fields))
+            self.added.add(record.key)
+
+    def _rewrite(self, entries: Iterable[Fetched]) -> None:
+        changed = {key: entry for entry in entries if self.ours.get(key := entry.record.key, entry) != entry}
+        if changed:
+            with sole_writer(self._collection):
+                rewritten = rewrite(self._collection, {key: entry.stamped() for key, entry in changed.items()})
+            for key, entry in changed.items():
+                before = self.ours.pop(key)
+                if key in rewritten:
+                    self.ours[key] = entry
+                    self.updated |= {key} if entry.record != before.record else set()
+
+
+def _citing(record: Record, keys: Iterable[str]) -> Record:
+    return record.with_text(cites=" ".join(sorted(keys)))
+
+
+def _check_is_read(collection: Path, catalogue: Catalogue) -> None:
+    """Otherwise its papers would seem to lack records, and get them again on each run."""
+    if (collection / RECORDS_FILE).exists() and not catalogue.gate.admits(RECORDS_FILE):
+        why = catalogue.gate.why_not(RECORDS_FILE)
+        raise RefusalError(f"error: builds don't read {RECORDS_FILE}, as it {why}; change that first")
+    for problem in catalogue.library.problems_in(RECORDS_FILE):
+        raise RefusalError(f"{collection / RECORDS_FILE}:{problem.line}: error: {problem.message}; mend that first")

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from msgspec.structs import replace
+
+from papernotes.cli.options import source_argument
+from papernotes.cli.report import print_problems, progress_bar
+from papernotes.common.problems import printable
+from papernotes.common.text import counted, shorten
+from papernotes.project.folder import open_project
+
+if TYPE_CHECKING:
+    from papernotes.authoring.fetch.run import Outcome
+    from papernotes.pipeline.load import Progress
+
+_TITLES_SHOWN = 5
+
+
+@click.command("fetch")
+@source_argument
+@click.option("--thorough", is_flag=True, help="Also ask what takes a request for each paper, however many there are.")
+@click.option("--refresh", is_flag=True, help="Ask again about papers that were fetched before, or not found.")
+def command(source: Path, thorough: bool, refresh: bool) -> None:
+    """Look up the papers' full records, and keep them in records.bib.
+
+    It sends the arXiv ids, DOIs and titles of published papers to arXiv, doi.org and Semantic Scholar. Stop it at any
+    time: the next run goes on from there.
+
+    \b
+    Example:
+      notes fetch my-papers
+    """
+    from papernotes.authoring.fetch.run import fetch_records
+
+    project = open_project(source)
+    outcome = fetch_records(project, _stage, thorough=thorough, refresh=refresh)
+    print_problems([replace(each, path=project.prefix + each.path) for each in outcome.problems], capped=False)
+    for trouble in outcome.troubles:
+        click.echo(f"{'warning' if outcome.has_heard else 'error'}: {trouble}", err=True)
+    for line in _summary(outcome, f"{project.prefix}records.bib"):
+        click.echo(printable(line))
+    if outcome.troubles and not outcome.has_heard:
+        raise SystemExit(1)
+
+
+@contextmanager
+def _stage(service: str, kind: str, count: int) -> Iterator["Progress | None"]:
+    click.echo(f"Asking {service} about {counted(count, 'title' if kind in ('phrase', 'title') else 'paper')}…")
+    with progress_bar() as progress:
+        yield progress
+
+
+def _summary(outcome: "Outcome", file: str) -> Iterator[str]:
+    if missing := outcome.not_found:
+        yield f"No certain match for {counted(len(missing), 'paper')}; an arXiv id or a DOI would settle it:"
+        yield from (f"  {shorten(paper.facts.title, 100)}" for paper in missing[:_TITLES_SHOWN])
+        if len(missing) > _TITLES_SHOWN:
+            yield f"  … and {len(missing) - _TITLES_SHOWN:,} more"
+    done = [
+        f"{verb} {counted(count, 'record')}"
+        for verb, count in (("added", outcome.added), ("updated", outcome.updated))
+        if count
+    ]
+    what = f"{' and '.join(done).capitalize()} in {file}" if done else f"Nothing to add to {file}"
+    yield f"{what} ({counted(outcome.requests, 'request')})."
+    if outcome.waiting:
+        how = "notes fetch` again later" if outcome.troubles else "notes fetch --thorough`"
+        yield f"There is more to ask about {counted(outcome.waiting, 'paper')}: run `{how}."
