@@ -269,6 +269,7 @@ def test_a_malformed_id_spoils_no_other(collection):
         ({}, {"venue": "Wind Letters", "journal": {"name": "ArXiv", "volume": "abs/1901.00010"}}, "article|Wind Letters|2019||"),
         ({}, {"venue": "Italian Conference on Wind", "journal": {"name": "Wind", "volume": "4"}, "publicationVenue": {"type": "conference"}}, "article|Wind|2019|4|"),
         ({}, {"venue": "Kite Days", "DBLP": "conf/kd/RoeL20a"}, "inproceedings|Kite Days|2020||"),
+        ({}, {"venue": "Wind &amp; Rain", "DOI": "10.1109/WR.2021.5"}, "article|Wind & Rain|2021||10.1109/WR.2021.5"),
         ({}, {"venue": "Social Science Research Network", "DOI": "10.2139/ssrn.1"}, "misc||2019||"),
         ({"comment": "ICLR 2020"}, {"venue": "International Conference on Learning Representations"}, "inproceedings|International Conference on Learning Representations|2020||"),
         ({"comment": "ICLR 2020"}, {"venue": ""}, "inproceedings|ICLR|2020||"),

@@ -1,5 +1,6 @@
 """Semantic Scholar: where a preprint appeared, what a paper cites, and which papers have a title."""
 
+import html
 import re
 from collections.abc import Sequence
 from typing import TypeVar
@@ -23,7 +24,7 @@ _FULLY = f"{_BRIEFLY},abstract,referenceCount,references.externalIds,references.
 _MOST_REFERENCES = 9999
 """In one answer. The lists past that are cut short, with no word of it."""
 _PREPRINT_SERVER = re.compile(r"rxiv|^corr$|ssrn|social science research network", re.IGNORECASE)
-_MEETING_KEY = re.compile(r"conf/[^/]+/.*?(\d\d)[a-z]?$")
+_YEAR_IN_AN_ID = re.compile(r"^(?:conf|journals)/(?!corr/)\S+?(\d\d)[a-z]? | 10\.1109/\w+\.20(\d\d)\.")
 
 
 class _Named(msgspec.Struct, omit_defaults=True):
@@ -78,7 +79,7 @@ class Work(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
         journal, venue = self.journal or _Named(), self.publication_venue or _Named()
         if _PREPRINT_SERVER.search(journal.name or ""):
             journal = _Named()
-        name = journal.name or self.venue or venue.name or ""
+        name = html.unescape(journal.name or self.venue or venue.name or "")
         if not name or _PREPRINT_SERVER.search(name):
             return Appearance()
         is_guessed_meeting = not journal.name and venue.type == "conference" and not is_journal(name)
@@ -87,9 +88,9 @@ class Work(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
         return Appearance(name, self._year_at(name), meets, volume=journal.volume or "", pages=pages)
 
     def _year_at(self, venue: str) -> int:
-        """Its own year is often the preprint's. The venue's name may have the right one, and so does DBLP's key."""
-        own, key = self.year or 0, _MEETING_KEY.match(self.known_as("DBLP"))
-        listed = (year for year in range(own - 1, own + 4) if own and key and year % 100 == int(key[1]))
+        """Its own year is often the preprint's. The venue's name may have the right one, and so may its ids."""
+        own, key = self.year or 0, _YEAR_IN_AN_ID.search(f"{self.known_as('DBLP')} {self.doi}")
+        listed = (year for year in range(own - 1, own + 4) if own and key and year % 100 == int(key[1] or key[2]))
         return known_venue(venue).year or find_year(venue) or next(listed, own)
 
 
