@@ -2,12 +2,23 @@
 Notes.cite = (() => {
   const { element } = Notes;
 
+  // A key that the build made holds a year. A link or a pick from before that was corrected still means its paper.
+  // As `without_year` in papernotes/catalogue/citing.py.
+  const withoutYear = (key) => key.replace(/[12]\d{3}/, "");
+
+  function current(key, keys) {
+    if (keys.includes(key)) return key;
+    const alike = /-[0-9a-f]{3}$/.test(key) ? keys.filter((each) => withoutYear(each) === withoutYear(key)) : [];
+    return alike.length === 1 ? alike[0] : null;
+  }
+
   // A key's file is found as in papernotes/site/data_files.py.
   async function entry(key) {
     const { citations } = await Notes.load("counts");
-    const number = new TextEncoder().encode(key).reduce((sum, byte) => sum + byte, 0) % citations;
+    const number = new TextEncoder().encode(withoutYear(key)).reduce((sum, byte) => sum + byte, 0) % citations;
     const entries = await Notes.load(`cite/${number}`);
-    return Object.hasOwn(entries, key) ? entries[key] : null;
+    const found = current(key, Object.keys(entries));
+    return found && entries[found];
   }
 
   function withEntries(keys, use) {
@@ -21,7 +32,8 @@ Notes.cite = (() => {
     withEntries(keys, (bibtex) => Notes.download("selection.bib", "application/x-bibtex", `${bibtex}\n`));
   }
 
-  function show(bibtex) {
+  function show(commented) {
+    const [, lacks, bibtex] = commented.match(/^(?:% (.*)\n)?([\s\S]*)/);
     const text = element("pre", { tabindex: 0 }, bibtex);
     const button = (label, click, more) =>
       element("button", { class: "button", type: "button", click, ...more }, label);
@@ -42,12 +54,13 @@ Notes.cite = (() => {
     const dialog = Notes.showDialog(
       { "aria-label": "Cite" },
       element("h2", {}, "Cite this paper"),
+      lacks ? element("p", { class: "meta" }, lacks) : "",
       text,
       element(
         "div",
         { class: "buttons" },
         copy,
-        button("Download", () => Notes.download(`${name}.bib`, "application/x-bibtex", `${bibtex}\n`)),
+        button("Download", () => Notes.download(`${name}.bib`, "application/x-bibtex", `${commented}\n`)),
         button("Close", () => dialog.close()),
       ),
     );
@@ -59,5 +72,5 @@ Notes.cite = (() => {
     else if (button) withEntries([button.closest("[data-key]").dataset.key], show);
   });
 
-  return { download };
+  return { download, current };
 })();

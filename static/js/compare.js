@@ -10,8 +10,9 @@
   const input = document.querySelector(".add-paper input");
   const pages = new Map();
   const asked = (new URLSearchParams(location.search).get("p") ?? "").split(",").filter(Boolean);
-  let chosen = [...new Set(asked.map((name) => byName.get(name)).filter(Boolean))];
-  let unknown = asked.filter((name) => !byName.has(name));
+  const named = (name) => byName.get(Notes.cite.current(name, [...byName.keys()]));
+  let chosen = [...new Set(asked.map(named).filter(Boolean))];
+  let unknown = asked.filter((name) => !named(name));
 
   const FIELDS = {
     Authors: (paper) => Notes.papers.names(paper),

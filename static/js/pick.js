@@ -56,12 +56,24 @@ Notes.pick = (() => {
     ];
   }
 
+  function renew(keys) {
+    for (const key of [...picked]) {
+      picked.delete(key);
+      picked.add(Notes.cite.current(key, keys) ?? key);
+    }
+  }
+
   for (const row of document.querySelectorAll(".row[data-key]")) {
     row.append(
       element("span", { class: "row-tools" }, ...controls(row.dataset.key, row.querySelector(".title").textContent)),
     );
   }
   document.querySelector("main").after(tray);
+  renew([...document.querySelectorAll("[data-key]")].map((row) => row.dataset.key));
+  Notes.papers?.all.then((papers) => {
+    renew(papers?.map((paper) => paper.key) ?? []);
+    update();
+  });
   update();
   return { controls };
 })();

@@ -44,6 +44,7 @@ def test_a_library_becomes_unread_entries(collection, saved):
         "export:14: skipped an entry: its braces, quotes or commas don't match",
         "export:15: skipped known: it already has a note, notes/slow-gliders.md",
         "Imported 2 papers, listed in README.md; skipped 4.",
+        "Added 5 records to records.bib.",
     ]
     assert (collection.folder / "README.md").read_text() == index + (
         "\n### [C] To read\n"

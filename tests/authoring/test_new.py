@@ -158,7 +158,7 @@ def test_the_file_is_named_as_the_others_are(collection, services, theirs, ours)
     services.add_arxiv("1901.00010", "KiteNet: Fast Kites in Wind")
     collection.write({theirs: "# [Slow Gliders in Thin Air](https://arxiv.org/abs/1701.00001)\n"})
     new(collection, "1901.00010")
-    assert set(snapshot(collection.folder)) == {theirs, ours}
+    assert set(snapshot(collection.folder)) == {theirs, ours, "records.bib"}
 
 
 @pytest.mark.parametrize(

@@ -132,3 +132,31 @@ def test_cite_a_note_an_unread_paper_and_a_selection(site_of, tab):
             downloaded(tab, tab.get_by_role("button", name="Download BibTeX").click), "bibtex"
         )
         assert [entry.fields["year"] for entry in selection.entries.values()] == ["2021", "2017"]
+
+
+def test_picks_and_comparisons_hold_when_a_year_is_corrected(site_of, tab):
+    site = site_of(FILES)
+    with hosted(site.folder) as address:
+        tab.goto(address + "index.html")
+        tab.get_by_label("Pick Silent Balloons").check()
+        shared = address + tab.locator(".tray a").get_attribute("href")
+        site_of({"README.md": FILES["README.md"].replace("2021", "2022")})
+        tab.route("**/*", lambda route: route.continue_())  # Which turns the browser's cache off.
+        tab.goto(address + "papers.html")
+        expect(tab.get_by_label("Pick Silent Balloons")).to_be_checked()
+        assert "year = {2022}" in downloaded(tab, tab.locator(".tray").get_by_text("Download BibTeX").click)
+        tab.goto(shared)
+        assert rows_of(tab)["Year"] == ["2022"]
+
+
+def test_an_unread_paper_is_found_by_its_abstract_and_cite_says_what_it_lacks(site_of, tab):
+    library = (
+        "@article{k, title = {Silent Balloons}, author = {Kim, Cy}, year = 2021, abstract = {We tether zeppelins.}}"
+    )
+    address = site_of(FILES | {"lib.bib": library}).folder.as_uri()
+    tab.goto(address + "/search.html?q=zeppelins")
+    expect(tab.locator("#results")).to_contain_text("Silent Balloons")
+    tab.goto(address + "/index.html")
+    tab.get_by_label("Cite Silent Balloons").click()
+    expect(tab.locator("dialog p")).to_have_text("Incomplete: this entry lacks where it appeared.")
+    expect(tab.locator("dialog pre")).to_contain_text("@article{k,")

@@ -1,4 +1,4 @@
-"""One command's changes to a collection. They are all worked out first, and then saved: notes, then indexes.
+"""One command's changes to a collection. They are all worked out first, and then saved: records, notes, indexes.
 
 A note is whole without its entry, so a kill at any point loses nothing, and the same command adds what is missing.
 """
@@ -18,6 +18,7 @@ from papernotes.authoring.index.file import IndexFile
 from papernotes.authoring.index.sections import Counts, dated_section, named_section
 from papernotes.authoring.note.naming import Namer, usual_folder
 from papernotes.authoring.placing import Place, Placer
+from papernotes.authoring.records_file import append_records
 from papernotes.authoring.saving import save, sole_writer
 from papernotes.authoring.unpublished import unpublished_papers
 from papernotes.catalogue.identity import Identities
@@ -25,6 +26,7 @@ from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.common.text import fold, slug, words
 from papernotes.facts.model import Facts
+from papernotes.library.record import Record
 from papernotes.pipeline.load import load_catalogue
 from papernotes.project.folder import Project
 from papernotes.reading.index.outline import category_name
@@ -47,6 +49,8 @@ class Changes:
         self.project, self.catalogue = project, load_catalogue(project)
         self._index_files: dict[SourcePath, IndexFile] = {}
         self._new_notes: dict[str, str] = {}
+        self.records: list[Record] = []
+        """To add to `records.bib`."""
         self._namers: dict[Category | None, Namer] = {}
         self._series: dict[Place, Iterator[str]] = {}
         self._names_in: dict[str, set[str]] = {}
@@ -65,12 +69,13 @@ class Changes:
 
     def find(self, facts: Facts) -> Paper | None:
         """A paper that has a note, even an unpublished one, before one that is only listed."""
-        paper = self.catalogue.identities.find(facts)
+        named = self.catalogue.bibliography.find(facts.citekey) if facts.citekey else None
+        paper = named if named in self.catalogue.citation_keys else self.catalogue.identities.find(facts)
         if not paper and not facts.title:
             # Several papers with one identifier are a reason not to add another.
-            named = [(field, value) for field in ("id", "arxiv", "doi") if (value := getattr(facts, field).lower())]
+            ids = [(field, value) for field in ("id", "arxiv", "doi") if (value := getattr(facts, field).lower())]
             papers = [*self.catalogue.paper_of.values(), *self.catalogue.papers]
-            same = (each for each in papers for field, value in named if getattr(each.facts, field).lower() == value)
+            same = (each for each in papers for field, value in ids if getattr(each.facts, field).lower() == value)
             paper = next(same, None)
         if paper and paper.note:
             return paper
@@ -104,6 +109,11 @@ class Changes:
                 is_plain = NOTE_FILE.search(path) and not re.search(r"(?:^|/)\.|^/|[:\\\0]", path)
                 if is_plain and file.resolve() == file and not self._is_taken(path):
                     return path
+        by_key = [path for path in self.catalogue.paper_of if posixpath.basename(path).startswith("@")]
+        if re.fullmatch(r"[\w.+-]+", facts.citekey) and len(by_key) * 2 > len(self.catalogue.paper_of):
+            path = posixpath.join(self._folder(place), f"@{facts.citekey}.md")
+            if not self._is_taken(path):
+                return path
         if place.category not in self._namers:
             self._namers[place.category] = Namer(self.peers(place.category))
         return self._namers[place.category].path(facts, self._folder(place), self._is_taken)
@@ -182,6 +192,7 @@ class Changes:
         return changed
 
     def save(self) -> None:
+        append_records(self.project.collection, self.records, self.catalogue.library.keys())
         for path, text in self._new_notes.items():
             save(self.project.collection / path, text.encode(errors="replace"), within=self.project.collection)
         for index_file in self._index_files.values():

@@ -1,5 +1,6 @@
 """`notes import`: a BibTeX library as unread entries, and GitHub issues as notes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +14,11 @@ from papernotes.authoring.note.of_issue import issue_facts, issue_note
 from papernotes.authoring.placing import Choice, Place
 from papernotes.authoring.sources.issues import Issue, read_issues
 from papernotes.authoring.unpublished import typed_key
-from papernotes.catalogue.identity import Identities
+from papernotes.catalogue.identity import Identities, may_share_a_title
 from papernotes.catalogue.model import Paper
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
+from papernotes.common.text import title_key
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.library import bibtex
@@ -36,41 +38,70 @@ class ImportReport(NamedTuple):
     """The index, if there is one."""
     withheld: int = 0
     """Of those imported."""
+    records: int = 0
 
 
 def import_bibtex(project: Project, file: Path, choice: Choice) -> ImportReport:
-    entries, unreadable = bibtex.parse(read_text(file))
-    if not entries and not unreadable:
+    records, unreadable = bibtex.parse(read_text(file))
+    if not records and not unreadable:
         raise RefusalError(f"{file}:1: error: there is no BibTeX entry in this file; export the library as BibTeX")
-    skipped = [(each.line, f"an entry: {each.reason}") for each in unreadable]
     with open_changes(project) as changes:
         place = changes.placer.place(choice, Facts(), needs_index=True)
-        # An entry that shows no sign of being a paper is in no catalogue, but it mustn't be added twice either.
-        listed = (
-            Identities(Paper(entry.facts) for entry in changes.index_file(place.file).entries)
-            if place.file
-            else Identities()
-        )
-        seen = Identities()
-        origins: dict[int, Record] = {}
-        listings = []
-        for entry in entries:
-            facts = tidied(record_facts(entry))
-            reason = (
-                "it has no title" if not facts.title else _why_known(changes, changes.find(facts) or listed.find(facts))
-            )
-            if not reason and (earlier := seen.find(facts)):
-                reason = f"it repeats the entry on line {origins[id(earlier.facts)].line}"
-            if reason:
-                skipped.append((entry.line, f"{entry.key}: {reason}"))
-                continue
-            listings.append(NewEntry(replace(facts, id=changes.take_id(place))))
-            origins[id(listings[-1].facts)] = entry
-            seen.add(Paper(listings[-1].facts), facts)
-        refused = [origins[id(listing.facts)] for listing in changes.add_entries(place, listings)]
-        skipped += [(entry.line, f"{entry.key}: {_UNWRITABLE}") for entry in refused]
+        papers = [(record, tidied(record_facts(record))) for record in records]
+        listed, skipped = _list_papers(changes, place, papers)
+        skipped += [(each.line, f"an entry: {each.reason}") for each in unreadable]
+        remarks = [f"{file}:{line}: {text}" for line, text in _keep_records(changes, papers)]
         lines = [f"{file}:{line}: skipped {text}" for line, text in sorted(skipped)]
-        return ImportReport(len(listings) - len(refused), lines, [], changes.shown(place.file or ""))
+        return ImportReport(listed, lines, remarks, changes.shown(place.file or ""), records=len(changes.records))
+
+
+def _list_papers(
+    changes: Changes, place: Place, papers: Sequence[tuple[Record, Facts]]
+) -> tuple[int, list[tuple[int, str]]]:
+    """Gives how many were listed, and the line of each other with the reason."""
+    # An entry that shows no sign of being a paper is in no catalogue, but it mustn't be added twice either.
+    listed = Identities(Paper(entry.facts) for entry in (changes.index_file(place.file).entries if place.file else ()))
+    titles = [facts.title for _, facts in papers] + [paper.facts.title for paper in changes.catalogue.papers]
+    namesakes = Counter(map(title_key, titles))
+    seen = Identities()
+    origins: dict[int, Record] = {}
+    listings, skipped = [], []
+    for record, facts in papers:
+        reason = _why_known(changes, changes.find(facts) or listed.find(facts)) if facts.title else "it has no title"
+        if not reason and (earlier := seen.find(facts)):
+            reason = f"it repeats the entry on line {origins[id(earlier.facts)].line}"
+        if reason:
+            skipped.append((record.line, f"{record.key}: {reason}"))
+            continue
+        listings.append(NewEntry(replace(facts, id=changes.take_id(place)), "", namesakes[title_key(facts.title)] > 1))
+        origins[id(listings[-1].facts)] = record
+        seen.add(Paper(listings[-1].facts), facts)
+    refused = [origins[id(listing.facts)] for listing in changes.add_entries(place, listings)]
+    return len(listings) - len(refused), skipped + [(each.line, f"{each.key}: {_UNWRITABLE}") for each in refused]
+
+
+def _keep_records(changes: Changes, papers: Sequence[tuple[Record, Facts]]) -> list[tuple[int, str]]:
+    """All that the collection's libraries lack, listed or not. Gives the line of each whose key must change."""
+    library, renamed = changes.catalogue.library, []
+    kept: dict[str, Record] = {}
+    for record, facts in papers:
+        holders = [entry.record for entry in library.named(f"key:{record.key}")]
+        holders += [kept[record.key.lower()]] if record.key.lower() in kept else []
+        # An earlier import may have kept it under another key.
+        others = [entry.record for entry in library.with_title_of(facts)] if holders or not record.key else []
+        if any(_is_same(record, each) for each in (*holders, *others)):
+            continue
+        if holders:
+            renamed.append((record.line, f"another paper has the key {record.key}, so this one's gets a number"))
+        kept.setdefault(record.key.lower(), record)
+        changes.records.append(record)
+    return renamed
+
+
+def _is_same(record: Record, other: Record) -> bool:
+    ours, theirs = record_facts(record), record_facts(other)
+    has_same_id = (ours.doi and ours.doi.lower() == theirs.doi.lower()) or (ours.arxiv and ours.arxiv == theirs.arxiv)
+    return bool(has_same_id) or (title_key(ours.title) == title_key(theirs.title) and may_share_a_title(ours, theirs))
 
 
 def _why_known(changes: Changes, paper: Paper | None) -> str:

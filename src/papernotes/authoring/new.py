@@ -1,5 +1,7 @@
 """`notes new`: from whatever names a paper to a note and its entry."""
 
+import difflib
+import json
 import posixpath
 import re
 import string
@@ -16,13 +18,16 @@ from papernotes.authoring.note.skeleton import find_template, of_notes, of_templ
 from papernotes.authoring.placing import Choice, Place
 from papernotes.authoring.sources.arxiv import Arxiv
 from papernotes.authoring.sources.doi import Doi
-from papernotes.catalogue.model import Paper
+from papernotes.catalogue.library import RECORDS_FILE, Library
+from papernotes.catalogue.model import LibraryEntry, Paper
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.facts.resolver import merged
+from papernotes.library.record import Record
 from papernotes.project.folder import Project
+from papernotes.reading.model import Note
 
 _ARXIV_SHAPE = re.compile(r"(?i)(?:arxiv: ?)?(?:\d{4}\.\d+|[a-z-]+(?:\.[a-z]{2})?/\d{5,})(?:v\d+)?")
 _WHOLE_DOI = re.compile(r"(?i)(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
@@ -33,12 +38,14 @@ def new_note(project: Project, wanted: str, choice: Choice) -> list[str]:
     with open_changes(project) as changes:
         facts = _named(one_line(wanted), changes)
         known = changes.find(facts)
-        if not (known and known.note) and (facts.arxiv or facts.doi):
-            facts = _fetched(facts, known)
-            known = changes.find(facts)
+        if not (known and known.note):
+            facts = _looked_up(changes, facts, known)
+            known = changes.find(facts) or known
         if known and known.note:
-            return list(_complete(changes, known, choice))
-        return list(_start(changes, facts, known, choice))
+            done = list(_complete(changes, known, choice))
+        else:
+            done = list(_start(changes, facts, known, choice))
+        return [*done, *(f"Added its record to {changes.shown(RECORDS_FILE)}" for _ in changes.records)]
 
 
 def _named(wanted: str, changes: Changes) -> Facts:
@@ -59,6 +66,8 @@ def _named(wanted: str, changes: Changes) -> Facts:
         return Facts(id=listed.facts.id, title=listed.facts.title)
     if changes.find(Facts(id=wanted)):
         return Facts(id=wanted)
+    if entry := _with_key(wanted, changes.catalogue.library):
+        return _of_entry(entry)
     code = re.fullmatch(r"([A-Za-z]{1,2})\d{1,3}", wanted)
     if code and any(category.code for category in changes.catalogue.join.categories.named(code[1])):
         raise RefusalError(f"error: the index has no entry {wanted}; for a paper of that name, give its whole title")
@@ -67,9 +76,42 @@ def _named(wanted: str, changes: Changes) -> Facts:
     return tidied(Facts(title=wanted))
 
 
-def _fetched(facts: Facts, listed: Paper | None) -> Facts:
+def _with_key(wanted: str, library: Library) -> LibraryEntry | None:
+    """With an `@` before it, it can be nothing but a key."""
+    key = wanted.removeprefix("@")
+    entry = library.with_key(key)
+    if entry and not entry.facts.title:
+        raise RefusalError(f"{entry.path}:{entry.line}: error: the entry {key} has no title; give it one")
+    if not entry and key != wanted and " " not in key:
+        likely = "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(key, library.keys(), n=1))
+        raise RefusalError(f"error: no .bib file of the collection has the key {key}{likely}")
+    return entry
+
+
+def _of_entry(entry: LibraryEntry) -> Facts:
+    return replace(tidied(entry.facts), citekey=entry.record.key)
+
+
+def _looked_up(changes: Changes, facts: Facts, listed: Paper | None) -> Facts:
+    """From the library if it is there, and else by its id from the network."""
+    if facts.citekey or (listed and not (facts.arxiv or facts.doi)):
+        return facts
+    if entry := changes.catalogue.library.find(facts):
+        return _of_entry(entry)
+    if not (facts.arxiv or facts.doi):
+        return facts
+    record = _fetched(facts, listed)
+    facts = tidied(record_facts(record))
+    if not changes.catalogue.library.find(facts):
+        # Someone may have cited a paper that is already on the site, so its key stays.
+        known = changes.find(facts)
+        changes.records.append(replace(record, key=changes.catalogue.citation_keys.get(known, "") if known else ""))
+    return facts
+
+
+def _fetched(facts: Facts, listed: Paper | None) -> Record:
     try:
-        return tidied(record_facts(Arxiv().record(facts.arxiv) if facts.arxiv else Doi().record(facts.doi)))
+        return Arxiv().record(facts.arxiv) if facts.arxiv else Doi().record(facts.doi)
     except RefusalError as refusal:
         if not listed:
             raise
@@ -96,7 +138,10 @@ def _start(changes: Changes, facts: Facts, listed: Paper | None, choice: Choice)
         skeleton = of_notes(notes, project.collection, project.settings.reading)
     is_filed = bool(listed or (place.category and place.category.headings))
     text = compose(skeleton, facts, path, project.settings.reading, is_filed=is_filed)
-    is_published = changes.add_note(path, text).kind != "withheld"
+    note = changes.add_note(path, text)
+    if facts.citekey and not _leads_to(note, facts.citekey, changes.catalogue.library):
+        changes.add_note(path, _with_citekey(text, facts.citekey))
+    is_published = note.kind != "withheld"
     yield f"Created {changes.shown(path)}: {facts.title}"
     if not is_published:
         yield "It is a draft, so the index is as it was. Run this again once it isn't, to list it."
@@ -106,10 +151,23 @@ def _start(changes: Changes, facts: Facts, listed: Paper | None, choice: Choice)
         yield from _listed(changes, place, NewEntry(facts, path))
 
 
+def _leads_to(note: Note, key: str, library: Library) -> bool:
+    """Whether the note as written will be joined to the entry that it was started from."""
+    if note.facts.citekey or note.file_facts.citekey or note.kind == "withheld":
+        return True
+    found = library.find(note.facts)
+    return bool(found and found.record.key == key)
+
+
+def _with_citekey(text: str, key: str) -> str:
+    line = f"citekey: {json.dumps(key, ensure_ascii=False)}\n"
+    return f"---\n{line}{text[4:]}" if text.startswith("---\n") else f"---\n{line}---\n\n{text}"
+
+
 def _with_entry(fetched: Facts, entry: Facts) -> Facts:
     """The index knows the id, and often the venue that a preprint went to."""
     if not (fetched.arxiv or fetched.doi):
-        return entry
+        return replace(entry, citekey=fetched.citekey)
     is_published = entry.venue not in ("", "arXiv")
     first = Facts(id=entry.id, venue=entry.venue, year=entry.year) if is_published else Facts(id=entry.id)
     return merged([first, fetched, entry])

@@ -58,14 +58,17 @@ class Library:
 
     def with_id_of(self, facts: Facts) -> list[LibraryEntry]:
         ids = [f"{kind}:{value}" for kind, value in (("doi", facts.doi), ("arxiv", facts.arxiv)) if value]
-        return [entry for name in ids for entry in self.named(name)]
+        # Versions of a preprint share an id, and so may the chapters of a book.
+        found = (entry for name in ids for entry in self.named(name))
+        return sorted(found, key=lambda entry: title_key(entry.facts.title) != title_key(facts.title))
 
     def with_title_of(self, facts: Facts) -> list[LibraryEntry]:
         """None where the title is that of two works, and nothing tells which is meant."""
         namesakes = self.named(f"title:{title_key(facts.title)}")
         fitting = [entry for entry in namesakes if may_share_a_title(facts, entry.facts)]
-        fitting = [entry for entry in fitting if entry.facts.year == facts.year] or fitting
-        fitting = [entry for entry in fitting if entry.facts.venue == facts.venue] or fitting
+        for field in ("link", "year", "venue"):
+            if (value := getattr(facts, field)) or (facts.authors and field == "venue"):
+                fitting = [entry for entry in fitting if getattr(entry.facts, field) == value] or fitting
         return fitting if all(may_share_a_title(fitting[0].facts, entry.facts) for entry in fitting[1:]) else []
 
     def find(self, facts: Facts) -> LibraryEntry | None:

@@ -30,7 +30,7 @@ def command() -> None:
 @category_options
 @source_option
 def bibtex(file: Path, category: str, new_category: str, source: Path) -> None:
-    """List a BibTeX or BibLaTeX library in the index, as unread papers.
+    """List a BibTeX or BibLaTeX library in the index, as unread papers, and keep its records in records.bib.
 
     \b
     Example:
@@ -67,3 +67,5 @@ def _print(report: "ImportReport", noun: str) -> None:
     where = f", listed in {report.file}" if report.file and report.imported > report.withheld else ""
     where += f"; {report.withheld:,} withheld and not listed" if report.withheld else ""
     click.echo(f"Imported {counted(report.imported, noun)}{where}; skipped {len(report.skipped):,}.")
+    if report.records:
+        click.echo(f"Added {counted(report.records, 'record')} to records.bib.")

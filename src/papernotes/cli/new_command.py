@@ -28,7 +28,7 @@ def chosen(category: str, new_category: str) -> "Choice":
 
 
 @click.command("new")
-@click.argument("paper", nargs=-1, required=True, metavar="ARXIV_ID|DOI|URL|INDEX_ID|TITLE")
+@click.argument("paper", nargs=-1, required=True, metavar="ARXIV_ID|DOI|URL|INDEX_ID|KEY|TITLE")
 @category_options
 @source_option
 def command(paper: tuple[str, ...], category: str, new_category: str, source: Path) -> None:
@@ -38,6 +38,7 @@ def command(paper: tuple[str, ...], category: str, new_category: str, source: Pa
     Example:
       notes new 1706.03762 --category A
       notes new B2
+      notes new roeFast2019
       notes new "Fast Kites" --new-category Tracking
     """
     from papernotes.authoring.new import new_note

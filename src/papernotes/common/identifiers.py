@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 _ARCHIVES = (
     "astro-ph|cond-mat|gr-qc|hep-ex|hep-lat|hep-ph|hep-th|math-ph|nlin|nucl-ex|nucl-th|physics|quant-ph"
     "|math|cs|q-bio|q-fin|stat|cmp-lg|alg-geom|adap-org|chao-dyn|dg-ga|funct-an|q-alg|solv-int"
+    "|patt-sol|comp-gas|supr-con|mtrl-th|chem-ph|atom-ph|acc-phys|ao-sci|bayes-an|plasm-ph"
 )
 _YEAR_AND_MONTH = r"\d\d(?:0[1-9]|1[0-2])"
 ARXIV_ID = rf"(?:{_YEAR_AND_MONTH}\.\d{{4,5}}|(?:{_ARCHIVES})(?:\.[A-Z]{{2}})?/{_YEAR_AND_MONTH}\d{{3}})(?!\d)"

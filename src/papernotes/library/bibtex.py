@@ -52,7 +52,7 @@ def _fields(parsed: list[Any], macros: dict[str, str]) -> dict[str, str]:
         name, written = field.key.strip().rpartition("\n")[2].strip().lower(), str(field.value).strip()
         if not name.startswith("%"):
             is_month = name == "month" and written.lower() in _MONTH_MACROS
-            fields.setdefault(name, written.lower() if is_month else " ".join(_value(written, macros).split()))
+            fields.setdefault(name, f"#{written.lower()}#" if is_month else " ".join(_value(written, macros).split()))
     return fields
 
 

@@ -54,7 +54,7 @@ def _mended(name: str, value: str) -> str:
         return " and ".join(person.as_tex() for person in read_names(value))
     if not tex.is_balanced(value):
         return tex.verbatim(value) if name in _ADDRESSES else tex.encode(tex.decode(value))
-    return value if name in _ADDRESSES else _BARE_SIGN.sub(lambda sign: sign[1] or f"\\{sign[0]}", value)
+    return value if name in (*_ADDRESSES, "month") else _BARE_SIGN.sub(lambda sign: sign[1] or f"\\{sign[0]}", value)
 
 
 def is_sound_key(key: str) -> bool:

@@ -12,7 +12,7 @@ from papernotes.library.names import Name, read_names
 
 _VERBATIM = ("doi", "url", "eprint", "code", "cites")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-_MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())
+_MONTH_MACRO = re.compile("#(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)#")
 _MAY_NAME_ARXIV = ("journal", "journaltitle", "url", "doi", "note", "number", "howpublished")
 
 
@@ -21,7 +21,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     """BibTeX's, in lower case."""
     key: str
     fields: dict[str, str]
-    """By lower-case name, as TeX without the enclosing braces."""
+    """By lower-case name, as TeX without the enclosing braces. The macro in `month = jan` is `#jan#`."""
     line: int = 1
     path: str = ""
     """Of the `.bib` file in the collection, if it is from one."""
@@ -102,7 +102,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
 
     def __str__(self) -> str:
         lines = (
-            f"  {name} = {value}" if name == "month" and value in _MONTHS else f"  {name} = {{{value}}}"
+            f"  {name} = {value[1:-1]}" if _MONTH_MACRO.fullmatch(value) else f"  {name} = {{{value}}}"
             for name, value in self.fields.items()
         )
         return f"@{self.type}{{{self.key},\n" + ",\n".join(lines) + "\n}"
@@ -114,7 +114,7 @@ def read_back(text: str) -> Record:
     kind, _, key = head[1:].partition("{")
     pairs = (line.partition(" = ") for line in lines)
     return Record(
-        kind, key.rstrip(",\n"), {name: value[1:-1] if value[0] == "{" else value for name, _, value in pairs}
+        kind, key.rstrip(",\n"), {name: value[1:-1] if value[0] == "{" else f"#{value}#" for name, _, value in pairs}
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from papernotes.catalogue.categories import walk
+from papernotes.catalogue.citing import without_year
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
 from papernotes.site.addresses import CATALOGUE, DATA, FEED, SITEMAP, url
@@ -87,7 +88,7 @@ def citation_files(views: Views) -> list[Job]:
     ]
     for paper in views.catalogue.papers:
         key = views.catalogue.citation_keys[paper]
-        files[sum(key.encode()) % len(files)].append((key, paper.facts))
+        files[sum(without_year(key).encode()) % len(files)].append((key, paper.facts))
     return [Job(Address(f"{DATA}cite/{number}.js"), "citations", encode(listed)) for number, listed in enumerate(files)]
 
 

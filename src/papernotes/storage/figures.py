@@ -7,6 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+from papernotes.common.decoding import decode_leniently
+from papernotes.library import bibtex
+from papernotes.library.public import without_private_fields
 from papernotes.privacy.photos import stripper_for
 from papernotes.storage.model import FileFacts
 
@@ -56,12 +59,22 @@ def public_copy(file: Path) -> bytes | Path:
     """The path itself, if the file may be published as it is."""
     if file.suffix.lower() == ".svg":
         return _inert_svg(file.read_bytes())
+    if file.suffix.lower() == ".bib":
+        return _public_library(file)
     with file.open("rb") as stream:
         strip = stripper_for(stream.read(12))
     if not strip:
         return file
     data = file.read_bytes()
     return file if (stripped := strip(data)) == data else stripped
+
+
+def _public_library(file: Path) -> bytes | Path:
+    """An entry that can't be read is left out too, since nothing says what is in it."""
+    records, unreadable = bibtex.parse(decode_leniently(file.read_bytes()))
+    public = [without_private_fields(record) for record in records]
+    is_clean = not unreadable and all(one.fields == other.fields for one, other in zip(records, public, strict=True))
+    return file if is_clean else "".join(f"{record}\n\n" for record in public).encode()
 
 
 def _raster_size(file: Path) -> tuple[int, int] | None:

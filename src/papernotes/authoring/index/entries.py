@@ -45,6 +45,8 @@ class NewEntry(NamedTuple):
 
     facts: Facts
     note: str = ""
+    has_namesake: bool = False
+    """Then only its DOI or its authors tell it from the other paper."""
 
 
 _TRAITS: tuple[Callable[[NewEntry], bool], ...] = (
@@ -111,7 +113,9 @@ class EntryWriter:
                     return written
                 # With no sign of being a paper, it counts as one only in a list or a table of them.
                 doubtful = doubtful or (written if lead or self.table_head else None)
-        return doubtful
+        return doubtful or (
+            self.write(listing._replace(has_namesake=False), lead, number) if listing.has_namesake else None
+        )
 
     def _candidates(self, listing: NewEntry, lead: str) -> Iterator[tuple[str, ...]]:
         voters = self._most_alike(listing)
@@ -232,6 +236,7 @@ class EntryWriter:
             and read.year in (0, meant.year)
             and (read.arxiv == meant.arxiv or (bool(listing.note) and not read.arxiv))
             and not read.tags
+            and (not listing.has_namesake or _tells_apart(read, meant))
         )
 
 
@@ -240,6 +245,10 @@ _BYLINE = [
     Segment("venue", slot("venue"), ", "),
     Segment("year", slot("year"), ", "),
 ]
+
+
+def _tells_apart(read: Facts, meant: Facts) -> bool:
+    return bool(read.doi) if meant.doi else bool(read.authors or not meant.authors)
 
 
 def _columns(example: ExampleEntry) -> list[str]:

@@ -1,0 +1,260 @@
+"""A paper's record: from the user's library or from what was typed, to Cite."""
+
+import pybtex.database
+import pytest
+from support import git, run, snapshot
+
+KITES = r"""@Article{roeFast2019,
+  title = {Fast {Kites} in Strong Wind},
+  author = {Roe, Ann and Li, Bo and Kim, Cy and van der Berg, Jr., Di},
+  journal = {Wind}, volume = 35, number = {2}, pages = {1--9}, year = 2019, month = jan,
+  doi = {10.1000/kites_1}, eprint = {1901.00010},
+  abstract = {We tether 90% of zeppelins.},
+  file = {/home/SECRET/kites.pdf}, annote = {SECRET doubts}, mythoughts = {SECRET}, cites = {liSlow2020, arxiv:1801.00001}
+}
+"""
+GLIDERS = "@book{liSlow2020, title = {Slow Gliders SECRET}, author = {Li, Bo}, year = 2020, publisher = {Air}}\n"
+DEEP = """
+@article{lecun, title = {Deep Learning}, author = {LeCun, Yann and Bengio, Yoshua}, journal = {Nature}, year = 2015}
+@book{goodfellow, title = {Deep Learning}, author = {Goodfellow, Ian and Bengio, Yoshua}, publisher = {MIT Press}, year = 2016}
+"""
+
+
+def entries(site):
+    return pybtex.database.parse_string(site.read("papers.bib"), "bibtex").entries
+
+
+def only_entry(site):
+    (entry,) = entries(site).values()
+    return entry
+
+
+def assert_no_secret(site):
+    assert [name for name, content in snapshot(site.folder).items() if b"SECRET" in content] == []
+
+
+def imported(collection, text):
+    (export := collection.folder.parent / "export.bib").write_text(text, encoding="utf-8")
+    result = run("import", "bibtex", export, "--source", collection.folder)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"@roeFast2019.md": "Good."},
+        {
+            "@roeFast2019.md": "# roeFast2019\n\nGood.",
+            "README.md": "- Ann Roe, Bo Li. Fast Kites in Strong Wind. 2019.",
+        },
+        {"k.md": "---\ncitekey: roeFast2019\n---\nGood."},
+        {"k.md": '---\ncitekey: "@ROEFAST2019"\n---\nGood.'},
+        {"k.md": "---\ndoi: 10.1000/KITES_1\n---\nGood."},
+        {"1901.00010.md": "Good."},
+        {"k.md": "---\ntype: paper\n---\n# Fast Kites in Strong Wind\n\nGood."},
+        {"README.md": "- [Fast Kites in Strong Wind](https://arxiv.org/abs/1901.00010)"},
+    ],
+)
+def test_a_paper_gets_its_whole_record_and_nothing_else_is_published(collection, files):
+    before = snapshot(collection.write({"refs/My Library.bib": KITES + GLIDERS, **files}).folder)
+    site = collection.build("--strict")
+    (paper,) = site.papers
+    assert (paper["key"], paper["title"], paper["year"]) == ("roeFast2019", "Fast Kites in Strong Wind", 2019)
+    assert paper["authors"][:2] == ["Ann Roe", "Bo Li"]
+    entry = only_entry(site)
+    assert (entry.type, str(entry.persons["author"][3])) == ("article", "van der Berg, Jr., Di")
+    assert dict(entry.fields) == {
+        **{"title": "Fast {Kites} in Strong Wind", "journal": "Wind", "volume": "35", "number": "2", "pages": "1--9"},
+        **{"year": "2019", "month": "January", "doi": "10.1000/kites_1", "eprint": "1901.00010"},
+        "abstract": r"We tether 90\% of zeppelins.",
+    }
+    assert "Incomplete" not in site.read("papers.bib")
+    assert "notes fetch" not in site.stdout
+    assert_no_secret(site)
+    assert snapshot(collection.folder) == before
+
+
+def test_what_was_typed_shows_and_the_record_is_cited(site_of):
+    note = "---\nvenue: ICCV\nyear: 2020\nauthors: A. Roe et al.\narxiv: 1901.00010\n---\n# KiteNet\n\nGood."
+    site = site_of({"lib.bib": KITES, "k.md": note})
+    paper = site.paper("k.md")
+    assert (paper["title"], paper["venue"], paper["year"], paper["et_al"]) == ("KiteNet", "ICCV", 2020, False)
+    assert paper["authors"] == ["Ann Roe", "Bo Li", "Cy Kim", "Di van der Berg Jr."]
+    assert "Fast {Kites} in Strong Wind" in site.page("k.html").css_first("button.cite").attributes["data-bibtex"]
+
+
+def test_a_preprints_record_gains_the_venue_that_was_typed(site_of):
+    record = "@misc{k, title = {Fast Kites}, author = {Roe, Ann}, year = 2018, eprint = {1801.00010}}"
+    site = site_of({"records.bib": record, "k.md": "---\nvenue: ICCV 2019\narxiv: 1801.00010\n---\n# Fast Kites"})
+    entry = only_entry(site)
+    assert (entry.key, entry.type, entry.fields["booktitle"], entry.fields["year"]) == (
+        "k",
+        "inproceedings",
+        "ICCV",
+        "2019",
+    )
+
+
+def test_a_section_of_a_digest_gets_its_record(site_of):
+    sections = [
+        ("Fast Kites in Strong Wind", "1901.00010"),
+        ("Slow Gliders", "1901.00011"),
+        ("Red Sails", "1901.00012"),
+    ]
+    text = "".join(
+        f"## {title}\n\nhttps://arxiv.org/abs/{arxiv}\n\n{'A long thought on it. ' * 9}\n\n"
+        for title, arxiv in sections
+    )
+    site = site_of({"lib.bib": KITES, "week.md": f"# Week 1\n\n{text}"})
+    first, second, _ = (button.attributes["data-bibtex"] for button in site.page("week.html").css("button.cite"))
+    assert first.startswith("@article{roeFast2019,")
+    assert second.startswith("% Incomplete: this entry lacks its authors.\n@misc{")
+    assert site.stdout.splitlines()[1:] == ["Cite is incomplete for 2 papers; `notes fetch` looks up what is missing."]
+
+
+@pytest.mark.parametrize(
+    ("header", "why"),
+    [
+        ("title: Painting Boats with Oil\narxiv: 1901.00010", "the title here is 'Painting Boats with Oil'"),
+        ("title: BoatNet\narxiv: 1901.00010\nauthors: Ed Wu, Flo Ng", "the first author here is Ed Wu"),
+        ("title: Boats\ncitekey: roeFast2019\narxiv: 1901.00099", "the arXiv id here is 1901.00099"),
+    ],
+)
+def test_a_record_that_contradicts_its_note_is_reported_and_not_used(site_of, header, why):
+    site = site_of({"lib.bib": KITES, "b.md": f"---\n{header}\n---\nGood."})
+    assert site.stderr.startswith("b.md:3: warning: the record of ")
+    assert f"'Fast Kites in Strong Wind' (lib.bib:1), is not used: {why}" in site.stderr
+    assert "Roe" not in site.read("papers.bib") + site.read("papers.json")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"private/lib.bib": KITES},
+        {"lib.bib": KITES, ".gitignore": "*.bib"},
+        {"lib.bib": KITES, "notes.toml": 'exclude = ["lib.bib"]'},
+        {".zotero/lib.bib": KITES},
+    ],
+)
+def test_a_private_library_gives_nothing(collection, files):
+    git(collection.write({"1901.00010.md": "Good.", **files}).folder, "init")
+    assert not any(b"Roe" in content for content in snapshot(collection.build().folder).values())
+
+
+def test_no_link_publishes_private_fields(site_of):
+    note = "# Page\n\n[All](lib.bib), and [a slip](wrong/other.bib)."
+    site = site_of({"lib.bib": KITES + "@misc{broken, annote = {SECRET", "refs/other.bib": GLIDERS, "p.md": note})
+    assert "roeFast2019" in site.read("lib.bib")
+    assert_no_secret(site)
+
+
+def test_a_change_to_the_library_reaches_a_warm_build(collection):
+    collection.write({"lib.bib": KITES, "@roeFast2019.md": "Good."}).build()
+    site = collection.write({"lib.bib": GLIDERS + KITES.replace("volume = 35", "volume = 36")}).build()
+    assert only_entry(site).fields["volume"] == "36"
+    assert snapshot(site.folder) == snapshot(collection.build().folder)
+
+
+@pytest.mark.parametrize(
+    ("library", "said"),
+    [
+        (KITES + "@book{bad, title = {Open\n" + GLIDERS, "lib.bib:9: warning: this entry is not read"),
+        (
+            "\n@book{a, title = {é}}".encode("latin-1"),
+            "lib.bib:2: warning: this library is not read: the file is not UTF-8",
+        ),
+        (GLIDERS, "k.md:2: warning: no .bib file has the key 'roeFast2019'"),
+    ],
+)
+def test_what_gives_no_record_is_reported_with_its_line(collection, library, said):
+    collection.write({"lib.bib": library, "k.md": "---\ncitekey: roeFast2019\n---\n# Kites"})
+    assert all(said in collection.build().stderr for _ in ("cold", "warm"))
+
+
+def test_two_works_of_one_title_stay_two(site_of):
+    readme = "- Yann LeCun, Yoshua Bengio. Deep Learning. Nature, 2015.\n- Ian Goodfellow, Yoshua Bengio. Deep Learning. 2016."
+    assert [paper["authors"][0] for paper in site_of({"README.md": readme}).papers] == ["Yann LeCun", "Ian Goodfellow"]
+    assert list(entries(site_of({"lib.bib": DEEP}))) == ["lecun", "goodfellow"]
+
+
+def test_a_title_that_two_works_have_joins_neither(site_of):
+    site = site_of({"lib.bib": DEEP, "d.md": "---\ntype: paper\n---\n# Deep Learning\n\nGood."})
+    assert site.paper("d.md")["authors"] == []
+
+
+@pytest.mark.parametrize(
+    "readme",
+    ["", "- [Fast Kites](https://arxiv.org/abs/1901.00010)\n- [Red Sails](https://arxiv.org/abs/1901.00011)\n"],
+)
+def test_an_import_keeps_works_of_one_title_apart(collection, readme):
+    chapters = "".join(
+        f"@incollection{{{name}, title = {{Introduction}}, author = {{{name}, A.}}, url = {{https://example.org/{name}}}}}\n"
+        for name in ("Roe", "Kim")
+    )
+    imported(collection.write({"README.md": f"# Papers\n\n{readme}"}), DEEP + chapters)
+    assert list(entries(collection.build()))[-4:] == ["lecun", "goodfellow", "Roe", "Kim"]
+
+
+def test_an_import_loses_nothing_and_only_adds_to_the_records(collection):
+    mine = '% Mine.\r\n@BOOK{ roeFast2019 ,title="Another Book"}'
+    thesis = "@phdthesis{k:1/a, title = {On Wind}, author = {Kim, Cy}, school = {Air U}, year = 1859}"
+    collection.write({"records.bib": mine})
+    assert "another paper has the key roeFast2019" in imported(collection, KITES + thesis).stderr
+    saved = snapshot(collection.folder)
+    assert saved["records.bib"].startswith(mine.encode())
+    assert b"annote = {SECRET doubts}" in saved["records.bib"]
+    site = collection.build()
+    assert {key: entry.type for key, entry in entries(site).items()} == {
+        "roeFast2019-2": "article",
+        "k:1/a": "phdthesis",
+    }
+    assert [(len(paper["authors"]), paper["year"]) for paper in site.papers] == [(4, 2019), (1, 1859)]
+    assert_no_secret(site)
+    imported(collection, KITES + thesis)
+    assert snapshot(collection.folder) == saved
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "value"),
+    [
+        (r"title = {Using \texttt{grep} in \LaTeX}", "title", "Using grep in LaTeX"),
+        (r"title = {When k {\textgreater} 3}", "title", "When k > 3"),
+        (r"title = {\mbox{RT} and {\em M\"{u}ller} \href{https://a.org}{too}}", "title", "RT and Müller too"),
+        ('title = "Part one" # " and " # two', "title", "Part one and #2"),
+        ("title = {T}, author = {{Barnes and Noble}}", "authors", ["Barnes and Noble"]),
+        ("title = {T}, author = {family=Berg, given=Di, prefix=van, useprefix=true}", "authors", ["Di van Berg"]),
+        ("title = {T}, year = {1859}", "year", 1859),
+        ("title = {T}, eprint = {patt-sol/9304003}", "arxiv", "patt-sol/9304003"),
+        ("title = {T}, crossref = {whole}", "venue", "ICCV"),
+    ],
+)
+def test_every_word_of_an_entry_is_read(site_of, fields, field, value):
+    library = f'@string{{two = "\\#2"}}\n@misc{{k, {fields}}}\n@proceedings{{whole, title = {{ICCV}}}}'
+    assert site_of({"lib.bib": library, "@k.md": "Good."}).paper("@k.md")[field] == value
+
+
+@pytest.mark.parametrize(("quoted", "kind"), [(("fast", "improved"), "article"), (("fast",), "misc")])
+def test_a_note_is_not_cited_as_the_paper_that_it_builds_on(site_of, quoted, kind):
+    titles = {"fast": "Fast Kites", "improved": "Improved Fast Kites"}
+    blocks = "".join(f"```\n@article{{{name},\n  title = {{{titles[name]}}}\n}}\n```\n\n" for name in quoted)
+    entry = only_entry(site_of({"k.md": f"---\ntype: paper\n---\n# Improved Fast Kites\n\nIt builds on:\n\n{blocks}"}))
+    assert (entry.key.partition("-")[0], entry.type) == ("improved", kind)
+
+
+@pytest.mark.parametrize(
+    ("files", "kind", "stated"),
+    [
+        ({"README.md": '- Roe, Ann, and Bo Li. "Fast Kites." Neural Computation 9.8 (1997): 1735-1780.'}, "article", {"journal": "Neural Computation", "volume": "9", "number": "8", "pages": "1735--1780", "year": "1997"}),
+        ({"README.md": "- Roe, A., & Li, B. (1997). Fast Kites. Wind Science, 9(8), 17–35."}, "article", {"journal": "Wind Science", "volume": "9", "number": "8", "pages": "17--35", "year": "1997"}),
+        ({"README.md": '- A. Roe and B. Li, "Fast Kites," Wind Letters, vol. 9, no. 8, pp. 17-35, 1997.'}, "article", {"journal": "Wind Letters", "volume": "9", "number": "8", "pages": "17--35", "year": "1997"}),
+        ({"README.md": '- Roe, Ann, and Bo Li. "Fast Kites." In Proceedings of the IEEE International Conference on Computer Vision, pp. 4705-4713. 2015.'}, "inproceedings", {"booktitle": "Proceedings of the IEEE International Conference on Computer Vision", "pages": "4705--4713", "year": "2015"}),
+        ({"k.md": "---\ntitle: Fast Kites\njournal: Wind\nvolume: 9\nissue: 8\npages: 17-35\npublisher: Air\n---\nGood."}, "article", {"journal": "Wind", "volume": "9", "number": "8", "pages": "17--35", "publisher": "Air"}),
+        ({"k.md": "---\ntitle: Fast Kites\njournal: Wind\nnumber: 41\npages: 12\n---\nGood."}, "article", {"journal": "Wind"}),
+        ({"k.md": "---\ntitle: Fast Kites\nvenue: ICCV 2019 (oral, 4-5 pm)\n---\nGood."}, "inproceedings", {"booktitle": "ICCV", "year": "2019"}),
+        ({"k.md": "---\ntitle: Fast Kites\narxiv: 1901.00010\n---\nGood."}, "misc", {"howpublished": "arXiv:1901.00010", "eprint": "1901.00010", "archiveprefix": "arXiv", "url": "https://arxiv.org/abs/1901.00010", "year": "2019"}),
+    ],
+)  # fmt: skip
+def test_all_that_was_typed_reaches_cite(site_of, files, kind, stated):
+    entry = only_entry(site_of(files))
+    assert (entry.type, dict(entry.fields)) == (kind, {"title": "{Fast} {Kites}", **stated})
