@@ -207,6 +207,24 @@ def test_other_line_ends_are_no_edit_and_all_else_in_the_file_stays(three, servi
     assert "\n" not in text_of(three).replace("\r\n", "")
 
 
+@pytest.mark.parametrize(("wanted", "title"), [("1901.00010", "Fast Kites"), ("10.1234/Gliders", "Slow Gliders")])
+def test_it_completes_what_notes_new_began(three, wanted, title):
+    assert run("new", wanted, "-s", three.folder).exit_code == 0
+    before = records(three)[title]
+    assert "Added 2 records and updated 1 record" in fetch(three).stdout
+    after = records(three)[title]
+    assert (after.key, "awaiting" in after.fields) == (before.key, False)
+    assert after.fields.items() - before.fields.items() & {("pages", "10--19"), ("abstract", "We drift.")}
+
+
+def test_two_notes_on_one_paper_share_an_entry_and_keep_their_keys(collection):
+    note = "# Fast Kites\n\narXiv: 1901.00010\n\nThey fly.\n"
+    listing(collection, "- [Fast Kites](b.md)\n", "- [Fast Kites](a.md)\n").write({"a.md": note, "b.md": note})
+    before = [paper["key"] for paper in collection.build().papers]
+    fetch(collection)
+    assert (len(records(collection)), [paper["key"] for paper in collection.build().papers]) == (1, before)
+
+
 def test_refresh_finds_where_a_preprint_has_since_appeared(collection, services):
     fetch(listing(collection, KITES))
     key = records(collection)["Fast Kites"].key

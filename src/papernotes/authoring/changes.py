@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from urllib.parse import unquote
 
 from papernotes.authoring.fact_text import today
+from papernotes.authoring.fetch.entries import Fetched
 from papernotes.authoring.ids import next_ids
 from papernotes.authoring.index.adding import add_entries, link_entry
 from papernotes.authoring.index.entries import NewEntry
@@ -51,6 +52,8 @@ class Changes:
         self._new_notes: dict[str, str] = {}
         self.records: list[Record] = []
         """To add to `records.bib`."""
+        self.fetched_from = ""
+        """The service that gave them, if one did. `notes fetch` may then complete them."""
         self._namers: dict[Category | None, Namer] = {}
         self._series: dict[Place, Iterator[str]] = {}
         self._names_in: dict[str, set[str]] = {}
@@ -191,8 +194,12 @@ class Changes:
                 changed.append(index)
         return changed
 
+    def _stamped(self, _position: int, record: Record) -> Record:
+        source = self.fetched_from
+        return Fetched(record, frozenset({source}), frozenset({"s2"})).stamped() if source else record
+
     def save(self) -> None:
-        append_records(self.project.collection, self.records, self.catalogue.library.keys())
+        append_records(self.project.collection, self.records, self.catalogue.library.keys(), self._stamped)
         for path, text in self._new_notes.items():
             save(self.project.collection / path, text.encode(errors="replace"), within=self.project.collection)
         for index_file in self._index_files.values():

@@ -100,7 +100,7 @@ def _looked_up(changes: Changes, facts: Facts, listed: Paper | None) -> Facts:
         return _of_entry(entry)
     if not (facts.arxiv or facts.doi):
         return facts
-    record = _fetched(facts, listed)
+    record, changes.fetched_from = _fetched(facts, listed), "arxiv" if facts.arxiv else "doi"
     facts = tidied(record_facts(record))
     if not changes.catalogue.library.find(facts):
         # Someone may have cited a paper that is already on the site, so its key stays.

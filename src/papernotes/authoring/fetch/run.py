@@ -18,6 +18,7 @@ from papernotes.authoring.fetch.writer import Writer
 from papernotes.authoring.sources.scholar import Work
 from papernotes.authoring.unpublished import unpublished_papers
 from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.citing import made_key
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.library import RECORDS_FILE
 from papernotes.catalogue.model import Paper
@@ -70,6 +71,8 @@ class _Run:
                 self._settled.append(written)
             elif written or not paper.facts.bibtex:
                 self._lookups.append(Lookup(paper, catalogue.citation_keys[paper], written, self._known))
+        # Of two that prove to be one work, the first names the entry. The other's key has an ending, and keeps it.
+        self._lookups.sort(key=lambda lookup: lookup.key != made_key(lookup.paper.facts))
         unfinished = [lookup for lookup in self._lookups if lookup.open]
         self._is_thorough = thorough or len(unfinished) <= FEW_PAPERS
         for lookup in self._lookups if thorough else unfinished if self._is_thorough else ():
