@@ -1,4 +1,4 @@
-// Shows a note's title, authors and summary when a link to it is pointed at or focused.
+// Shows a note's title, authors and summary when a link to it, or a citation, is pointed at or focused.
 (() => {
   const { element, root } = Notes;
   const DELAY = 300;
@@ -7,6 +7,8 @@
   let timer, shown;
 
   function contentFor(link) {
+    const reference = link.dataset.reference && document.getElementById(link.dataset.reference);
+    if (reference) return [reference.querySelector("template").content.cloneNode(true)];
     if (link.dataset.summary) {
       const meta = link.parentElement.querySelector(".meta").cloneNode(true);
       for (const each of meta.querySelectorAll("a")) each.remove();

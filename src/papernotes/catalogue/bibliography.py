@@ -1,5 +1,6 @@
 """What each citation key means, and what each paper is cited as."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,8 @@ from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import LibraryEntry, Paper
 from papernotes.common.identifiers import find_arxiv
 from papernotes.facts.model import Facts
+
+_MADE_KEY = re.compile(r"-[0-9a-f]{3}$")
 
 
 class Bibliography:
@@ -34,7 +37,7 @@ class Bibliography:
         if entry and entry.record.key == key:
             return self._of_entry(entry)
         paper = self._by_lower_name.get(key.lower()) or (entry and self._of_entry(entry))
-        return paper or self._by_timeless_key.get(without_year(key))
+        return paper or (self._by_timeless_key.get(without_year(key)) if _MADE_KEY.search(key) else None)
 
     def known_keys(self) -> list[str]:
         """For "did you mean". It has the keys of unused entries, so it is for the terminal alone."""

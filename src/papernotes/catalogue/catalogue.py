@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.bibliography import Bibliography
 from papernotes.catalogue.checks import duplicate_ids, housekeeping
+from papernotes.catalogue.cited import reworded_text, work_of
 from papernotes.catalogue.entry_links import EntryLinks
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.habits import with_habits
@@ -60,7 +61,7 @@ class Catalogue:
         self.library, self.bibliography = library, Bibliography(self.papers, library)
         self.citation_keys = self.bibliography.keys
         self.identities = Identities(self.papers)
-        self.linker = Linker(self.files, self.notes, self.identities, self.vaults)
+        self.linker = Linker(self.files, self.notes, self.identities, self.vaults, self.bibliography)
         heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
         self.problems = [problem for note in heard for problem in note.problems]
         self.problems += [*duplicate_ids(self.papers), *of_records]
@@ -90,11 +91,20 @@ class Catalogue:
                 self._advised[problem.kind] += 1
                 is_shown = self._thorough or self._advised[problem.kind] <= _ADVISED_OF_A_KIND
                 problems.append(
-                    self.linker.advised(problem, found.path)
-                    if is_shown and found.kind == "missing" and found.path
+                    self.linker.advised(problem, found)
+                    if is_shown and found.kind in ("missing", "unknown-key") and found.path
                     else problem
                 )
         return [found for found, _ in resolved], problems
+
+    def with_citations_worded(self, text: str, note: Note) -> str:
+        """For a sentence of the note that is shown elsewhere."""
+        if "@" not in text:
+            return text
+        refs = self.notes[note.path].refs if note.anchor else note.refs
+        keys = {ref.target for ref in refs if ref.kind == "key" and ref.target in text}
+        papers = {key: paper for key in keys if (paper := self.bibliography.find(key))}
+        return reworded_text(text, {key: work_of(paper.facts).label for key, paper in papers.items()})
 
     def housekeeping(self) -> list[Problem]:
         return list(housekeeping(self.join))
@@ -111,7 +121,7 @@ class Catalogue:
             }
             for ref, found in zip(note.refs, self.targets[path], strict=True):
                 if found.kind == "note" and found.path != path and ref.line not in listed and (ref.line or not listed):
-                    links[path].setdefault(SourcePath(found.path), ref.sentence)
+                    links[path].setdefault(SourcePath(found.path), self.with_citations_worded(ref.sentence, note))
         return dict(links)
 
     @cached_property

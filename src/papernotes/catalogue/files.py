@@ -40,7 +40,7 @@ class LinkFault(Enum):
 
 
 class Found(NamedTuple):
-    kind: Literal["note", "file", "folder", "web", "private", "missing", "tag"]
+    kind: Literal["note", "file", "folder", "web", "private", "missing", "tag", "unknown-key"]
     path: str = ""
     fragment: str = ""
     flaw: LinkFault | None = None

@@ -2,11 +2,14 @@
 
 import difflib
 import posixpath
+import re
+from functools import cached_property
 from typing import Literal
 from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from papernotes.catalogue.bibliography import Bibliography
 from papernotes.catalogue.files import Files, Found, LinkFault
 from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.vault import Vaults
@@ -21,11 +24,21 @@ from papernotes.privacy.reasons import BY_CHOICE, NOT_NOTES, Reason, Withheld
 from papernotes.reading.model import Note
 
 _NOWHERE = Found("missing")
+# Quarto and pandoc-crossref refer to a page's own figures in the form of a citation.
+_CROSS_REFERENCE = re.compile(r"(?:fig|tbl|eq|sec|lst|thm|lem|def)[:-]", re.IGNORECASE)
 _MOST_ANCHORS_TO_COMPARE = 300
 
 
 class Linker:
-    def __init__(self, files: Files, notes: dict[SourcePath, Note], identities: Identities, vaults: Vaults) -> None:
+    def __init__(
+        self,
+        files: Files,
+        notes: dict[SourcePath, Note],
+        identities: Identities,
+        vaults: Vaults,
+        bibliography: Bibliography,
+    ) -> None:
+        self._bibliography = bibliography
         self._files, self._notes, self._identities, self._vaults = files, notes, identities, vaults
         self._anchors: dict[str, dict[str, str]] = {}
         self.public_files: set[str] = set()
@@ -35,12 +48,29 @@ class Linker:
         if ref.kind in ("mention", "citation"):
             cited = self._identities.cited(ref)
             return Found("note", cited.path) if cited and cited.path != note.path else _NOWHERE, None
+        if ref.kind in ("key", "bracket"):
+            return self._resolve_key(note, ref) if ref.kind == "key" else (_NOWHERE, None)
         if ref.kind == "tag":
             return Found("tag") if self._vaults.hold(note) else _NOWHERE, None
         if ref.kind == "term":
             named = self._files.find(ref.target, note.path, wiki=True)
             return named if named.kind == "note" and not named.fragment else _NOWHERE, None
         return self._resolve_written(note, ref)
+
+    def _resolve_key(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
+        """Outside brackets, an unknown key is somebody's name."""
+        if paper := self._bibliography.find(ref.target):
+            return Found("note", paper.note.path, paper.note.anchor) if paper.note else _NOWHERE, None
+        is_bare = ref.attributes["form"] in ("text", "opening")
+        if is_bare or _CROSS_REFERENCE.match(ref.target) or not any(map(str.isalpha, ref.target)):
+            return _NOWHERE, None
+        message = f"no published paper or .bib entry has the key '@{shorten(ref.target, 80)}'"
+        is_an_id = ref.target.lower().startswith(("arxiv:", "doi:"))
+        fix = (
+            "add the paper with 'notes new'" if is_an_id else "add it to a .bib file, or write \\@ if it is no citation"
+        )
+        problem = Problem(note.path, ref.line, "warning", "unknown-key", message, fix)
+        return _NOWHERE if is_an_id else Found("unknown-key", ref.target), problem
 
     def _resolve_written(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
         found = self._target(note, ref)
@@ -75,10 +105,17 @@ class Linker:
         problem = self._missing_anchor(note, ref, target, found.fragment)
         return _NOWHERE if target is note else found._replace(fragment=""), problem
 
-    def advised(self, problem: Problem, missing: str) -> Problem:
-        """With the file that was probably meant, which takes a while to find."""
-        likely = self._files.likely(missing)
+    def advised(self, problem: Problem, found: Found) -> Problem:
+        """With the file or the key that was probably meant, which takes a while to find."""
+        if found.kind == "unknown-key":
+            close = difflib.get_close_matches(found.path.lower()[:100], self._keys, n=1, cutoff=0.7)
+            return replace(problem, fix=f"did you mean '@{self._keys[close[0]]}'?") if close else problem
+        likely = self._files.likely(found.path)
         return replace(problem, fix=f"did you mean '{_relative(likely, problem.path)}'?") if likely else problem
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {key.lower(): key for key in self._bibliography.known_keys()}
 
     def _anchor(self, note: Note, fragment: str) -> str:
         """Wikilinks give a heading's words, and other tools spell its anchor a little differently."""

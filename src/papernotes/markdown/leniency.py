@@ -8,9 +8,9 @@ from papernotes.markdown.logseq import with_outline_as_meant
 from papernotes.markdown.source import Edit, Source
 
 # Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
-_LETTER = "\ufdd0"
+LETTER = "\ufdd0"
 _SPACE = "\ufdd1"
-_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdee\ufdef"
+_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdee\ufdef"
 _NONCHARACTER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
@@ -90,7 +90,7 @@ def without_forged_markers(text: str) -> str:
 def without_markers(text: str) -> str:
     if "%EF%B7" in text:
         text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "")
-    return text.replace(_LETTER, "").replace(_SPACE, " ")
+    return text.replace(LETTER, "").replace(_SPACE, " ")
 
 
 def _as_alert(admonition: re.Match[str]) -> str:
@@ -104,8 +104,8 @@ def _bold_beside_punctuation(match: re.Match[str]) -> str:
     if not (inner := match[1]):
         return match[0]
     text, start, end = match.string, match.start(1), match.end()
-    opening = _LETTER if not inner[0].isalnum() and text[max(start - 3, 0) : start - 2].isalnum() else ""
-    closing = _LETTER if inner[-1] == " " or (not inner[-1].isalnum() and text[end : end + 1].isalnum()) else ""
+    opening = LETTER if not inner[0].isalnum() and text[max(start - 3, 0) : start - 2].isalnum() else ""
+    closing = LETTER if inner[-1] == " " or (not inner[-1].isalnum() and text[end : end + 1].isalnum()) else ""
     return f"{text[match.start() : start]}{opening}{inner}{closing}**"
 
 
@@ -122,9 +122,7 @@ def _unclosed_raw_text_tags(text: str) -> Iterator[Edit]:
     """A `<style>` token in prose would otherwise swallow the rest of the note."""
     if tags := list(_RAW_TEXT_TAG.finditer(text)):
         ends = {end[1].lower(): end.start() for end in re.finditer(r"</(\w+)", text)}
-        yield from (
-            Edit(tag.start(1), tag.start(1), _LETTER) for tag in tags if ends.get(tag[1].lower(), 0) < tag.end()
-        )
+        yield from (Edit(tag.start(1), tag.start(1), LETTER) for tag in tags if ends.get(tag[1].lower(), 0) < tag.end())
 
 
 def _markdown_after_html(source: Source) -> Iterator[Edit]:

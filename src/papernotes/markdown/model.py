@@ -10,8 +10,11 @@ from papernotes.markdown.phrase import WIKI
 class Ref(Struct, frozen=True, array_like=True, gc=False):
     """Something a note points at, which only the whole collection can resolve."""
 
-    kind: Literal["link", "wikilink", "figure", "embed", "citation", "mention", "tag", "term"]
-    """A `tag` counts only in a vault, and a `term` is `[words]` that may name a page."""
+    kind: Literal["link", "wikilink", "figure", "embed", "citation", "mention", "tag", "term", "key", "bracket"]
+    """A `tag` counts only in a vault, and a `term` is `[words]` that may name a page.
+
+    A `citation` is an entry under "References". A `key` and a `bracket` are pieces of `[@key]`.
+    """
     target: str
     line: int
     sentence: str = ""

@@ -23,8 +23,14 @@ def closing(number: int) -> str:
     return f"\0/{number}\0"
 
 
+def instead(html: str) -> Filling:
+    """Takes the place of the slot's own text too."""
+    return f"{html}\0", "\0"
+
+
 def fill(html: str, fillings: Sequence[Filling] | Mapping[int, Filling]) -> str:
-    return SLOT.sub(lambda slot: fillings[int(slot[2])][bool(slot[1])], html)
+    filled = SLOT.sub(lambda slot: fillings[int(slot[2])][bool(slot[1])], html)
+    return "".join(filled.split("\0")[::2]) if "\0" in filled else filled
 
 
 def line_placeholder(number: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from html import unescape
 
@@ -56,6 +56,19 @@ class Embeds:
 
     def has_diagram(self, page: Address) -> bool:
         return page in self._hosts and self._hosts[page].has_diagram
+
+    def keys_cited(self, refs: tuple[Ref, ...], targets: list[Found]) -> Iterator[str]:
+        """By these refs, and by the parts that they embed."""
+        pending, seen = list(zip(refs, targets, strict=True)), set()
+        for ref, found in pending:
+            if ref.kind == "key":
+                yield ref.target
+            elif ref.kind == "embed" and found.kind == "note" and "block" in ref.attributes and found not in seen:
+                seen.add(found)
+                path = SourcePath(found.path)
+                inner, leads = self._catalogue.notes[path].refs, self._catalogue.targets[path]
+                slots = SLOT.findall(self._part(ref, found)) if len(seen) <= limits.EMBEDS_A_PAGE else []
+                pending += [(inner[int(number)], leads[int(number)]) for slash, number in slots if not slash]
 
     def html(self, ref: Ref, found: Found, page: Address, *, is_own_page: bool) -> str:
         """Only a link, where the part is unknown, would hold itself, or is over a limit."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from html import escape
 from urllib.parse import quote, unquote
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.files import Found
+from papernotes.catalogue.model import Paper
 from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath, names_a_figure
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
@@ -14,6 +16,7 @@ from papernotes.markdown.slots import Filling
 from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.reading.model import Body, Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, root_from, search_url, url
+from papernotes.site.cited import Cited, web_address
 from papernotes.site.embeds import Embeds
 from papernotes.storage.model import FileFacts
 
@@ -40,10 +43,21 @@ class SlotFiller:
         self.files: dict[Address, FileFacts] = {}
         self.folders: dict[Address, str] = {}
         self.embeds = Embeds(catalogue, embedded, self.href, self.filling)
+        self.cited: dict[Address, Cited] = {}
+        """Of the pages that cite a paper."""
         self.tag_url: Callable[[str], str] = search_url
         """Until the listings know which tags have pages."""
 
+    def gather_citations(self, refs: tuple[Ref, ...], targets: list[Found], page: Address) -> None:
+        """Before any is filled, since a paper's label depends on the others."""
+        keys = list(self.embeds.keys_cited(refs, targets))
+        if keys and (cited := Cited(keys, self._catalogue.bibliography)).works:
+            self.cited[page] = cited
+        else:
+            self.cited.pop(page, None)
+
     def fillings(self, refs: tuple[Ref, ...], targets: list[Found], page: Address) -> list[Filling]:
+        self.gather_citations(refs, targets, page)
         return [self.filling(ref, found, page) for ref, found in zip(refs, targets, strict=True)]
 
     def link(self, link: Link, written_in: Note) -> Link:
@@ -77,6 +91,8 @@ class SlotFiller:
         match ref.kind, found.kind:
             case "citation", "note":
                 return f' <a class="our-note" href="{self.href(found, page)}">Our note</a>', ""
+            case "key" | "bracket", _:
+                return self._citation(ref, page)
             case "tag", "tag":
                 return f'<a class="inline-tag" href="{root_from(page)}{self.tag_url(ref.target)}">', "</a>"
             case "mention" | "citation" | "tag", _:
@@ -90,6 +106,22 @@ class SlotFiller:
             case "figure" | "embed", _:
                 return self._figure(ref, found, page), ""
         return self._link(ref, found, page)
+
+    def _citation(self, ref: Ref, page: Address) -> Filling:
+        """The readme's text may be on a category's page, and its references are on the home page."""
+        listed_on = page if page in self._note_pages else HOME
+
+        def href(paper: Paper, anchor: str) -> str:
+            if paper.note:
+                return self.href(Found("note", paper.note.path, paper.note.anchor), page)
+            elsewhere = "" if page == listed_on else relative_url(listed_on, page)
+            return escape(web_address(paper.facts)) or f"{elsewhere}#{quote(anchor, safe=':')}"
+
+        return self.cited[listed_on].filling(ref, href) if listed_on in self.cited else _NOTHING
+
+    @cached_property
+    def _note_pages(self) -> set[Address]:
+        return set(self._addresses.pages.values())
 
     def _link(self, ref: Ref, found: Found, page: Address) -> Filling:
         title = f' title="{escape(ref.attributes["title"])}"' if ref.attributes else ""

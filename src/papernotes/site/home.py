@@ -19,7 +19,8 @@ from papernotes.site.folders import Folders
 from papernotes.site.home_text import HomeText
 from papernotes.site.listings import ROWS_A_PAGE, Listings
 from papernotes.site.pages import Group, HomePage
-from papernotes.site.views import Views, count_read, summary
+from papernotes.site.references import add_references
+from papernotes.site.views import Views, count_read
 
 _MOST_ROWS_IN_FULL = 300
 _ROWS_IN_A_DIGEST = 60
@@ -44,6 +45,8 @@ class Home:
             category = self._owner(position)
             self._text_of[category] = self._text_of.get(category, "") + html
         self._move_anchors()
+        if readme:
+            views.filler.gather_citations(readme.refs, catalogue.targets[readme.path], HOME)
 
     @property
     def descriptions(self) -> dict[Category, Callable[[Address], str]]:
@@ -54,9 +57,9 @@ class Home:
         groups, more = self._groups()
         is_short = len(folders.pages) <= _MOST_PAGES
         pages = [note for note in folders.pages if is_short or "/" not in note.path][:_MOST_PAGES]
-        return HomePage(
+        page = HomePage(
             title=title,
-            description=summary(self._readme) if self._readme else "",
+            description=self._views.summary(self._readme) if self._readme else "",
             read=count_read(catalogue.papers),
             total=len(catalogue.papers),
             introduction=self._filled(self._text.introduction, HOME),
@@ -71,6 +74,8 @@ class Home:
             more_pages_url="" if is_short else url(folders.all_pages),
             has_diagram=bool(self._readme and self._readme.has_diagram) or self._views.filler.embeds.has_diagram(HOME),
         )
+        add_references(page, HOME, self._views)
+        return page
 
     def _groups(self) -> tuple[list[Group], Link | None]:
         """With the link to the rest, if they are the latest of a long diary."""

@@ -18,7 +18,8 @@ from papernotes.site.folders import Folders
 from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings
 from papernotes.site.pages import Connection, Group, Neighbour, NotePage
-from papernotes.site.views import Views, summary
+from papernotes.site.references import add_references
+from papernotes.site.views import Views
 
 _MOST_BACKLINKS = 12
 _MOST_NEIGHBOURS = 12
@@ -44,7 +45,7 @@ class NotePages:
         )
         page = NotePage(
             title=views.title(note),
-            description=summary(note),
+            description=views.summary(note),
             is_paper=paper is not None,
             facts=paper.facts if paper else note.facts,
             key=views.catalogue.citation_keys[paper] if paper else "",
@@ -66,6 +67,8 @@ class NotePages:
             else "",
             linked=[views.card(catalogue.notes[path]) for path in islice(linked, _MOST_PREVIEWS)],
         )
+        add_references(page, address, views)
+        page.citation_labels = views.filler.cited[address].labels if page.references else {}
         page.asides = [_aside(each) for each in note.set_aside]
         papers = (catalogue.paper_of[part.note.place] for part in note.parts)
         page.parts = [(each.note.anchor, catalogue.citation_keys[each], each.facts) for each in papers if each.note]

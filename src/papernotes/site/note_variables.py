@@ -5,7 +5,9 @@ from html import escape
 from typing import Any
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
+from papernotes.catalogue.cited import reworded
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Heading
@@ -44,7 +46,7 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
         "details": details,
         "as_written": as_written,
         "headings": body.headings,
-        "contents": _contents(body),
+        "contents": _contents(body, page),
         "title_anchor": body.title_anchor,
         "labels": labels,
         "meta": body.extra,
@@ -52,9 +54,11 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
     }
 
 
-def _contents(body: Body) -> list[Heading]:
+def _contents(body: Body, page: NotePage) -> list[Heading]:
     deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
-    return [heading for heading in body.headings if heading.level <= deepest]
+    shown = [heading for heading in body.headings if heading.level <= deepest]
+    labels = page.citation_labels
+    return [replace(heading, html=reworded(heading.html, labels)) for heading in shown] if labels else shown
 
 
 def _with_cite_buttons(html: str, page: NotePage) -> str:

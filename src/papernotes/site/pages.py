@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
+from papernotes.catalogue.cited import Label
 from papernotes.facts.model import Facts, Link
 from papernotes.markdown.slots import Filling
 
@@ -65,6 +66,22 @@ class Neighbour(Struct, frozen=True, array_like=True, gc=False):
     direction: Literal["in", "out", "both"]
 
 
+class Reference(Struct, frozen=True, array_like=True, gc=False):
+    """A paper that the page cites."""
+
+    anchor: str
+    authors: str
+    year: str
+    """Such as `2019a` or `n.d.`"""
+    title: str
+    place: str
+    link: str
+    url: str
+    """Of its note."""
+    byline: str
+    summary: str
+
+
 class Progress(Struct, frozen=True, array_like=True):
     name: str
     url: str
@@ -111,6 +128,8 @@ class HomePage(Page):
     folders: list[Progress]
     more_pages_url: str
     has_diagram: bool
+    references: list[Reference] = []
+    references_url: str = ""
 
 
 class NotePage(Page):
@@ -136,6 +155,10 @@ class NotePage(Page):
     """What the collection's habits took out of its facts, each under a label."""
     parts: list[tuple[str, str, Facts]] = []
     """The anchor, the key and the facts of each section that is a paper."""
+    references: list[Reference] = []
+    references_url: str = ""
+    """Of their BibTeX."""
+    citation_labels: dict[str, Label] = {}
     backlinks: list[Connection] = []
     more_backlinks_url: str = ""
     related: list[Connection] = []

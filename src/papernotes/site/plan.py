@@ -30,6 +30,7 @@ from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
 from papernotes.site.note_pages import NotePages
 from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
+from papernotes.site.references import reference_files
 from papernotes.site.search_files import search_files
 from papernotes.site.theme import DIAGRAM_FILES, Theme
 from papernotes.site.views import Views
@@ -101,6 +102,7 @@ class Plan:
             jobs.append(data_files.feed(views, self.site.title))
         for alias, note in self._redirects.items():
             jobs.append(page_job(alias, RedirectPage(title=views.title(note), url=views.url(note))))
+        jobs += reference_files(views)
         jobs += self._copies()
         citations = data_files.citation_files(views)
         search = search_files(views, keys, terms, self.site.table_url)

@@ -16,7 +16,7 @@ from papernotes.site.addresses import Addresses, url
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.pages import Card, Progress, Row
 
-_SUMMARY_LENGTH = 220
+SUMMARY_LENGTH = 220
 
 
 class Views:
@@ -40,9 +40,12 @@ class Views:
     def url(self, note: Note) -> str:
         return url(self.addresses.pages[note.path]) + (f"#{quote(note.anchor)}" if note.anchor else "")
 
+    def summary(self, note: Note) -> str:
+        return shorten(self.catalogue.with_citations_worded(note.facts.summary or note.excerpt, note), SUMMARY_LENGTH)
+
     def page_row(self, note: Note) -> Row:
         paper = self.catalogue.paper_of.get(note.place)
-        return self.rows[paper] if paper else Row(self.title(note), self.url(note), summary=summary(note))
+        return self.rows[paper] if paper else Row(self.title(note), self.url(note), summary=self.summary(note))
 
     def card(self, note: Note) -> Card:
         if note.place not in self._cards:
@@ -96,7 +99,7 @@ class Views:
             (*_own_link(paper, listed), *self.links(paper)) if entries else (),
             tuple(dict.fromkeys(tag for each in listed for tag in each.tags)),
             " · ".join(dict.fromkeys(entry.remark for entry in entries if entry.remark)),
-            summary(note) if note else "",
+            self.summary(note) if note else "",
             paper.is_read,
         )
 
@@ -118,10 +121,6 @@ def _own_link(paper: Paper, listed: list[Facts]) -> list[Link]:
     if not labelled and not paper.note and paper.facts.arxiv:
         return [Link("arXiv", arxiv_url(paper.facts.arxiv))]
     return labelled[:1]
-
-
-def summary(note: Note) -> str:
-    return shorten(note.facts.summary or note.excerpt, _SUMMARY_LENGTH)
 
 
 def count_read(papers: Sequence[Paper]) -> int:

@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Callable
+from typing import Protocol
+
+from msgspec.structs import replace
 
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.paths import names_a_figure
@@ -10,6 +12,7 @@ from papernotes.common.text import shorten
 from papernotes.markdown import slots
 from papernotes.markdown.inlines import WIKILINK
 from papernotes.markdown.model import Ref
+from papernotes.markdown.rendering.citations import citations_in
 from papernotes.markdown.rendering.html_text import attributes, in_prose, tags_in, text_with_tex
 
 _ANCHOR = re.compile(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
@@ -34,12 +37,18 @@ _SENTENCE_LENGTH = 280
 _REACH = 1500
 
 
+class Lines(Protocol):
+    def line_of(self, target: str) -> int: ...
+    def line_of_tag(self, tag: str) -> int: ...
+    def line_of_key(self, key: str) -> int: ...
+
+
 class Refs:
     """The refs of one note, numbered as its slots are."""
 
-    def __init__(self, line_of: Callable[[str], int], line_of_tag: Callable[[str], int], with_sentences: bool) -> None:
+    def __init__(self, lines: Lines, with_sentences: bool) -> None:
         """Only a link that can become a backlink needs its sentence."""
-        self._line_of, self._line_of_tag, self._with_sentences = line_of, line_of_tag, with_sentences
+        self._lines, self._with_sentences = lines, with_sentences
         self.all: list[Ref] = []
         self._has_sentence: set[str] = set()
 
@@ -50,6 +59,8 @@ class Refs:
     def mark(self, fragment: str) -> str:
         if "<img" in fragment:
             fragment = _LONE_FIGURE.sub(self._captioned, _IMAGE.sub(self._figure, fragment))
+        if "@" in fragment:
+            fragment = self._with_citations(fragment)
         if "[[" in fragment:
             fragment = in_prose(WIKILINK, self._wikilink)(fragment)
         if _MAY_HAVE_A_TAG.search(fragment):
@@ -89,29 +100,42 @@ class Refs:
         number = self.add(ref)
         return f"{slots.opening(number)}{text}{slots.closing(number)}"
 
+    def _with_citations(self, fragment: str) -> str:
+        pieces, done = [], 0
+        for start, end, ref in citations_in(fragment):
+            placed = ref
+            if ref.kind == "key":
+                sentence = self._sentence(fragment, (start, end), f"@{ref.target}")
+                placed = replace(ref, line=self._lines.line_of_key(ref.target), sentence=sentence)
+            pieces += [fragment[done:start], self._around(fragment[start:end], placed)]
+            done = end
+        return "".join([*pieces, fragment[done:]])
+
     def _tag(self, name: str, written: str) -> str:
-        return self._around(written, Ref("tag", name.rstrip("/-"), self._line_of_tag(name)))
+        return self._around(written, Ref("tag", name.rstrip("/-"), self._lines.line_of_tag(name)))
 
     def _term(self, match: re.Match[str]) -> str:
         term = " ".join(html.unescape(match["term"] or match["words"]).split())
         if len(term) < 2 or not any(map(str.isalpha, term)):
             return match[0]
         after = html.unescape(match[0][match.end("words") - match.start() :])
-        return self._around(match["words"], Ref("term", term, 0, self._sentence(match, term), {"after": after}))
+        return self._around(
+            match["words"], Ref("term", term, 0, self._sentence(match.string, match.span(), term), {"after": after})
+        )
 
-    def _sentence(self, link: re.Match[str], target: str) -> str:
+    def _sentence(self, fragment: str, span: tuple[int, int], target: str) -> str:
         """A backlink shows the first sentence only."""
         if not self._with_sentences or target in self._has_sentence:
             return ""
         self._has_sentence.add(target)
-        return sentence_around(link.string, *link.span())
+        return sentence_around(fragment, *span)
 
     def _figure(self, image: re.Match[str]) -> str:
         found = attributes(image[0])
         source = found.pop("src", "").strip()
         if "|" in found.get("alt", "") and (sized := _ALT_WITH_WIDTH.fullmatch(found["alt"])):
             found["alt"], found["width"] = sized.groups()
-        return slots.opening(self.add(Ref("figure", source, self._line_of(source), attributes=found)))
+        return slots.opening(self.add(Ref("figure", source, self._lines.line_of(source), attributes=found)))
 
     def _captioned(self, paragraph: re.Match[str]) -> str:
         caption = self.all[int(paragraph[3])].attributes.pop("title", "")
@@ -123,14 +147,16 @@ class Refs:
         target, alias = html.unescape(match["target"]).strip(), match["alias"]
         if not any(map(str.isalpha, target)) and not find_arxiv(target, bare=True):
             return match[0]  # A matrix, or a citation in double brackets.
-        line = self._line_of(target)
+        line = self._lines.line_of(target)
         if match["embed"]:
             size = re.fullmatch(r"(\d+)(?:x\d+)?", alias or "")
             given = {"width": size[1]} if size else {"alt": html.unescape(alias or "")}
             return slots.opening(self.add(Ref("embed", target, line, attributes=given)))
         if match.string[max(match.start() - 2, 0) : match.start()] in (" #", ">#", "\n#"):
             return self._around(match["target"], Ref("tag", target, line))  # Logseq's `#[[two words]]`.
-        return self._around(alias or match["target"], Ref("wikilink", target, line, self._sentence(match, target)))
+        return self._around(
+            alias or match["target"], Ref("wikilink", target, line, self._sentence(match.string, match.span(), target))
+        )
 
     def _link(self, anchor: re.Match[str]) -> str:
         found, inner = attributes(anchor[1]), anchor[2]
@@ -145,9 +171,9 @@ class Refs:
             return landing + inner
         if scheme and name != "file" and not _MAYBE_THIS_REPOSITORY.match(target):
             return landing + self._web_link(anchor, target, found.get("title", ""))
-        sentence = "" if target.startswith("#") else self._sentence(anchor, target)
+        sentence = "" if target.startswith("#") else self._sentence(anchor.string, anchor.span(), target)
         title = {"title": found["title"]} if "title" in found else {}
-        number = self.add(Ref("link", target, self._line_of(target), sentence, title))
+        number = self.add(Ref("link", target, self._lines.line_of(target), sentence, title))
         return f"{landing}{slots.opening(number)}{inner}{slots.closing(number)}"
 
     def _web_link(self, anchor: re.Match[str], target: str, title: str) -> str:
@@ -157,7 +183,7 @@ class Refs:
             inner, after = inner[: cut.start()], inner[cut.start() :]
             target = target[: len(target) - len(target.partition(html.unescape(inner))[2])]
         if paper := find_arxiv(target) or find_doi(target).lower():
-            self.add(Ref("mention", paper, 0, self._sentence(anchor, paper)))
+            self.add(Ref("mention", paper, 0, self._sentence(anchor.string, anchor.span(), paper)))
         titled = f' title="{html.escape(title)}"' if title else ""
         return f'<a href="{html.escape(target)}"{titled}>{inner}</a>{after}'
 

@@ -1,7 +1,7 @@
 """A document to finished HTML: convert, sanitise, set the formulas, then mark what needs other files."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection
 from functools import cached_property
 from html import escape
@@ -18,6 +18,7 @@ from papernotes.markdown.model import Flaw, Heading
 from papernotes.markdown.phrase import Phrase
 from papernotes.markdown.rendering.block_ids import with_block_anchors
 from papernotes.markdown.rendering.callouts import frame_callouts, with_callouts_marked
+from papernotes.markdown.rendering.citations import KEY, key_of, with_escapes_kept, with_keys_guarded
 from papernotes.markdown.rendering.code import DIAGRAM, highlight_code
 from papernotes.markdown.rendering.editor_marks import with_editor_marks
 from papernotes.markdown.rendering.engines import engine_for, may_give_raw_html
@@ -54,6 +55,20 @@ class _LinkLines:
     def line_of_tag(self, tag: str) -> int:
         return self._tag_lines.get(tag, 1)
 
+    def line_of_key(self, key: str) -> int:
+        lines = self._key_lines[key]
+        return self.header_line or (lines.popleft() if lines else self._last)
+
+    @cached_property
+    def _key_lines(self) -> dict[str, deque[int]]:
+        source = self._document.source
+        lines: dict[str, deque[int]] = defaultdict(deque)
+        header = {source.lines[row] for row in self._header_rows if row < len(source.lines)}
+        for key in KEY.finditer(source.text):
+            if not source.code.at(key.start()) and (line := source.line_at(key.start())) not in header:
+                lines[key_of(key)].append(line)
+        return lines
+
     @cached_property
     def _tag_lines(self) -> dict[str, int]:
         source = self._document.source
@@ -72,7 +87,7 @@ class ProseRenderer:
         self._typesetter = Typesetter(document.options.macros)
         self._link_lines = _LinkLines(document, header_rows)
         self.anchors = Anchors()
-        self.refs = Refs(self._link_lines.line_of, self._link_lines.line_of_tag, with_sentences)
+        self.refs = Refs(self._link_lines, with_sentences)
         self.headings: list[Heading] = []
         self.has_diagram = False
 
@@ -94,13 +109,13 @@ class ProseRenderer:
     def convert(self, markdown: str) -> str:
         options = self._document.options
         marked = with_callouts_marked(markdown, joins_quotes=options.markdown == "python-markdown")
-        html = engine_for(options)(marked).replace(EMPTY_COMMENT, "")
+        html = engine_for(options)(with_keys_guarded(marked)).replace(EMPTY_COMMENT, "")
         if may_give_raw_html(markdown, options):
             html = sanitise(html)
         elif html.count("<em>") + html.count("<strong>") > limits.NESTING_DEPTH:
             check_depth(html)
         html = with_block_anchors(with_editor_marks(frame_callouts(without_markers(html))))
-        return with_line_labels(html)
+        return with_line_labels(with_escapes_kept(html))
 
     def typeset(self, html: str, lifted: Lifted | None = None) -> str:
         try:

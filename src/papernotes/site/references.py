@@ -1,0 +1,47 @@
+"""Plans the references at a page's end, and the `.bib` file of just those."""
+
+from collections.abc import Iterator
+
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import Address
+from papernotes.common.text import shorten
+from papernotes.site.addresses import url
+from papernotes.site.cited import Cited, web_address
+from papernotes.site.jobs import Job, encode
+from papernotes.site.pages import HomePage, NotePage, Reference
+from papernotes.site.views import SUMMARY_LENGTH, Views, byline
+
+_MOST_AUTHORS = 10
+
+
+def add_references(page: HomePage | NotePage, address: Address, views: Views) -> None:
+    if cited := views.filler.cited.get(address):
+        page.references = [_reference(paper, cited, views) for paper in cited.works]
+        page.references_url = url(views.addresses.beside(address, ".bib"))
+
+
+def reference_files(views: Views) -> Iterator[Job]:
+    """Once the pages are planned."""
+    for address, cited in views.filler.cited.items():
+        yield Job(views.addresses.beside(address, ".bib"), "bibliography", encode(cited.entries()))
+
+
+def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:
+    work, note = cited.works[paper], paper.note
+    names = [str(name) for name in work.names[:_MOST_AUTHORS]]
+    if work.et_al or len(names) < len(work.names):
+        authors = f"{', '.join(names)} et al."
+    else:
+        authors = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    abstract = shorten(paper.entries[0].abstract, SUMMARY_LENGTH) if paper.entries else ""
+    return Reference(
+        anchor=cited.anchors[paper],
+        authors=authors,
+        year=cited.label_of[paper].when,
+        title=work.title,
+        place=work.place,
+        link=web_address(paper.facts),
+        url=views.url(note) if note else "",
+        byline=byline(paper.facts),
+        summary=(note and views.summary(note)) or abstract,
+    )
