@@ -247,6 +247,8 @@ def test_a_note_is_not_cited_as_the_paper_that_it_builds_on(site_of, quoted, kin
     [
         ({"README.md": '- Roe, Ann, and Bo Li. "Fast Kites." Neural Computation 9.8 (1997): 1735-1780.'}, "article", {"journal": "Neural Computation", "volume": "9", "number": "8", "pages": "1735--1780", "year": "1997"}),
         ({"README.md": "- Roe, A., & Li, B. (1997). Fast Kites. Wind Science, 9(8), 17–35."}, "article", {"journal": "Wind Science", "volume": "9", "number": "8", "pages": "17--35", "year": "1997"}),
+        ({"k.md": "---\ntitle: Fast Kites\nvenue: Wind Review 23, 3 (August 2004), 777–786\n---\nGood."}, "article", {"journal": "Wind Review", "volume": "23", "number": "3", "pages": "777--786", "year": "2004"}),
+        ({"k.md": "---\ntitle: Fast Kites\nvenue: Proceedings of the Wind Conference (WC). ACM, Article 13, 1–4, 2015\n---\nGood."}, "inproceedings", {"booktitle": "Proceedings of the Wind Conference (WC)", "pages": "1--4", "year": "2015"}),
         ({"README.md": '- A. Roe and B. Li, "Fast Kites," Wind Letters, vol. 9, no. 8, pp. 17-35, 1997.'}, "article", {"journal": "Wind Letters", "volume": "9", "number": "8", "pages": "17--35", "year": "1997"}),
         ({"README.md": '- Roe, Ann, and Bo Li. "Fast Kites." In Proceedings of the IEEE International Conference on Computer Vision, pp. 4705-4713. 2015.'}, "inproceedings", {"booktitle": "Proceedings of the IEEE International Conference on Computer Vision", "pages": "4705--4713", "year": "2015"}),
         ({"k.md": "---\ntitle: Fast Kites\njournal: Wind\nvolume: 9\nissue: 8\npages: 17-35\npublisher: Air\n---\nGood."}, "article", {"journal": "Wind", "volume": "9", "number": "8", "pages": "17--35", "publisher": "Air"}),

@@ -100,14 +100,19 @@ def _kind_and_place(facts: Facts) -> tuple[str, dict[str, str]]:
     }
     if is_conference(facts.venue):
         return "inproceedings", {"booktitle": name} | details
-    if facts.venue and (is_journal(facts.venue) or volume or facts.is_journal):
+    if facts.venue and (is_journal(facts.venue) or facts.is_journal or (volume and not typed.is_in_a_book)):
         return "article", {"journal": name} | details
     return "misc", {"howpublished": facts.venue} | details
 
 
 def _is_spelled_out(container: str, venue: str) -> bool:
     """`Proceedings of the IEEE International Conference on Computer Vision`, but not `ICCV 2019 (oral)`."""
-    return bool(_STARTS_A_FULL_NAME.match(container)) and container.count(" ") >= 3 and not covers(venue, container)
+    return (
+        bool(_STARTS_A_FULL_NAME.match(container))
+        and container.count(" ") >= 3
+        and not covers(venue, container)
+        and container.count("(") == container.count(")")
+    )
 
 
 def _lacks(record: Record) -> str:

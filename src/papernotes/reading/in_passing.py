@@ -146,7 +146,7 @@ def _closeness(entry: Record, known: Facts, title: str) -> float:
     # A heading may add a label or a short name, but `Improved Fast Kites` is not `Fast Kites`.
     is_a_part = any(words(part) == its for part in _BETWEEN_PARTS.split(title))
     added = set(typed) - set(its) - _WORDS_OF_A_HEADING
-    is_sequel = added and set(its) <= set(typed) and not is_a_part and not HAS_CJK.search(title)
+    is_sequel = added and f" {' '.join(its)} " in f" {' '.join(typed)} " and not is_a_part and not HAS_CJK.search(title)
     if is_sequel or not similar_titles(entry.title, title):
         return 0
     return 1 + len(set(typed) & set(its)) / len({*typed, *its}) / 2
