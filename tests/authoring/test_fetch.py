@@ -225,6 +225,17 @@ def test_two_notes_on_one_paper_share_an_entry_and_keep_their_keys(collection):
     assert (len(records(collection)), [paper["key"] for paper in collection.build().papers]) == (1, before)
 
 
+def test_a_paper_that_is_only_cited_by_its_id(three, services):
+    survey = "---\ntype: page\n---\n# Survey\n\nSee [@arxiv:1901.00010; @doi:10.1234/Gliders].\n"
+    listing(three).write({"survey.md": survey + "\nAnd [@arxiv:1901.00099].\n", "drafts/a.md": "[@arxiv:1905.00001]"})
+    services.down = {"s2": UNAVAILABLE}
+    assert "survey.md:8: warning: 1901.00099 is unknown" in fetch(three).stderr
+    services.down = {}
+    fetch(three.write({"survey.md": survey}))
+    assert (records(three)["Fast Kites"].pages, "1905" in str(services.requests)) == ("10–19", False)
+    assert "Roe and Li 2020" in three.build("--strict").prose("survey.html").text()
+
+
 def test_refresh_finds_where_a_preprint_has_since_appeared(collection, services):
     fetch(listing(collection, KITES))
     key = records(collection)["Fast Kites"].key

@@ -66,9 +66,7 @@ class Linker:
             return _NOWHERE, None
         message = f"no published paper or .bib entry has the key '@{shorten(ref.target, 80)}'"
         is_an_id = ref.target.lower().startswith(("arxiv:", "doi:"))
-        fix = (
-            "add the paper with 'notes new'" if is_an_id else "add it to a .bib file, or write \\@ if it is no citation"
-        )
+        fix = "run `notes fetch`" if is_an_id else "add it to a .bib file, or write \\@ if it is no citation"
         problem = Problem(note.path, ref.line, "warning", "unknown-key", message, fix)
         return _NOWHERE if is_an_id else Found("unknown-key", ref.target), problem
 

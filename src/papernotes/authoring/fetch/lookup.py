@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from papernotes.authoring.fetch.answers import Kind, Question
 from papernotes.authoring.fetch.entries import Fetched
 from papernotes.authoring.fetch.titles import FEWEST_IN_A_PHRASE, certain_match, could_be_certain, phrase_of
+from papernotes.authoring.fetch.wanted import Place
 from papernotes.authoring.sources.scholar import Work
 from papernotes.catalogue.identity import contradiction
 from papernotes.catalogue.merge import facts_of
@@ -25,9 +26,11 @@ _OF_THE_VENUE = ("journal", "booktitle", "year", "volume", "number", "pages")
 
 
 class Lookup:
-    def __init__(self, paper: Paper, key: str, written: Fetched | None, known: Mapping[Question, Any]) -> None:
+    def __init__(
+        self, paper: Paper, key: str, written: Fetched | None, known: Mapping[Question, Any], cited_at: Place | None
+    ) -> None:
         self.paper, self.key, self.written = paper, written.record.key if written else key, written
-        self._known, self._as_typed = known, replace(paper, entries=[])
+        self._known, self._cited_at, self._as_typed = known, cited_at, replace(paper, entries=[])
         self._typed = self._as_typed.facts = facts_of(self._as_typed) if paper.entries else paper.facts
         self._follows_dois = bool(written and "doi" in written.sources | written.awaiting)
         self.update()
@@ -107,7 +110,8 @@ class Lookup:
     def _report(self, field: str, name: str, kind: str, message: str, fix: str = "") -> None:
         """Only of an id that the user typed, and so can correct."""
         if name and name == getattr(self._typed, field):
-            self.problems.append(Problem(*place_of(self._as_typed, field), "warning", kind, message, fix))
+            place = self._cited_at or place_of(self._as_typed, field)
+            self.problems.append(Problem(*place, "warning", kind, message, fix))
 
 
 def work_name(arxiv: str, doi: str) -> str:

@@ -14,15 +14,12 @@ from papernotes.authoring.fetch.asking import Asker
 from papernotes.authoring.fetch.cited import Citable
 from papernotes.authoring.fetch.entries import Fetched, read_fetched
 from papernotes.authoring.fetch.lookup import Lookup, work_name
+from papernotes.authoring.fetch.wanted import public_papers
 from papernotes.authoring.fetch.writer import Writer
 from papernotes.authoring.sources.scholar import Work
-from papernotes.authoring.unpublished import unpublished_papers
-from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.citing import made_key
-from papernotes.catalogue.identity import Identities
 from papernotes.catalogue.library import RECORDS_FILE
 from papernotes.catalogue.model import Paper
-from papernotes.common.paths import NOTE_FILE
 from papernotes.common.problems import Problem
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.pipeline.load import Progress, load_catalogue
@@ -64,13 +61,14 @@ class _Run:
         self._lookups: list[Lookup] = []
         self._settled: list[Fetched] = []
         """Our entries that lack nothing, but may cite a paper that is new."""
-        for paper in _public_papers(project, catalogue):
+        for paper, cited_at in public_papers(project, catalogue).items():
             entry = paper.entries[0] if paper.entries else None
             written = self._writer.ours.get(entry.record.key) if entry and entry.path == RECORDS_FILE else None
             if written and not (refresh or written.awaiting or (thorough and _lacks_its_publisher(written))):
                 self._settled.append(written)
             elif written or not paper.facts.bibtex:
-                self._lookups.append(Lookup(paper, catalogue.citation_keys[paper], written, self._known))
+                key = catalogue.citation_keys.get(paper, "")
+                self._lookups.append(Lookup(paper, key, written, self._known, cited_at))
         # Of two that prove to be one work, the first names the entry. The other's key has an ending, and keeps it.
         self._lookups.sort(key=lambda lookup: lookup.key != made_key(lookup.paper.facts))
         unfinished = [lookup for lookup in self._lookups if lookup.open]
@@ -147,18 +145,3 @@ class _Run:
 
 def _lacks_its_publisher(written: Fetched) -> bool:
     return bool(written.record.doi) and "doi" not in written.sources
-
-
-def _public_papers(project: Project, catalogue: Catalogue) -> Iterator[Paper]:
-    """The catalogue has no drafts, but an index may list the paper that one is about."""
-    drafts = Identities(unpublished_papers(project, catalogue))
-    withheld = {
-        (path, ref.line)
-        for path, note in catalogue.notes.items()
-        for ref, found in zip(note.refs, catalogue.targets[path], strict=True)
-        if found.kind == "private" and NOTE_FILE.search(found.path)
-    }
-    for paper in catalogue.papers:
-        lines = ((path, line) for path, entry in paper.listings for line in range(entry.line, entry.last_line + 1))
-        if paper.note or (withheld.isdisjoint(lines) and not drafts.find(paper.facts)):
-            yield paper
