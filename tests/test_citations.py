@@ -91,9 +91,9 @@ def test_the_references_are_sorted_and_told_apart(survey):
         "So (Roe and Li 2019b, 2019a) and van der Berg et al. (2018), and (Roe and Li 2019b)."
     ]
     assert site.texts("s.html", ".references li") == [
-        "Ann Roe and Bo Li (2019a). Brisk Gliders.",
-        "Ann Roe and Bo Li (2019b). Fast Kites. Wind, 3, 1–9. Our note",
-        "Jo van der Berg, Bo Li and Xi Wu (2018). Sails. Wind.",
+        "Roe, Ann, and Bo Li (2019a). Brisk Gliders.",
+        "Roe, Ann, and Bo Li (2019b). Fast Kites. Wind, 3, 1–9. Our note",
+        "van der Berg, Jo, Bo Li and Xi Wu (2018). Sails. Wind.",
     ]
 
 
@@ -103,6 +103,16 @@ def test_the_bib_has_just_the_cited_under_the_keys_typed(survey):
     assert keys_in(bibtex) == ["A1", "arxiv:1801.00010", "roe2019"]
     assert not any(b"zanzibar" in content.lower() for content in snapshot(site.folder).values())
     assert [paper["title"] for paper in site.papers] == ["Fast Kites"]
+
+
+def test_a_page_s_bib_takes_no_other_file_s_place(survey):
+    page = "---\ntype: page\n---\nSo [@wu.b], from [my library](refs.bib)."
+    site = survey("So.", refs=page, papers=page)
+    for address in ("refs.html", "papers.html"):
+        link = site.page(address).css_first(".references [download]")
+        assert keys_in(site.read(link.attributes["href"])) == ["wu.b"]
+    assert keys_in(site.read("papers.bib")) == ["roe2019"]
+    assert "twin" in keys_in(site.read(site.prose("refs.html").css("a")[-1].attributes["href"]))
 
 
 def test_a_citation_is_worded_wherever_its_sentence_is_shown(survey):

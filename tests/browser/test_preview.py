@@ -107,6 +107,16 @@ def test_a_page_follows_the_note_that_it_embeds(collection):
         wait_for(address, "/k.html", "Second.")
 
 
+def test_a_page_follows_its_citations_and_the_library(collection):
+    entry = "@book{roe, author={Roe, Ann}, title={All Kites}, year=2019}"
+    with serving(collection.write({"k.md": LONG, "refs.bib": entry})) as address:
+        collection.write({"k.md": LONG + "So [@roe]."})
+        wait_for(address, "/k.html", "Roe 2019")
+        collection.write({"refs.bib": entry.replace("2019", "2021")})
+        wait_for(address, "/k.html", "Roe 2021")
+        wait_for(address, "/k.bib", "2021")
+
+
 def test_it_serves_only_the_site_under_its_base_path_and_its_own_name(collection):
     collection.write({"k.md": "# Kites", "secret.txt": "secret", "notes.toml": 'base_url = "https://a.org/wind"'})
     with serving(collection) as address:
