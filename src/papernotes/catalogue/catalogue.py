@@ -51,7 +51,7 @@ class Catalogue:
         published = {path: with_named_record(self.vaults.tagged(note), library) for path, note in published.items()}
         links = EntryLinks(published, self.files)
         published = with_habits(published, links)
-        roles = Roles(published, links, is_chosen)
+        roles = Roles(published, links, self.vaults, is_chosen)
         self.roles = {path: roles.of(note) for path, note in published.items()}
         self.notes = {path: in_role(note, self.roles[path]) for path, note in published.items()}
         self.join = Join(self.notes, self.files)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files
@@ -18,18 +18,19 @@ from papernotes.reading.model import Note
 
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|by|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
-    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete"
+    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|past|previous|archives?|updated|weekly|daily|i|have"
     "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:organi[sz]ed|sorted|grouped)-by-[a-z]+"
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")
 _ASIDE = re.compile(r"\s?[(（][^()（）]*[)）]$")
 _AFTER_A_TOPIC = re.compile(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$", re.IGNORECASE)
 _NUMBERED = re.compile(r"[A-Z][a-z]{3,} #?\d{1,2}")
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,3}", re.IGNORECASE)
 _DEEPEST = 8
 
 Name = tuple[str, str]
@@ -137,7 +138,24 @@ class Categories:
             index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
             titles = (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, ""))
             title = next((name for each in titles if (name := category_name(each)) and not _names_no_topic(name)), "")
-            yield title or name_as_title(category_name(written)), ""
+            yield title or self._as_in_titles(name_as_title(category_name(written)), written), ""
+
+    def _as_in_titles(self, name: str, written: str) -> str:
+        """`nerf/` is NeRF, if the papers' titles spell it so."""
+        if not written.islower():
+            return name
+        return " ".join(
+            self._spellings.get(word.lower()) or (word.upper() if _INITIALS.fullmatch(word) else word)
+            for word in name.split()
+        )
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        written = Counter(word for note in self._notes.values() for word in re.findall(r"\w+", note.facts.title))
+        usual = {word.lower(): word for word, _ in reversed(written.most_common())}
+        # A title may be in capitals all through, so a long word or one use shows nothing.
+        short = (word for word in usual.values() if 1 < len(word) < 6 and written[word] > 1)
+        return {word.lower(): word for word in short if word[0].isupper() and not word[1:].islower()}
 
     def _holds_everything(self, folder: str) -> bool:
         """Then it is no category, unless its readme lists papers."""

@@ -33,6 +33,12 @@ class EntryLinks:
         return listed
 
     @cached_property
+    def chapters(self) -> set[SourcePath]:
+        """The files that an index links to from above a list of others."""
+        lines = {(index.path, each.line) for index in self._notes.values() for each in index.sections if each.target}
+        return {path for index, entry, path in self.all if path and (index.path, entry.line) in lines}
+
+    @cached_property
     def _by_path(self) -> dict[SourcePath, list[tuple[Note, Entry]]]:
         by_path = defaultdict(list)
         for index, entry, path in self.all:

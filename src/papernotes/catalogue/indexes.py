@@ -39,7 +39,8 @@ def _linked_in(index: Note, files: Files) -> list[SourcePath]:
 
 
 def _lists_only_papers(note: Note) -> bool:
-    return sum(entry.scholarly for entry in note.entries) * 2 > len(note.entries)
+    """A blog's post may do so too."""
+    return sum(entry.scholarly for entry in note.entries) * 2 > len(note.entries) and not note.file_facts.date
 
 
 def _deepest_first(item: tuple[str, SourcePath]) -> list[str]:

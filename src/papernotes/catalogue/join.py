@@ -20,6 +20,7 @@ from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import similar_titles
 from papernotes.facts.model import Facts, Link
+from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
 from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lineage
 
@@ -138,6 +139,8 @@ class Join:
         """The text of a section on a paper lists nothing."""
         in_parts = {line for part in index.parts for line in range(part.line, part.last_line + 1)}
         entries = [entry for entry in index.entries if not entry.is_aside and entry.line not in in_parts]
+        if index is not self.home and not index.signs.is_list:
+            return [entry for entry in entries if entry.targets or entry.scholarly]
         # Beside a book's outline, the readme is its cover.
         return [entry for entry in entries if entry.targets] if self._outline and index is self.home else entries
 
@@ -147,7 +150,9 @@ class Join:
             found = follow(target, index, self._files)
             if paper := self._paper_at(found):
                 return paper
-            leads_to.add("absent" if _is_absent_note(found) else found.kind)
+            # In a vault, any term may be a link to a page that isn't written yet.
+            is_term = target.startswith(WIKI) and len(entry.facts.title.split()) < 4 and index is not self.home
+            leads_to.add("absent" if _is_absent_note(found) and not is_term else found.kind)
         facts = entry.facts
         is_chapter = entry.line in chapters
         if is_chapter or (

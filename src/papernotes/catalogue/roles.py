@@ -3,40 +3,29 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from papernotes.catalogue.entry_links import EntryLinks
+from papernotes.catalogue.evidence import (
+    FOLDERS_OF_PAPERS,
+    LIKE_A_PAGE,
+    Role,
+    is_a_days_entry,
+    is_a_form,
+    is_for_pages,
+    is_like_a_title,
+    page_by_its_own_word,
+    sign_of_a_paper,
+)
+from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import counted, slug
-from papernotes.facts.dates import date_or_nothing
-from papernotes.facts.links import is_scholarly
 from papernotes.reading.model import Note
 
-_NAMES_OF_PAGES = frozenset(
-    "about about-me todo to-do changelog log glossary faq contact cv resume links resources tags archive archives"
-    " categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于".split()
-)
-_FOLDERS_OF_PAGES = re.compile(
-    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?"
-    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
-)
-_FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
-_PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
-_LIKE_A_PAGE = re.compile(
-    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$"
-)
-_KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
 _UNLIKELY = 0.05
-
-
-class Role(NamedTuple):
-    kind: Literal["paper", "digest", "index", "page"]
-    """A digest has notes on several papers."""
-    why: str
-    """It continues the sentence "It is a page, since …"."""
 
 
 class _Folder(NamedTuple):
@@ -51,12 +40,12 @@ class _Folder(NamedTuple):
 
 class Roles:
     def __init__(
-        self, notes: dict[SourcePath, Note], links: EntryLinks, is_chosen: Callable[[str], bool] | None
+        self, notes: dict[SourcePath, Note], links: EntryLinks, vaults: Vaults, is_chosen: Callable[[str], bool] | None
     ) -> None:
         """`is_chosen` is the `papers` setting."""
-        self._notes, self._links, self._is_chosen = notes, links, is_chosen
+        self._notes, self._links, self._vaults, self._is_chosen = notes, links, vaults, is_chosen
         self._files_below = Counter(path[: slash.start()] for path in notes for slash in re.finditer("/", path))
-        self._signs = {path: _sign_of_a_paper(note) for path, note in notes.items() if self._may_be_a_note(note)}
+        self._signs = {path: sign_of_a_paper(note) for path, note in notes.items() if self._may_be_a_note(note)}
         in_folder: dict[str, list[bool]] = defaultdict(list)
         for path, sign in self._signs.items():
             in_folder[self._folder_of(notes[path])].append(bool(sign))
@@ -73,7 +62,7 @@ class Roles:
         if note.parts:
             return self._of_sections(note)
         if note.path not in self._signs:
-            return self._as_a_list(note) or Role("page", "it is mainly a list")
+            return self._as_a_note_of_links(note) or self._as_a_list(note) or Role("page", "it is mainly a list")
         if self._is_chosen:
             return Role("paper", "the 'papers' setting names it")
         role = self._by_its_own_word(note) or self._by_the_index(note)
@@ -93,13 +82,20 @@ class Roles:
         """Where each paper has a folder of its own, its neighbours are in the one above."""
         folder = note.path.rpartition("/")[0]
         is_its_own = note.kind == "index" or (self._files_below[folder] == 1 and folder.count("/") > 0)
-        return folder.rpartition("/")[0] if is_its_own and not _is_for_pages(note.path) else folder
+        return folder.rpartition("/")[0] if is_its_own and not is_for_pages(note.path) else folder
 
     @staticmethod
     def _as_a_list(note: Note) -> Role | None:
         if note.kind == "index":
             return Role("index", "it is a readme")
-        return _page_by_its_own_word(note) or (Role("index", "it is mainly a list") if note.signs.is_list else None)
+        return page_by_its_own_word(note) or (Role("index", "it is mainly a list") if note.signs.is_list else None)
+
+    def _as_a_note_of_links(self, note: Note) -> Role | None:
+        """A note may be little more than further reading."""
+        for index, entry in self._links.of(note.path):
+            if entry.facts.link and entry.scholarly and not any(each.targets for each in note.entries):
+                return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
+        return None
 
     def _of_sections(self, note: Note) -> Role:
         """Among many notes with files of their own, such a file is a survey."""
@@ -115,14 +111,18 @@ class Roles:
         return self._as_a_list(note) or Role("page", "its sections name papers, but here notes have files of their own")
 
     def _by_its_own_word(self, note: Note) -> Role | None:
-        sign, as_a_page = self._signs[note.path], _page_by_its_own_word(note)
+        if is_a_form(note):
+            return Role("page", "its title is yet to be filled in")
+        sign, as_a_page = self._signs[note.path], page_by_its_own_word(note)
         is_among_notes = self._folders[self._folder_of(note)].share >= 0.5
         if sign and (is_among_notes or not as_a_page):
             return Role("paper", f"it {sign}")
         # A `journal/` of notes on papers is no diary.
-        return None if is_among_notes and _is_for_pages(note.path) and not note.signs.calls_itself_page else as_a_page
+        return None if is_among_notes and is_for_pages(note.path) and not note.signs.calls_itself_page else as_a_page
 
     def _by_the_index(self, note: Note) -> Role | None:
+        if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
+            return Role("page", "it opens a chapter of the index")
         for index, entry in self._links.of(note.path):
             if entry.scholarly or (index.path, entry.run) in self._runs_of_papers:
                 return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
@@ -133,29 +133,32 @@ class Roles:
         above = self._folder_of(note)
         readmes = self._readmes_in[above]
         are_named = sum(bool(self._signs[each.path]) for each in readmes) * 2 >= len(readmes) > 1
-        are_the_notes = _FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._folders[above].total
+        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._folders[above].total
         is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
-        return Role("paper", "each paper has a folder of its own here") if is_paper else None
+        why = "each paper has a folder of its own here"
+        return Role("paper", why) if is_paper or self._are_all_in_readmes else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
         folder = self._folders[name]
-        if not (note.text_length or note.facts.title or _is_like_a_title(note)) and self._usual_share > 0.7:
+        if not (note.text_length or note.facts.title or is_like_a_title(note)) and self._usual_share > 0.7:
             return Role("page", "it is empty")
-        if _LIKE_A_PAGE.search(slug(note.file_facts.title)) or _is_a_days_entry(note):
+        if LIKE_A_PAGE.search(slug(note.file_facts.title)) or is_a_days_entry(note):
             stands_out = folder.share >= 0.5
         else:
-            stands_out = folder.share >= 0.85 and folder.total >= 12 and not _FOLDERS_OF_PAPERS.search(name.lower())
+            stands_out = folder.share >= 0.85 and folder.total >= 12 and not FOLDERS_OF_PAPERS.search(name.lower())
         why = f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
-        return Role("page", why) if stands_out and not (_is_like_a_title(note) or note.facts.authors) else None
+        return Role("page", why) if stands_out and not (is_like_a_title(note) or note.facts.authors) else None
 
     def _by_its_folder(self, note: Note) -> Role:
         name = self._folder_of(note)
         folder = self._folders[name]
-        is_apart = self._has_folder_for_papers and not _FOLDERS_OF_PAPERS.search(name.lower())
+        is_apart = self._has_folder_for_papers and not FOLDERS_OF_PAPERS.search(name.lower())
         is_unlike = is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
-        has_titles = _is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
-        if folder.share < 0.15 and is_unlike and not has_titles:
+        has_titles = is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
+        if folder.share < 0.3 and folder.naming >= 5 and self._vaults.hold(note) and not is_like_a_title(note):
+            return Role("page", "in this vault, notes on papers say which paper, and it doesn't")
+        if folder.share < 0.15 and is_unlike and not (has_titles or is_like_a_title(note, 7)):
             return Role("page", "its folder shows no sign of papers, where others do")
         return Role(
             "paper", "files beside it name their papers" if folder.naming else "nothing sets it apart from a note"
@@ -167,6 +170,17 @@ class Roles:
         for note in (self._notes[path] for path in self._signs):
             readmes[self._folder_of(note)] += [note] if note.kind == "index" else []
         return readmes
+
+    @cached_property
+    def _are_all_in_readmes(self) -> bool:
+        count = sum(map(len, self._readmes_in.values()))
+        return count >= 5 and count * 3 >= len(self._signs) * 2
+
+    @cached_property
+    def _names_of_chapters(self) -> set[str]:
+        """Where chapters open with a `summary.md`, so does one with nothing in it yet."""
+        names = Counter(path.rpartition("/")[2] for path in self._links.chapters if self._notes[path].kind != "index")
+        return {name for name, count in names.items() if count > 1}
 
     @cached_property
     def _own_files(self) -> int:
@@ -186,13 +200,13 @@ class Roles:
     @cached_property
     def _has_folder_for_papers(self) -> bool:
         return any(
-            folder.share >= 0.3 and _FOLDERS_OF_PAPERS.search(name.lower()) for name, folder in self._folders.items()
+            folder.share >= 0.3 and FOLDERS_OF_PAPERS.search(name.lower()) for name, folder in self._folders.items()
         )
 
     @cached_property
     def _titled_share(self) -> dict[str, float]:
         titled = Counter(
-            self._folder_of(self._notes[path]) for path in self._signs if _is_like_a_title(self._notes[path])
+            self._folder_of(self._notes[path]) for path in self._signs if is_like_a_title(self._notes[path])
         )
         return {name: titled[name] / folder.total for name, folder in self._folders.items()}
 
@@ -213,58 +227,3 @@ def in_role(note: Note, role: Role) -> Note:
     kind = "page" if note.kind == "paper" else note.kind
     signs = replace(note.signs, is_list=note.signs.is_list and role.kind == "index")
     return replace(note, kind=kind, signs=signs, parts=note.parts if role.kind == "digest" else ())
-
-
-def _sign_of_a_paper(note: Note) -> str:
-    own, named = note.facts, note.file_facts
-    is_linked = any(
-        is_scholarly(url) or url.lower().endswith(".pdf") for url in (own.link, *(each.url for each in own.links))
-    )
-    signs = {
-        "gives an arXiv id or a DOI": own.arxiv or own.doi or named.arxiv,
-        "gives a venue": own.venue or (named.venue and note.kind != "index"),
-        "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
-        "links to a paper": is_linked,
-        "has a paper's id or BibTeX": own.id or named.id or own.bibtex or own.citekey or named.citekey,
-        f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
-    }
-    return next((sign for sign, is_there in signs.items() if is_there), "")
-
-
-def _page_by_its_own_word(note: Note) -> Role | None:
-    if note.signs.calls_itself_page and not (
-        note.signs.is_list and note.signs.calls_itself_page.endswith(_KINDS_OF_LIST)
-    ):
-        return Role("page", f"it says '{note.signs.calls_itself_page}'")
-    name = slug(note.file_facts.title)
-    if (
-        (name in _NAMES_OF_PAGES and not note.signs.is_list)
-        or _PART_OF_A_COURSE.match(name)
-        or _is_not_found_page(note)
-    ):
-        return Role("page", "its name is a page's")
-    return Role("page", "its folder is named for pages") if _is_for_pages(note.path) else None
-
-
-def _is_for_pages(path: str) -> bool:
-    return any(map(_is_named_for_pages, path.split("/")[:-1]))
-
-
-@cache
-def _is_named_for_pages(folder: str) -> bool:
-    return bool(_FOLDERS_OF_PAGES.fullmatch(slug(folder)))
-
-
-def _is_like_a_title(note: Note) -> bool:
-    title = note.facts.title or note.file_facts.title
-    return len(re.findall("[A-Za-z]{2,}", title)) >= 4 and not _LIKE_A_PAGE.search(slug(title))
-
-
-def _is_a_days_entry(note: Note) -> bool:
-    return bool(date_or_nothing((note.facts.title or note.file_facts.title).replace(" ", "-")))
-
-
-def _is_not_found_page(note: Note) -> bool:
-    """Where notes are numbered, `404.md` is a note like the rest."""
-    words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
-    return note.file_facts.title == "404" and ("not found" in words or "404.html" in words)

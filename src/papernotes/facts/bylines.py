@@ -1,5 +1,7 @@
 """A paper's authors with where and when it appeared, and no title."""
 
+from collections.abc import Sequence
+from papernotes.facts.claims import Claim
 import re
 from typing import NamedTuple
 
@@ -99,3 +101,11 @@ def _around_a_venue(text: str) -> Byline | None:
         return Byline(authors, venue) if len(authors.names) > 1 or authors.et_al else None
     word, _, rest = text.partition(", ")
     return Byline(venue=venue) if word.isalpha() and all(venue := exact_venue(rest)) else None
+
+
+def without_citation(title: str) -> tuple[str, Sequence[Claim]]:
+    """`Fast Kites (Roe et al., 2019)`"""
+    rest, _, cited = title.replace("（", "(").rpartition("(")
+    byline = read_byline(cited[:-1]) if rest and "et al" in cited and cited.endswith((")", "）")) else None
+    found = byline_finding(byline, cited) if byline else Finding()
+    return (title[: len(rest)].rstrip(), found.claims) if found.is_whole else (title, ())

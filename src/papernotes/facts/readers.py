@@ -10,6 +10,7 @@ from papernotes.facts.authors import Authors, labelled_authors
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.links import button_claims, title_link_claims
+from papernotes.facts.bylines import without_citation
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.facts.vocabulary import NOTHING, is_link_word
 from papernotes.markdown.inlines import parse_phrase
@@ -17,6 +18,7 @@ from papernotes.markdown.phrase import Phrase
 
 _TAG_SEPARATOR = re.compile(r"(\([^()]*\)|（[^（）]*）|\$[^$]*\$)|[,，;；、|·]|\s/\s|\s(?=#\w)")
 _NUMBER_OR_RANGE = re.compile(r"[A-Za-z]?\d{1,7}(?: ?[–-]+ ?[A-Za-z]?\d{1,7})?")
+_YEAR_LAST = re.compile(r"(?:, ?| \()((?:19|20)\d\d)\)?\.?$")
 _AROUND_AN_ARXIV_ID = re.compile(r"arxiv|v\d+", re.IGNORECASE)
 
 
@@ -46,14 +48,19 @@ def title(value: Phrase) -> Finding:
 
 
 def title_as_typed(items: list[str], _is_list: bool) -> Sequence[Claim]:
-    return title(parse_phrase(items[0])).claims if items[0].startswith("http") else claim("title", tidy_title(items[0]))
+    if items[0].startswith("http"):
+        return title(parse_phrase(items[0])).claims
+    text, around = without_citation(items[0])
+    return [*claim("title", tidy_title(text)), *around]
 
 
 def authors(value: Phrase) -> Finding:
     text = value.without(value.marked("raised"), "").plain
-    found = labelled_authors(text)
+    dated = _YEAR_LAST.search(text, max(len(text) - 9, 0))
+    names = text[: dated.start()] if dated else text
+    found, when = labelled_authors(names), claim("year", int(dated[1]) if dated else 0, Strength.LOOSE)
     is_whole = bool(found.names) and covers(" ".join(found.names), text) and not value.has_named_link
-    return Finding(authors_claims(found), is_whole)
+    return Finding(authors_claims(found) + (when if found.names else []), is_whole)
 
 
 def listed_authors(items: list[str], is_list: bool) -> Sequence[Claim]:

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
-from papernotes.common.text import HAS_CJK, covers, tidy_title
+from papernotes.common.text import HAS_CJK, covers, tidy_title, undecorated
 from papernotes.facts.authors import evident_authors
-from papernotes.facts.bylines import byline_finding, read_byline
+from papernotes.facts.bylines import without_citation
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
 from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.links import button_claims, title_link_claims
@@ -27,6 +27,11 @@ _DATE_FIRST = re.compile(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+
 _YEAR_FIRST = re.compile(r"[\[(]?((?:19[5-9]|20[0-4])\d)[\])]?[ _-]+(?=[^\W\d_][^ _-]*[ _-]+\S)")
 _WHEN_LAST = re.compile(
     rf"(?<![\d\s])(?:,| [–—|-]) +((?:(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.? )?\d{{4}})$"
+)
+_MONTH_LAST = re.compile(r"(?<=\S) (((?:19|20)\d\d)\.(?:0?[1-9]|1[0-2]))$")
+_SAYS_NOTE_LAST = re.compile(
+    r"(?<=[A-Za-z0-9)?])[ :：—-]{0,3}"
+    r"(?:(?:论文)?(?:阅读|读书|学习)?笔记|论文(?:阅读|解读|精读)|(?:논문 ?)?(?:리뷰|요약|정리))$"
 )
 _VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
 _ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
@@ -155,15 +160,26 @@ def _in_brackets_or_quotes(title: str) -> Peeled:
     return Peeled(tidy_title(title[1:-1] if title[:1] + title[-1:] == "[]" and title.count("[") == 1 else title))
 
 
+def _undecorated(title: str) -> Peeled:
+    """Without an emoji, or the words that only say that this is a note."""
+    return Peeled(_SAYS_NOTE_LAST.sub("", undecorated(title)) if not title.isascii() else title)
+
+
+def _month_last(title: str) -> Peeled | None:
+    """`Fast Kites 2019.10`"""
+    if not (last := _MONTH_LAST.search(title, max(len(title) - 9, 0))):
+        return None
+    year = claim("year", int(last[2]), Strength.LOOSE)
+    return Peeled(title[: last.start()], year + claim("published", last[1]))
+
+
 def _citation_last(title: str) -> Peeled | None:
     """`(2019)` or `(Roe et al., 2019)`"""
     if not (last := _BRACKET_LAST.search(title) if title.endswith((")", "）")) else None):
         return None
     if last[1].isdigit() and (year := find_year(last[1])):
         return Peeled(title[: last.start()], claim("year", year, Strength.IMPLIED))
-    byline = read_byline(last[1]) if "et al" in last[1] else None
-    found = byline_finding(byline, last[1]) if byline else Finding()
-    return Peeled(title[: last.start()], found.claims) if found.is_whole else None
+    return Peeled(*without_citation(title))
 
 
 def _venue_last(title: str) -> Peeled | None:
@@ -182,4 +198,4 @@ def _venue_last(title: str) -> Peeled | None:
 
 
 _AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _id_first, _aside_first, _aside_last, _in_brackets_or_quotes)
-_AROUND_A_PAPERS: tuple[Form, ...] = (venue_first, _citation_last, _venue_last)
+_AROUND_A_PAPERS: tuple[Form, ...] = (_undecorated, _month_last, venue_first, _citation_last, _venue_last)

@@ -184,7 +184,7 @@ def labelled_venue(text: str) -> Venue:
         return first if first.name == "arXiv" and known.name != "arXiv" and not known.year else known
     name = _AFTER_THE_NAME.sub("", _ASIDE.sub(" ", _AFTER_AN_ACRONYM.sub("", text)).strip())
     name = re.sub(rf"^(?:[Ii]n:? |已录用|已发表于?|已接收|发表于)|(?<![A-Z]-){_YEAR}\s*年?(?:\s*\d+\s*月)?", " ", name)
-    name = " ".join(name.split()).strip(" ,.;:/-，：")
+    name = " ".join(name.split()).strip(" ,.;:/-，：").removesuffix(" (")
     is_name = name.lower() not in NOTHING and len(name) <= 150 and "://" not in name and any(map(str.isalpha, name))
     is_name = is_name and name not in _PUBLISHERS
     return Venue(_CANONICAL.get(name.lower(), name) if is_name else "", find_year(text))

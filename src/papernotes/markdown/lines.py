@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from papernotes.markdown.events import Event, events_of, link_definitions, unpacked
+from papernotes.markdown.html_tables import HtmlTable, regular_tables
 from papernotes.markdown.inlines import INLINE_TAGS, LAYOUT_TAGS, PhraseBuilder, parse_part
 from papernotes.markdown.math.formula import Formula
 from papernotes.markdown.phrase import Phrase, joined
@@ -165,6 +166,25 @@ class LineReader:
 
     def _html(self, start: int, end: int) -> Iterator[Line]:
         text, done = self._data[start:end].decode(), 0
+        for table in regular_tables(text) if "<th" in text else ():
+            yield from self._html_parts(start, text[done : table.start])
+            start += len(text[done : table.start].encode())
+            yield from self._html_rows(start, text, table)
+            start, done = start + len(text[table.start : table.end].encode()), table.end
+        yield from self._html_parts(start, text[done:])
+
+    def _html_rows(self, start: int, text: str, table: HtmlTable) -> Iterator[Line]:
+        done = table.start
+        for row in table.rows:
+            start, done = start + len(text[done : row.cells[0][0]].encode()), row.cells[0][0]
+            written = (" ".join(text[first:last].replace("&nbsp;", " ").split()) for first, last in row.cells)
+            cells = tuple(parse_part(each, self._formulas, self._definitions).strip() for each in written)
+            at = self._row_at(start)
+            first, last = at - text.count("\n", row.start, done), at + text.count("\n", done, row.end)
+            yield Line("row", joined(cells, " | "), start, first, last, opens_block=row is table.rows[0], cells=cells)
+
+    def _html_parts(self, start: int, text: str) -> Iterator[Line]:
+        done = 0
         for part in _PART_OF_HTML.finditer(text):
             written = (part["name"] or "") if part["fold"] or part["named"] else part[0].lstrip(" \t>")
             if not (part["fold"] or written.strip()) or written.strip() == EMPTY_COMMENT:

@@ -1,15 +1,19 @@
 """Facts that a note gives below its header. They fill what that left empty, and their text stays in place."""
 
+from papernotes.reading.index.items import item_at
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from papernotes.common.text import HAS_CJK, covers, similar_titles, words
+from msgspec.structs import replace
+
+from papernotes.common.text import HAS_CJK, covers, similar_titles, title_key, words
 from papernotes.facts.claims import Claim, Strength, claim, made_by, venue_claims
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import address_claims, is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import portable, record_claims
+from papernotes.facts.resolver import claims_in
 from papernotes.facts.venues import exact_venue, find_year
 from papernotes.facts.vocabulary import INFO_HEADINGS
 from papernotes.library import bibtex
@@ -19,6 +23,8 @@ from papernotes.markdown.lines import Line
 from papernotes.reading.header.top import Top
 from papernotes.reading.header.with_labels import Context, callout_of_facts, info_name, labelled_line
 from papernotes.reading.header.without_labels import is_only_links, stands_alone
+from papernotes.reading.index.entry import further_parts, main_parts
+from papernotes.reading.index.parts import resolve_parts
 
 TLDR = re.compile(r"tl;?dr[:;：]\s*", re.IGNORECASE)
 
@@ -42,6 +48,8 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
     """A summary, a labelled line or the linked title."""
     if top.is_text(at) and stands_alone(top, at):
         yield from made_by("link in the text", _linked_title(top[at], title), top[at].number)
+    if not at and top[0].is_item and top[0].phrase.opening("strong"):
+        yield from _opening_entry(top)
     if _MAY_HAVE_INFO.search(top.document.source.text):
         yield from _block_of_info(top, at, title)
     headings = prose = 0
@@ -56,6 +64,15 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
         headings += top.is_heading(at)
         prose += 0 if known else line.last_row - line.row + 1
         at += 1
+
+
+def _opening_entry(top: Top) -> Iterator[Claim]:
+    """A note may start with a copy of its entry in the index."""
+    item = item_at([top[at] for at in range(4)], 0)
+    further = (part for phrase in item.more for part in further_parts(phrase, top.labels))
+    found = resolve_parts([*main_parts(item.phrase), *further]).facts
+    if found.title.count(" ") > 1 and found.authors and (found.venue or found.link):
+        yield from claims_in(found, "citation in the text", line=item.first.number, last_line=item.last.last_number)
 
 
 def _block_of_info(top: Top, at: int, title: str) -> Iterator[Claim]:
@@ -91,6 +108,8 @@ def anywhere(document: Document, known: Facts, file_title: str) -> Iterator[Clai
         yield from made_by("venue among the tags", venue_claims(venues[0]), 1)
     if len(years := [tag for tag in known.tags if len(tag) == 4 and find_year(tag)]) == 1:
         yield from made_by("year among the tags", claim("year", int(years[0])), 1)
+    if not (known.authors or known.link or known.arxiv or known.doi):
+        yield from _own_citation(document, known.title or file_title)
     if "@" in document.source.text:
         yield from _own_bibtex(document, known, file_title)
 
@@ -117,6 +136,20 @@ def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
             images = line.phrase.marked("image")
             badges = {image.start for image in images if image.written.lower().startswith(("![arxiv]", "![paper]"))}
             yield from ((link.target, line.number) for link in line.phrase.marked("link") if link.start in badges)
+
+
+def _own_citation(document: Document, title: str) -> Iterator[Claim]:
+    """A reference, often the note's last line, that has the note's own title."""
+    text = document.source.text
+    if title.count(" ") < 2 or title.lower() not in text[text.find("\n") :].lower():
+        return
+    for line in document.lines():
+        if line.kind == "text" and title.lower() in line.phrase.text.lower() and len(line.phrase.text) < 600:
+            found = resolve_parts(main_parts(line.phrase)).facts
+            if title_key(found.title) == title_key(title) and (found.authors or is_scholarly(found.link)):
+                own = replace(found, title="", id="", date="")
+                yield from claims_in(own, "citation in the text", line=line.number, last_line=line.last_number)
+                return
 
 
 def _own_bibtex(document: Document, known: Facts, file_title: str) -> list[Claim]:

@@ -20,6 +20,7 @@ _WORDS_FOR_A_PAGE = frozenset(
     "page|home|concept|concepts|entity|person|people|author|moc|index|daily|daily note|diary|log|meta|meeting"
     "|synthesis|topic|project|course|lecture|tutorial|概念|人物|日记|课程".split("|")
 )
+_TYPES_OF_PAPER = ("article", "inproceedings", "thesis")
 _KEYS_OF_A_KIND = ("type", "layout", "kind", "itemtype", "item type", "category", "categories")
 _KEYS_OF_A_STATE = ("status", "state", "read status", "reading status", "progress", "阅读状态", "状态")
 _UNREAD = frozenset(
@@ -35,9 +36,14 @@ def read_signs(front: FrontMatter, top: Top, header: Header, facts: Facts) -> Si
     said += [(label_key(each.said.label), label_key(each.said.value.plain)) for each in header.statements]
     tags = [("tag", label_key(tag)) for tag in facts.tags]
     kinds = [(key, value) for key, value in said if key in _KEYS_OF_A_KIND]
+    of_a_paper = (
+        f"{key}: {value}"
+        for key, value in kinds + tags
+        if value in _WORDS_FOR_A_PAPER or (key == "type" and value in _TYPES_OF_PAPER)
+    )
     return Signs(
         declared=next((value for key, value in kinds if key == "type" and value in ("paper", "page")), ""),
-        calls_itself_paper=next((f"{key}: {value}" for key, value in kinds + tags if value in _WORDS_FOR_A_PAPER), ""),
+        calls_itself_paper=next(of_a_paper, ""),
         calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
         says_read=_says_read(said + tags),
         hunches=tuple(_hunches(top, header, facts)),

@@ -148,4 +148,5 @@ class Plan:
 
 def _title_of(home: Note | None) -> str:
     """A readme that opens with "About" doesn't name the site."""
-    return home.facts.title if home and label_key(home.facts.title) not in _NAMES_NO_SITE else ""
+    title = home.facts.title if home else ""
+    return "" if label_key(title) in _NAMES_NO_SITE or title.lower().startswith("what is ") else title

@@ -10,6 +10,7 @@ from papernotes.reading.header.top import Top
 
 _SAYS_THIS_IS_A_NOTE = re.compile(
     r"(?:\[|【)?(?:(?:paper|reading) (?:notes?|review|summary|reading)"
+    r"|reading(?=:)|논문 ?(?:리뷰|요약|정리)|論文(?:メモ|紹介|まとめ)"
     r"|(?:论文|文献)(?:阅读笔记|笔记|阅读|解读|精读)|阅读笔记)"
     r"(?:\]|】|[:：]| [|–—-] )\s*(?=\S)",
     re.IGNORECASE,
@@ -53,6 +54,8 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
     is_stock = name in INFO_HEADINGS or name in SECTION_HEADINGS or name.removesuffix("s") in SECTION_HEADINGS
     if is_stock or top.labels.field(name) in ("title", "authors"):
         return heading.level == 1 and name in _NAMES_FOR_A_WHOLE_PAGE and not top.has_field(1)
+    if heading.level > 1 and text.endswith((":", "：")) and " " not in text:
+        return False
     if known_title:
         return title_key(text) == title_key(known_title) or (heading.level == 1 and not top.has_peer(heading))
     return (

@@ -24,7 +24,8 @@ from papernotes.reading.labelled import Labelled, find_labelled
 
 _OPENING = re.compile(
     r"(?:[-*+] +)?(?:\[(?:[ xX]|\d{1,3})\] +)?(?P<emoji>(?::[a-z_]{2,30}: ?)+(?=\S))?"
-    r"(?:(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|20\d{6})[ :：–—-]+(?=\S))?"
+    r"(?:\(?(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|20\d{6})\)?[ :：–—-]+(?=\S))?"
+    r"(?P<month>(?:19|20)\d\d\.[01]?\d +(?=\S))?"
     r"(?P<stamp>\d\d/\d\d/\d\d,? (?:[^\s:]+(?: [^\s:]+){0,2}(?<=[a-z.]): )?)?"
     r"(?:(?:\[(?P<id>[A-Z]\d{1,3})\]|(?P<bare_id>[A-Z]\d{1,3})[.)]) +)?"
 )
@@ -44,7 +45,8 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         and not any(link.start < opening.end() for link in phrase.links)
     ):
         date = claim("date", date_or_nothing(opening["date"] or ""))
-        remark = opening["emoji"] or ("" if date else opening["date"] or "")
+        # A month may be the paper's or the reader's.
+        remark = opening["emoji"] or opening["month"] or ("" if date else opening["date"] or "")
         yield Part(date + claim("id", opening["id"] or opening["bare_id"] or ""), remark=remark)
         phrase = phrase[opening.end() :]
         if opening["stamp"]:

@@ -28,7 +28,10 @@ def names_a_paper(phrase: Phrase) -> bool:
         return False
     if link.bracketed or is_link_word(link.label):
         is_titled = len(words(phrase.without(links).text)) >= 2
-        return is_titled and bool(link.bracketed or phrase.opening("strong")) and not text.endswith((".", "。"))
+        # `Fast Kites. Roe, 2019. [Notes](…)`
+        stands_apart = before.rstrip().endswith((".", ")")) and not after and may_be_note(link.url)
+        is_set_off = link.bracketed or phrase.opening("strong") or stands_apart
+        return is_titled and bool(is_set_off) and not text.endswith((".", "。"))
     is_first = (_opens_with_a_name(phrase) and len(words(before)) <= 3) or _NUMBER.fullmatch(before)
     return bool(is_first) and not _SENTENCE_GOES_ON.match(after)
 

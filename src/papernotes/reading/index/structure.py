@@ -25,7 +25,13 @@ from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.entry import further_parts, main_parts
 from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.items import Item, item_at, item_under_heading
-from papernotes.reading.index.lines import describes_a_paper, may_be_title, names_a_group, names_a_paper
+from papernotes.reading.index.lines import (
+    describes_a_paper,
+    is_only_buttons,
+    may_be_title,
+    names_a_group,
+    names_a_paper,
+)
 from papernotes.reading.index.outline import BARE_RANK, Outline
 from papernotes.reading.index.parts import Part, Resolved, resolve_parts
 from papernotes.reading.index.tables import Table
@@ -121,7 +127,8 @@ class _Walker:
 
     def _paragraph_line(self, at: int) -> int:
         line, below = self.lines[at], self.lines[at + 1]
-        if names_a_paper(line.phrase):
+        is_over_its_links = line.opens_block and not below.opens_block and is_only_buttons(below.phrase)
+        if names_a_paper(line.phrase) or (is_over_its_links and may_be_note(below.phrase.links[0].url)):
             self._add(item := item_at(self.lines, at))
             return item.after
         is_alone = not at or not line.follows(self.lines[at - 1])
@@ -185,7 +192,7 @@ class _Walker:
         if len(links) < 2 or not all(may_be_note(link.url) and not is_link_word(link.label) for link in links):
             return False
         name, between = phrase[: links[0].start].plain, phrase.without(links).text[links[0].start :]
-        if set(words(between)) - {"and"} or len(words(name)) > 8:
+        if set(words(between)) - {"and"} or len(words(name)) > 8 or name.endswith(("(", "（")):
             return False
         if words(name):
             self.outline.open(name.strip(" :：–—-"), rank, item.first.number, item.first.number)

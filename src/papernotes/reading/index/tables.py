@@ -114,9 +114,13 @@ def _under_its_column(link: InlineLink, column: str, field: str) -> Part:
 
 
 def _links_a_paper(cell: Phrase) -> bool:
-    return any(
-        not is_link_word(link.label) and (may_be_note(link.url) or is_scholarly(link.url)) for link in cell.links
-    )
+    """By its name, and not by that of the site that has it."""
+    named = (link for link in cell.links if not is_link_word(link.label))
+    return any(may_be_note(link.url) or (is_scholarly(link.url) and not _names_its_host(link)) for link in named)
+
+
+def _names_its_host(link: InlineLink) -> bool:
+    return link.label.islower() and link.label in link.url.partition("//")[2].partition("/")[0].split(".")
 
 
 def _leads_to_note(field: str, cell: Phrase) -> bool:

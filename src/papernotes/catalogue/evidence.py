@@ -1,0 +1,97 @@
+"""What speaks for a file being a note on a paper or a page, before its neighbours are asked."""
+
+import re
+from functools import cache
+from typing import Literal, NamedTuple
+
+from papernotes.common.text import slug
+from papernotes.facts.dates import date_or_nothing
+from papernotes.facts.links import is_scholarly
+from papernotes.reading.model import Note
+
+_NAMES_OF_PAGES = frozenset(
+    "about about-me todo to-do changelog log glossary faq contact cv resume links resources tags archive archives"
+    " categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
+    " welcome-to-jekyll hello-world modelo plantilla modele vorlage テンプレート 템플릿".split()
+)
+_PLACEHOLDERS = frozenset(
+    "title paper-title title-of-the-paper paper-name titulo titre titel"
+    " 标题 论文标题 论文题目 タイトル 論文タイトル 제목 논문-제목".split()
+)
+_FOLDERS_OF_PAGES = re.compile(
+    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?"
+    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
+)
+FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
+_PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
+LIKE_A_PAGE = re.compile(
+    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$"
+)
+_KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
+
+
+class Role(NamedTuple):
+    kind: Literal["paper", "digest", "index", "page"]
+    """A digest has notes on several papers."""
+    why: str
+    """It continues the sentence "It is a page, since …"."""
+
+
+def sign_of_a_paper(note: Note) -> str:
+    own, named = note.facts, note.file_facts
+    is_linked = any(
+        is_scholarly(url) or url.lower().endswith(".pdf") for url in (own.link, *(each.url for each in own.links))
+    )
+    signs = {
+        "gives an arXiv id or a DOI": own.arxiv or own.doi or named.arxiv,
+        "gives a venue": own.venue or (named.venue and note.kind != "index"),
+        "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
+        "links to a paper": is_linked,
+        "has a paper's id or BibTeX": own.id or named.id or own.bibtex or own.citekey or named.citekey,
+        f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
+    }
+    return next((sign for sign, is_there in signs.items() if is_there), "")
+
+
+def page_by_its_own_word(note: Note) -> Role | None:
+    if note.signs.calls_itself_page and not (
+        note.signs.is_list and note.signs.calls_itself_page.endswith(_KINDS_OF_LIST)
+    ):
+        return Role("page", f"it says '{note.signs.calls_itself_page}'")
+    name = slug(note.file_facts.title).lstrip("0123456789-")
+    if (
+        (name in _NAMES_OF_PAGES and not note.signs.is_list)
+        or _PART_OF_A_COURSE.match(name)
+        or _is_not_found_page(note)
+    ):
+        return Role("page", "its name is a page's")
+    return Role("page", "its folder is named for pages") if is_for_pages(note.path) else None
+
+
+def is_for_pages(path: str) -> bool:
+    return any(map(_is_named_for_pages, path.split("/")[:-1]))
+
+
+@cache
+def _is_named_for_pages(folder: str) -> bool:
+    return bool(_FOLDERS_OF_PAGES.fullmatch(slug(folder)))
+
+
+def is_like_a_title(note: Note, fewest_words: int = 4) -> bool:
+    title = note.facts.title or note.file_facts.title
+    return len(re.findall("[A-Za-z]{2,}", title)) >= fewest_words and not LIKE_A_PAGE.search(slug(title))
+
+
+def is_a_form(note: Note) -> bool:
+    is_named = note.facts.arxiv or note.facts.doi or len(note.file_facts.title.split()) > 3
+    return slug(note.facts.title) in _PLACEHOLDERS and not is_named
+
+
+def is_a_days_entry(note: Note) -> bool:
+    return bool(date_or_nothing((note.facts.title or note.file_facts.title).replace(" ", "-")))
+
+
+def _is_not_found_page(note: Note) -> bool:
+    """Where notes are numbered, `404.md` is a note like the rest."""
+    words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
+    return note.file_facts.title == "404" and ("not found" in words or "404.html" in words)
