@@ -140,7 +140,10 @@ class Join:
         in_parts = {line for part in index.parts for line in range(part.line, part.last_line + 1)}
         entries = [entry for entry in index.entries if not entry.is_aside and entry.line not in in_parts]
         if index is not self.home and not index.signs.is_list:
-            return [entry for entry in entries if entry.targets or entry.scholarly]
+            # Prose mentions papers in passing.
+            return [
+                entry for entry in entries if entry.targets or (entry.scholarly and entry.facts.title[:1].isupper())
+            ]
         # Beside a book's outline, the readme is its cover.
         return [entry for entry in entries if entry.targets] if self._outline and index is self.home else entries
 

@@ -92,10 +92,14 @@ class Roles:
 
     def _as_a_note_of_links(self, note: Note) -> Role | None:
         """A note may be little more than further reading."""
+        if note.kind == "index" or any(each.targets for each in note.entries):
+            return None
         for index, entry in self._links.of(note.path):
-            if entry.facts.link and entry.scholarly and not any(each.targets for each in note.entries):
+            if entry.scholarly:
                 return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
-        return None
+        folder = self._folders.get(self._folder_of(note), _Folder(0, 0))
+        is_like_them = folder.total >= 12 and folder.share >= 0.7 and is_like_a_title(note) and len(note.entries) <= 20
+        return Role("paper", "files beside it name their papers") if is_like_them else None
 
     def _of_sections(self, note: Note) -> Role:
         """Among many notes with files of their own, such a file is a survey."""

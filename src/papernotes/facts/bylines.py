@@ -1,13 +1,12 @@
 """A paper's authors with where and when it appeared, and no title."""
 
-from collections.abc import Sequence
-from papernotes.facts.claims import Claim
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from papernotes.common.text import CJK, covers
 from papernotes.facts.authors import Authors, evident_authors, is_institution, two_family_names
-from papernotes.facts.claims import Finding, Strength, authors_claims, venue_claims
+from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, venue_claims
 from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, venue_or_year, venue_standing_alone
 
 _STARTS_WITH_A_NAME = re.compile(

@@ -7,10 +7,10 @@ from itertools import pairwise
 from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv, find_doi, is_web_address
 from papernotes.common.text import covers, tidy_title, words
 from papernotes.facts.authors import Authors, labelled_authors
+from papernotes.facts.bylines import without_citation
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.links import button_claims, title_link_claims
-from papernotes.facts.bylines import without_citation
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.facts.vocabulary import NOTHING, is_link_word
 from papernotes.markdown.inlines import parse_phrase

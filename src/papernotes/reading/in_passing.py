@@ -1,6 +1,5 @@
 """Facts that a note gives below its header. They fill what that left empty, and their text stays in place."""
 
-from papernotes.reading.index.items import item_at
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -24,6 +23,7 @@ from papernotes.reading.header.top import Top
 from papernotes.reading.header.with_labels import Context, callout_of_facts, info_name, labelled_line
 from papernotes.reading.header.without_labels import is_only_links, stands_alone
 from papernotes.reading.index.entry import further_parts, main_parts
+from papernotes.reading.index.items import item_at
 from papernotes.reading.index.parts import resolve_parts
 
 TLDR = re.compile(r"tl;?dr[:;：]\s*", re.IGNORECASE)
