@@ -23,7 +23,7 @@ _WORDS_OF_NO_TOPIC = (
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")
@@ -118,7 +118,7 @@ class Categories:
             index.parts and folder and self._notes_below[folder] == 1 and self.of_folder(folder)
         ):
             return self.of_folder(folder)
-        titles = (category_name(each) for each in (index.facts.title, index.file_facts.title))
+        titles = (_topic_in(category_name(each)) for each in (index.facts.title, index.file_facts.title))
         name = next((each for each in titles if each and not says_nothing(each)), "")
         if not index.parts:
             return [(name, "")] if name and not _names_no_topic(name) else []
@@ -138,7 +138,7 @@ class Categories:
             index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
             titles = (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, ""))
             title = next((name for each in titles if (name := category_name(each)) and not _names_no_topic(name)), "")
-            yield title or self._as_in_titles(name_as_title(category_name(written)), written), ""
+            yield _topic_in(title) or self._as_in_titles(name_as_title(category_name(written)), written), ""
 
     def _as_in_titles(self, name: str, written: str) -> str:
         """`nerf/` is NeRF, if the papers' titles spell it so."""
@@ -163,6 +163,13 @@ class Categories:
         return self._notes_below[folder] == self._paper_count and not (index and index.signs.is_list)
 
 
+def _topic_in(name: str) -> str:
+    """`Air - Index` is Air."""
+    pieces = re.split(" - |：", name)
+    kept = [piece for piece in pieces if not says_nothing(piece) or piece.isdigit()]
+    return kept[0] if len(pieces) == 2 and len(kept) == 1 else name
+
+
 def _names_no_topic(name: str) -> bool:
     month = _MONTH_AND_YEAR.fullmatch(slug(name))
     return bool(
@@ -176,7 +183,7 @@ def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, 
         for found in (follow(target, index, files) for target in entry.targets[:1] if index):
             folder = found.path.rpartition("/")[0]
             if entry.facts.title and (found.kind == "folder" or files.folder_indexes.get(folder) == found.path):
-                yield found.path if found.kind == "folder" else folder, category_name(entry.facts.title)
+                yield found.path if found.kind == "folder" else folder, _topic_in(category_name(entry.facts.title))
 
 
 def names_of_section(index: Note, position: int) -> list[Name]:
@@ -187,7 +194,7 @@ def names_of_section(index: Note, position: int) -> list[Name]:
         is_empty = not section.code and (says_nothing(section.name) or _is_one_of_a_series(index, position))
         if not (section.date or is_title(index, position) or is_empty):
             parts = [section.name] if section.code else _NESTED_NAME.split(section.name)
-            names[:0] = [(category_name(part), section.code) for part in parts if part]
+            names[:0] = [(_topic_in(category_name(part)), section.code) for part in parts if part]
         position = section.parent
     return names
 

@@ -19,7 +19,7 @@ _PLACEHOLDERS = frozenset(
     " 标题 论文标题 论文题目 タイトル 論文タイトル 제목 논문-제목".split()
 )
 _FOLDERS_OF_PAGES = re.compile(
-    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?"
+    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
     r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
 )
 FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")

@@ -65,16 +65,18 @@ def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     """On a blog, `author` is one name that comes again and again."""
     stated = [(note, claim) for note in notes for claim in _stated(note, "authors", "front matter")]
     stated = [(note, claim) for note, claim in stated if claim.strength is not Strength.STATED]
-    alone = Counter(claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1)
+    alone: Counter[object] = Counter(
+        claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1
+    )
     repeated: dict[object, int] = {
         names: count for names, count in alone.items() if count >= 3 or count == len(stated) > 1
     }
     if sum(repeated.values()) * 5 >= len(stated) * 3:
         for note, claim in stated:
             # One scholar may well have written a few of the papers, and then the keys beside it are theirs too.
-            fewest = 6 if any(_stated(note, field, "front matter") for field in ("year", "venue", "doi")) else 2
-            if repeated.get(claim.value, 0) >= fewest and not (note.facts.et_al and note.facts.authors == claim.value):
-                yield Change(note, SetAside(claim, "writer", f"{repeated[claim.value]} notes have this author"))
+            fewest = 6 if any(_stated(note, field, "front matter") for field in ("year", "venue", "doi")) else 1
+            if alone[claim.value] >= fewest and not (note.facts.et_al and note.facts.authors == claim.value):
+                yield Change(note, SetAside(claim, "writer", "here 'author' is who wrote the note"))
 
 
 def _byline_of_one_name(notes: list[Note], _: EntryLinks) -> Iterator[Change]:

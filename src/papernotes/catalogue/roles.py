@@ -69,7 +69,7 @@ class Roles:
         if note.kind == "index":
             role = role or self._by_the_other_readmes(note)
             return role if role and role.kind == "paper" else Role("index", "it is a folder's readme")
-        return role or self._by_its_neighbours(note) or self._by_its_folder(note)
+        return role or self._by_the_usual_name(note) or self._by_its_neighbours(note) or self._by_its_folder(note)
 
     def _may_be_a_note(self, note: Note) -> bool:
         if note.kind != "index":
@@ -94,6 +94,8 @@ class Roles:
         """A note may be little more than further reading."""
         if note.kind == "index" or any(each.targets for each in note.entries):
             return None
+        if note.path.rpartition("/")[2] == self._usual_name:
+            return self._by_the_usual_name(note)
         for index, entry in self._links.of(note.path):
             if entry.scholarly:
                 return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
@@ -105,7 +107,7 @@ class Roles:
         """Among many notes with files of their own, such a file is a survey."""
         own_files = self._own_files
         is_home = note.kind == "index" and "/" not in note.path
-        is_listed_as_one = any(entry.scholarly for _, entry in self._links.of(note.path))
+        is_listed_as_one = any(entry.facts.authors or entry.facts.link for _, entry in self._links.of(note.path))
         if is_listed_as_one and own_files > self._in_sections:
             return Role("paper", "an index lists it as a paper")
         if self._is_chosen or (
@@ -122,7 +124,8 @@ class Roles:
         if sign and (is_among_notes or not as_a_page):
             return Role("paper", f"it {sign}")
         # A `journal/` of notes on papers is no diary.
-        return None if is_among_notes and is_for_pages(note.path) and not note.signs.calls_itself_page else as_a_page
+        is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_in_folders_for_pages)
+        return None if is_misnamed and not note.signs.calls_itself_page else as_a_page
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
@@ -141,6 +144,12 @@ class Roles:
         is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
         why = "each paper has a folder of its own here"
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None
+
+    def _by_the_usual_name(self, note: Note) -> Role | None:
+        own = SourcePath(f"{note.path.rpartition('/')[0]}/{self._usual_name}")
+        if own == note.path:
+            return Role("paper", f"each paper has a folder with a {self._usual_name} here")
+        return Role("page", f"the note on its folder's paper is {self._usual_name}") if own in self._notes else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
@@ -185,6 +194,17 @@ class Roles:
         """Where chapters open with a `summary.md`, so does one with nothing in it yet."""
         names = Counter(path.rpartition("/")[2] for path in self._links.chapters if self._notes[path].kind != "index")
         return {name for name, count in names.items() if count > 1}
+
+    @cached_property
+    def _usual_name(self) -> str:
+        """`paper.md`, if most notes are called that."""
+        names = Counter(path.rpartition("/")[2] for path in self._signs if self._notes[path].kind != "index")
+        return next((name for name, count in names.items() if count >= 6 and count * 2 > len(self._signs)), "")
+
+    @cached_property
+    def _are_all_in_folders_for_pages(self) -> bool:
+        others = (path for path in self._signs if not page_by_its_own_word(self._notes[path]))
+        return next(others, None) is None and sum(map(is_like_a_title, self._notes.values())) * 2 > len(self._signs)
 
     @cached_property
     def _own_files(self) -> int:

@@ -40,7 +40,7 @@ _NEVER_IN_A_NAME = frozenset(
     " technical report magazine letters bulletin workshop symposium thesis communications real time"
     " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
 )
-_ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology)s?$")
+_ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology|li[sz]ed)s?$")
 _INSTITUTION = re.compile(
     r"\b(?:universit|institut|laborator|college\b|department\b)|大学|学院|研究院|实验室", re.IGNORECASE
 )

@@ -15,7 +15,7 @@ from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve
-from papernotes.facts.venues import Venue, exact_venue, find_year, trailing_venue
+from papernotes.facts.venues import Venue, evident_venue, exact_venue, find_year, trailing_venue
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import Phrase
 
@@ -35,6 +35,7 @@ _SAYS_NOTE_LAST = re.compile(
 )
 _VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
 _ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
+_NAMED_BY_ITS_FOLDER = ("readme", "index", "note", "notes", "paper", "summary", "review")
 _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
 _LETTERED_NAME = re.compile(r"(?:paper[ _-]?)?([A-Z]\d{1,3})", re.IGNORECASE)
 
@@ -63,7 +64,7 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
 def read_file_name(path: str, year: int = 0) -> Facts:
     """`year` is the one that the note states. Another number at the start of the name belongs to the title."""
     file = PurePosixPath(path)
-    name = file.parent.name if file.stem.lower() in ("readme", "index") else file.stem
+    name = file.parent.name if file.stem.lower() in _NAMED_BY_ITS_FOLDER and file.parent.name else file.stem
     if re.fullmatch(r"@[^\s,{}]+", name):
         return Facts(title=name, citekey=name[1:])
     year_first = partial(_year_first, year)
@@ -95,9 +96,12 @@ def _peeled(title: str, forms: Sequence[Form]) -> Peeled:
 def venue_first(title: str) -> Peeled | None:
     """`ICCV 2019 | Fast Kites`, `2019-ICCV-Fast Kites` or `【ICCV2019】Fast Kites`."""
     first = _VENUE_FIRST.match(title) or _BRACKET_FIRST.match(title)
-    if first and len(first[1].split()) <= 2 and all(venue := exact_venue(first[1].replace("_", " ").replace("-", " "))):
-        return Peeled(title[first.end() :], venue_claims(venue, Strength.IMPLIED))
-    return None
+    if not first or len(named := first[1].replace("_", " ").replace("-", " ").split()) > 2:
+        return None
+    # In brackets, an acronym with a year is a venue even if our tables lack it.
+    read = evident_venue if title.startswith("[") else exact_venue
+    venue = read(" ".join(sorted(named, key=str.isdigit)))
+    return Peeled(title[first.end() :], venue_claims(venue, Strength.IMPLIED)) if all(venue) else None
 
 
 def _date_first(name: str) -> Peeled | None:

@@ -147,7 +147,8 @@ class _Scanner:
 
 
 def _is_made_by_a_program(names: Collection[str]) -> bool:
-    return "pyvenv.cfg" in names or not OWN_FILES.isdisjoint(names)
+    """Or is a program: `theme.toml` marks a Hugo theme, which comes with sample posts."""
+    return "pyvenv.cfg" in names or "theme.toml" in names or not OWN_FILES.isdisjoint(names)
 
 
 def _is_archive(file: Path) -> bool:

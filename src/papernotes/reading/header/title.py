@@ -54,7 +54,7 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
     is_stock = name in INFO_HEADINGS or name in SECTION_HEADINGS or name.removesuffix("s") in SECTION_HEADINGS
     if is_stock or top.labels.field(name) in ("title", "authors"):
         return heading.level == 1 and name in _NAMES_FOR_A_WHOLE_PAGE and not top.has_field(1)
-    if heading.level > 1 and text.endswith((":", "：")) and " " not in text:
+    if (heading.level > 1 and text.endswith((":", "：")) and " " not in text) or (len(text) < 3 and text.isdigit()):
         return False
     if known_title:
         return title_key(text) == title_key(known_title) or (heading.level == 1 and not top.has_peer(heading))
