@@ -13,6 +13,7 @@ from papernotes.common.paths import SourcePath
 from papernotes.facts.claims import Claim, Strength
 from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
 from papernotes.facts.resolver import ranked, resolve
+from papernotes.reading.index.outline import category_name
 from papernotes.reading.model import Note, SetAside, date_of
 
 
@@ -113,6 +114,23 @@ _HABITS: tuple[Habit, ...] = (_heading_of_a_template, _writer_as_author, _byline
 
 def _stated(note: Note, field: str, rule: str) -> list[Claim]:
     return [claim for claim in note.claims if claim.field == field and claim.rule == rule][:1]
+
+
+def is_by_year_of_publication(index: Note) -> bool:
+    """`### 2019` is no reading date where the papers below it are all of that year."""
+    years = ((date_of(index.sections, entry.section), entry.facts.year) for entry in index.entries if entry.facts.year)
+    agreeing = [int(heading) == year for heading, year in years if len(heading) == 4]
+    return len(agreeing) >= 5 and sum(agreeing) >= 0.8 * len(agreeing)
+
+
+def headings_of_every_index(indexes: list[Note]) -> set[str]:
+    """One that several folders' readmes put above all their categories comes from a template."""
+    above: Counter[str] = Counter()
+    for index in indexes:
+        holding = {entry.section for entry in index.entries if entry.targets}
+        if len(parents := {index.sections[at].parent for at in holding if at >= 0} - holding - {-1}) == 1:
+            above[category_name(index.sections[parents.pop()].name)] += 1
+    return {name for name, count in above.items() if count >= 3}
 
 
 def settle_order_of_dates(papers: list[Paper]) -> None:

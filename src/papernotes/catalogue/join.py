@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.categories import Categories, is_title, names_of_section, says_nothing
 from papernotes.catalogue.entry_links import follow
+from papernotes.catalogue.evidence import is_for_pages
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.filing import file_by_own_word
-from papernotes.catalogue.habits import settle_order_of_dates
+from papernotes.catalogue.habits import headings_of_every_index, is_by_year_of_publication, settle_order_of_dates
 from papernotes.catalogue.identity import Identities, titles_conflict
 from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
@@ -44,6 +45,8 @@ class Join:
         self._awaiting: dict[str, Paper] = {}
 
         indexes = find_indexes(notes, files, self.home, self._outline)
+        self._by_year = {index.path for index in indexes if is_by_year_of_publication(index)}
+        self._scaffolding = headings_of_every_index(indexes)
         for index in indexes:
             self._read_index(index)
         self._read_other_lists({index.path for index in indexes})
@@ -94,6 +97,7 @@ class Join:
         """Beside a book's outline, a folder's readme adds no categories."""
         is_top = index is self.home or index is self._outline
         names = names_of_section(index, position) if is_top or not self._outline else []
+        names = [name for name in names if name[0] not in self._scaffolding]
         category = self.categories.ensure([*([] if is_top else self.categories.of_index(index)), *names])
         if category and (position < 0 or (names and names != names_of_section(index, index.sections[position].parent))):
             category.headings.append((index.path, position))
@@ -108,7 +112,9 @@ class Join:
     def _completed(self, entry: Entry, index: Note, *, is_unread: bool) -> Entry:
         """With what its place says: the date of its heading, the venue of its folder, and a note on another host."""
         facts, named = entry.facts, index.file_facts
-        if not facts.date and (date := date_of(index.sections, entry.section)):
+        if (date := date_of(index.sections, entry.section)) and len(date) == 4 and index.path in self._by_year:
+            facts = replace(facts, year=facts.year or int(date))
+        elif date and not facts.date:
             facts = replace(facts, date=date)
         if is_unread and named.venue and not facts.venue:
             facts = replace(facts, venue=named.venue, year=named.year)
@@ -237,7 +243,7 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
 
 def _is_absent_note(found: Found) -> bool:
     is_absent = found.kind in ("missing", "private") and found.path.lower().endswith((".md", ".markdown"))
-    return is_absent and not names_no_paper(found.path)
+    return is_absent and not (names_no_paper(found.path) or is_for_pages(found.path))
 
 
 def _is_blog_post(entry: Entry) -> bool:

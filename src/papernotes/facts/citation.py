@@ -20,6 +20,7 @@ from papernotes.facts.venues import (
     trailing_venue,
 )
 
+_TWO_SMALL_WORDS = re.compile(r"\b[a-z]{4,} [a-z]{4,}")
 _QUOTED = re.compile(r'(?P<before>[^"“”]*?)["“](?P<title>[^"“”]{4,})["”](?P<after>.*)')
 _YEAR_IN_THE_MIDDLE = re.compile(
     r"(?P<before>.{3,}?)[ ,]*(?:\((?P<year>\d{4})[a-z]?\)[.:,]?|(?<=\. )(?P<bare>\d{4})\.) (?P<after>.+)"
@@ -73,7 +74,7 @@ def _quoted_title(text: str) -> Citation | None:
         )
     names = re.sub(r"\(?\d{4}\)?[.,]?$", "", before).strip(" ,:")
     authors = evident_authors(names) if before[-1] in ".,:)" else Authors()
-    if not authors.names and before[-1] in ".," and "," in names:
+    if not authors.names and before[-1] in ".," and "," in names and not _TWO_SMALL_WORDS.search(names):
         authors = labelled_authors(names)
     citation = with_place(title, authors, match["after"])
     year = citation.venue.year or find_year(before)

@@ -37,11 +37,12 @@ from papernotes.site.views import Views
 from papernotes.storage.model import FileFacts
 
 _NAMES_NO_SITE = SECTION_HEADINGS - {"notes", "笔记"} | {
+    "todo",
+    "welcome",
     "about",
     "readme",
     "home",
     "index",
-    "welcome",
     "description",
     "关于",
 }

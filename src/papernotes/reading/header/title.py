@@ -54,7 +54,7 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
     is_stock = name in INFO_HEADINGS or name in SECTION_HEADINGS or name.removesuffix("s") in SECTION_HEADINGS
     if is_stock or top.labels.field(name) in ("title", "authors"):
         return heading.level == 1 and name in _NAMES_FOR_A_WHOLE_PAGE and not top.has_field(1)
-    if (heading.level > 1 and text.endswith((":", "：")) and " " not in text) or (len(text) < 3 and text.isdigit()):
+    if _only_labels_a_section(text, heading.level):
         return False
     if known_title:
         return title_key(text) == title_key(known_title) or (heading.level == 1 and not top.has_peer(heading))
@@ -65,6 +65,10 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
         or top.has_field(1)
         or (heading.level <= 3 and not top.has_peer(heading))
     )
+
+
+def _only_labels_a_section(text: str, level: int) -> bool:
+    return (level > 1 and text.endswith((":", "：")) and " " not in text) or (len(text) < 3 and text.isdigit())
 
 
 def _links_to_a_paper(heading: Phrase) -> bool:
