@@ -23,7 +23,7 @@ _WORDS_OF_NO_TOPIC = (
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")

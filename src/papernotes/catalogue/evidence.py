@@ -25,7 +25,7 @@ _FOLDERS_OF_PAGES = re.compile(
 FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
 _PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
 LIKE_A_PAGE = re.compile(
-    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$"
+    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$|^papers"
 )
 _KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
 

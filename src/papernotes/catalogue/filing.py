@@ -23,6 +23,7 @@ def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Pa
     is_free_text = _hardly_repeat(uses)
     fewest_uses = 3 if is_free_text else 2 if len(labels) >= _ENOUGH_TO_TELL else 1
     of_neighbours = _usual_categories(papers)
+    by_folder = bool(categories.top) or _folders_file_enough(papers, categories)
     at_odds = []
     for paper in papers:
         names, folder = labels.get(paper, []), paper.note.path.rpartition("/")[0] if paper.note else ""
@@ -31,7 +32,7 @@ def file_by_own_word(papers: Sequence[Paper], categories: Categories) -> list[Pa
         names = _without_tags(paper, names, uses, math.inf if has_place else fewest_uses)
         if names and not _file_as_labelled(paper, names, categories):
             at_odds.append(paper)
-        if paper.note and not paper.categories and (named := categories.of_folder(folder)):
+        if by_folder and not paper.categories and (named := categories.of_folder(folder)):
             paper.file_under(of_neighbours.get(folder) or categories.for_folder(named))
     return at_odds
 
@@ -41,6 +42,12 @@ def _labels(paper: Paper, categories: Categories) -> Iterable[str]:
         yield from (
             name for name in ([written] if categories.named(written) else split_tags(written)) if not says_nothing(name)
         )
+
+
+def _folders_file_enough(papers: Sequence[Paper], categories: Categories) -> bool:
+    """A stray note deep in some folder gives a collection no categories."""
+    folders = [paper.note.path.rpartition("/")[0] for paper in papers if paper.note]
+    return sum(bool(categories.of_folder(folder)) for folder in folders) * 20 > len(folders)
 
 
 def _hardly_repeat(uses: Counter[str]) -> bool:

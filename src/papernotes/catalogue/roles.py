@@ -92,15 +92,17 @@ class Roles:
 
     def _as_a_note_of_links(self, note: Note) -> Role | None:
         """A note may be little more than further reading."""
-        if note.kind == "index" or any(each.targets for each in note.entries):
+        if note.kind == "index":
             return None
         if note.path.rpartition("/")[2] == self._usual_name:
             return self._by_the_usual_name(note)
-        for index, entry in self._links.of(note.path):
+        lists_notes = any(each.targets for each in note.entries)
+        for index, entry in () if lists_notes else self._links.of(note.path):
             if entry.scholarly:
                 return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
         folder = self._folders.get(self._folder_of(note), _Folder(0, 0))
-        is_like_them = folder.total >= 12 and folder.share >= 0.7 and is_like_a_title(note) and len(note.entries) <= 20
+        is_titled = is_like_a_title(note, 7 if lists_notes else 4) and len(note.entries) <= 20
+        is_like_them = folder.total >= 12 and folder.share >= 0.7 and is_titled
         return Role("paper", "files beside it name their papers") if is_like_them else None
 
     def _of_sections(self, note: Note) -> Role:
@@ -140,7 +142,7 @@ class Roles:
         above = self._folder_of(note)
         readmes = self._readmes_in[above]
         are_named = sum(bool(self._signs[each.path]) for each in readmes) * 2 >= len(readmes) > 1
-        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._folders[above].total
+        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._files_below[above]
         is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
         why = "each paper has a folder of its own here"
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None

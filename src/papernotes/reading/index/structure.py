@@ -12,6 +12,7 @@ from papernotes.common.text import words
 from papernotes.facts.claims import claim
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
+from papernotes.facts.venues import evident_venue
 from papernotes.facts.vocabulary import (
     OTHER_LIST_HEADINGS,
     PAPER_LIST_HEADINGS,
@@ -255,4 +256,6 @@ def _may_be_a_paper(found: Resolved, heading: str) -> bool:
         heading in OTHER_LIST_HEADINGS and not (facts.arxiv or is_scholarly(facts.link))
     ):
         return False
-    return bool(facts.arxiv) or any(map(str.isalpha, facts.title))
+    # A link to a whole conference
+    is_a_venue = facts.title[-1:].isdigit() and len(facts.title) < 16 and evident_venue(facts.title).name
+    return bool(facts.arxiv) or (any(map(str.isalpha, facts.title)) and not is_a_venue)
