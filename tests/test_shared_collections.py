@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from support import shared
 
 ALL = ["drl-in-cv", "coin-benchmarks", "reading-list", "driving", "medical-imaging", "llm", "conferences"]
+MORE = ["hpc", "vault", "systems", "verification", "digests", "reading-group"]
 pytestmark = pytest.mark.xdist_group("shared")
 
 # Left out of a comparison of words: what a reader of the Markdown wouldn't call prose.
@@ -38,7 +39,7 @@ def test_the_example_collection(example_site):
     assert example_site.dead_links() == []
 
 
-@pytest.mark.parametrize("name", ALL)
+@pytest.mark.parametrize("name", ALL + MORE)
 def test_no_local_link_is_dead(shared_site, name):
     assert shared_site(name).dead_links() == []
 
@@ -132,3 +133,43 @@ def test_nearly_every_formula_converts(shared_site):
     converted, failed = (sum(article.count(mark) for article in articles) for mark in (b"<math", b'class="math-error"'))
     assert converted > 50_000
     assert failed <= 0.003 * (converted + failed)
+
+
+def with_notes(site):
+    return [paper for paper in site.papers if paper["source"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "fewest", "most"), [("hpc", 85, 90), ("vault", 53, 92), ("systems", 74, 76), ("digests", 48, 56)]
+)
+def test_a_collection_has_as_many_notes_as_its_author_wrote(shared_site, name, fewest, most):
+    assert fewest <= len(with_notes(shared_site(name))) <= most
+
+
+def test_no_person_or_concept_of_the_vault_is_a_paper(shared_site):
+    site = shared_site("vault")
+    assert not [paper for paper in with_notes(site) if paper["source"].startswith(("entities/", "concepts/"))]
+    assert len(site.catalogue["categories"]) <= 12
+
+
+def test_a_books_categories_are_its_outlines(shared_site):
+    (outline,) = shared("systems").rglob("SUMMARY.md")
+    labels = re.findall(r"\[([^\]]+)\]\(", outline.read_text(encoding="utf-8"))
+    names = [category["name"] for category in shared_site("systems").catalogue["categories"]]
+    assert len(names) > 10 and set(names) <= set(labels)
+
+
+def test_jekylls_collections_are_told_apart(shared_site):
+    sources = {paper["source"] for paper in with_notes(shared_site("verification"))}
+    root = shared("verification")
+    assert {file.relative_to(root).as_posix() for file in root.glob("_papers/*.md")} <= sources
+    assert not any(source.startswith("_notes/") for source in sources)
+
+
+def test_every_meeting_of_the_reading_group_has_its_date_and_presenters(shared_site):
+    rows = (shared("reading-group") / "README.md").read_text(encoding="utf-8").splitlines()
+    meetings = [[cell.strip() for cell in row.split("|")] for row in rows if re.match(r"\| ?\d", row)]
+    shown = shared_site("reading-group").texts("index.html", ".row")
+    assert len(meetings) > 15
+    for _, date, _, presenters, *_ in meetings:
+        assert any(f"Date: {date}" in row and " ".join(presenters.split()) in row for row in shown), date

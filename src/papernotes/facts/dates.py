@@ -19,8 +19,8 @@ _FORMS = [
         rf"{_YEAR}(?:[-/.](?P<month>\d\d?)(?:[-/.]{_DAY}{_TIME})?)?",
         rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)",
         rf"{_YEAR} ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?{_DAY} ?[日일])?)?",
-        rf"{_MONTH}(?: {_DAY})?,? {_YEAR}",
-        rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
+        rf"{_MONTH}(?: {_DAY})?(?:, ?| ){_YEAR}",
+        rf"{_DAY}[ -]{_MONTH}(?:, ?|[ -]){_YEAR}",
         rf"{_YEAR},? {_MONTH}(?: {_DAY})?",
         rf"(?P<month>\d\d?) ?/ ?{_YEAR}",
     )

@@ -11,9 +11,10 @@ from papernotes.common.paths import Address
 from papernotes.common.text import slug
 from papernotes.facts.dates import spelled
 from papernotes.facts.model import Facts, Link
+from papernotes.facts.venue_names import OTHER_SPELLINGS
 from papernotes.site.addresses import url
 from papernotes.site.jobs import Job, encode, page_job
-from papernotes.site.pages import DirectoryPage, Group, ListingPage, Progress, Row
+from papernotes.site.pages import DirectoryPage, Group, ListingPage, Progress, RedirectPage, Row
 from papernotes.site.views import Views, count_read
 
 ROWS_A_PAGE = 100
@@ -89,6 +90,7 @@ class Listings:
             yield from self._category(category, descriptions.get(category))
         for facet in _FACETS:
             yield from self._facet(facet)
+        yield from self._other_spellings()
         if self.dated:
             yield from self.paged(self.timeline, "Timeline", "timeline", self.months(self.dated))
         if self.uncategorised:
@@ -205,6 +207,17 @@ class Listings:
                 page_urls=self._page_urls(directory, number, len(starts)),
             )
             yield page_job(self._numbered(directory, number), page)
+
+    def _other_spellings(self) -> Iterator[Job]:
+        """`venue/nips.html` leads to NeurIPS."""
+        venues = self._terms["venue"]
+        for term in venues.values():
+            series = term.name.removesuffix(" Workshop")
+            others = [*OTHER_SPELLINGS.get(term.name, ())]
+            others += [f"{each} Workshop" for each in OTHER_SPELLINGS.get(series, ()) if series != term.name]
+            for key, other in {slug(each): each for each in others}.items():
+                if key not in venues:
+                    yield page_job(self._addresses.term("venue", other), RedirectPage(title=term.name, url=term.url))
 
     def _by_year(self, papers: list[Paper]) -> list[Group]:
         newest_first = sorted(papers, key=lambda paper: -paper.facts.year)

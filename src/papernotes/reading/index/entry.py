@@ -23,7 +23,7 @@ from papernotes.reading.index.parts import Part
 from papernotes.reading.labelled import Labelled, find_labelled
 
 _OPENING = re.compile(
-    r"(?:[-*+] +)?(?:\[(?:[ xX]|\d{1,3})\] +)?(?P<emoji>(?::[a-z_]{2,30}: ?)+(?=\S))?"
+    r"(?:[-*+] +|\d{1,3}\. +(?=[A-Z\[]))?(?:\[(?:[ xX]|\d{1,3})\] +)?(?P<emoji>(?::[a-z_]{2,30}: ?)+(?=\S))?"
     r"(?:\(?(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|20\d{6})\)?[ :：–—-]+(?=\S))?"
     r"(?P<month>(?:19|20)\d\d\.[01]?\d +(?=\S))?"
     r"(?P<stamp>\d\d/\d\d/\d\d,? (?:[^\s:]+(?: [^\s:]+){0,2}(?<=[a-z.]): )?)?"

@@ -1,0 +1,105 @@
+"""What a single note leaves open, and its collection settles."""
+
+import pytest
+
+NAMES = ["Fast Kites", "Slow Gliders", "Calm Air", "Long Strings", "Red Sails", "Tall Masts"]
+
+
+def test_a_lone_name_is_the_author_where_other_notes_have_bylines(site_of):
+    lone = {"k.md": "# Wide Hulls\n\nAnn Roe\n\nThey float."}
+    assert site_of(lone).paper("k.md")["authors"] == []
+    others = {f"{at}.md": f"# {name}\n\nBo Li et al., ACL 2020\n\nGood." for at, name in enumerate(NAMES[:3])}
+    assert site_of(others).paper("k.md")["authors"] == ["Ann Roe"]
+
+
+def test_a_blogs_author_is_the_notes_writer(site_of):
+    writers = ["李雷"] * 5 + ["Bo Li"]
+    site = site_of(
+        {f"{at}.md": f"---\ntitle: {NAMES[at]}\nauthor: {name}\n---\nGood." for at, name in enumerate(writers)}
+    )
+    assert [paper["authors"] for paper in site.papers] == [[]] * 6
+    assert "李雷" in site.read("0.html") and "李雷" not in site.read("papers.bib")
+
+
+def test_one_scholar_may_have_written_several_of_the_papers(site_of):
+    files = {f"{at}.md": f"---\ntitle: {NAMES[at]}\nauthor: Ann Roe\nyear: 199{at}\n---\nGood." for at in range(3)}
+    assert [paper["authors"] for paper in site_of(files).papers] == [["Ann Roe"]] * 3
+
+
+def test_a_date_before_the_indexs_is_when_the_paper_appeared(site_of):
+    readme = "## 2017-11\n" + "".join(f"- [{name}]({at}.md)\n" for at, name in enumerate(NAMES[:3]))
+    files = {f"{at}.md": f"# {name}\n\n_Nov 2016_\n\nGood." for at, name in enumerate(NAMES[:3])}
+    site = site_of(files | {"README.md": readme})
+    assert {(paper["year"], paper["date"]) for paper in site.papers} == {(2016, "2017-11")}
+    assert "Nov" in site.read("0.html")
+
+
+@pytest.mark.parametrize(("heading", "date"), [(2019, None), (2021, "2021")])
+def test_a_year_over_papers_of_that_year_is_no_reading_date(site_of, heading, date):
+    readme = f"# Wind\n## Air\n### {heading}\n" + "".join(f"- {name}, ICCV 2019\n" for name in NAMES)
+    assert {(paper["year"], paper["date"]) for paper in site_of({"README.md": readme}).papers} == {(2019, date)}
+
+
+def test_a_bilingual_heading_is_joined_by_its_files_name(site_of):
+    name = "Steering Kites by Strings"
+    site = site_of({"README.md": f"- {name}, ICCV 2019\n", f"{name}.md": f"# 用线操纵风筝 / {name}\n\n好。"})
+    assert [(paper["source"], paper["venue"]) for paper in site.papers] == [(f"{name}.md", "ICCV")]
+
+
+def test_two_indexes_that_await_one_note_list_one_paper(site_of):
+    files = {
+        "README.md": "- [Fast Kites, a Study](air/k.md)\n- [Slow Gliders](air/g.md)\n",
+        "air/README.md": "- [Fast Kites](k.md)\n- [Slow Gliders](g.md)\n",
+        "air/g.md": "Slow.",
+    }
+    assert len(site_of(files).papers) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# 📄 Fast Kites\n\nGood.", {}),
+        ("# Reading: Fast Kites\n\nGood.", {}),
+        ("# Fast Kites 论文阅读笔记\n\nGood.", {}),
+        ("# Fast Kites `2019.10`\n\nGood.", {"year": 2019}),
+        ("# [2019 WIND] Fast Kites\n\nGood.", {"venue": "WIND", "year": 2019}),
+        ("# Fast Kites\n\n> Author: Roe and Li, 2019\n\nGood.", {"authors": ["Roe", "Li"], "year": 2019}),
+        ("---\ntitle: Fast Kites (Roe et al., 2019)\n---\nGood.", {"authors": ["Roe"], "year": 2019}),
+        ("# Fast Kites\n\n***Decentralized Exchange and Payment Platform***\n\nGood.", {"authors": []}),
+        (
+            '# Kites in Strong Wind\n\nGood.\n\n## More\n\n- Li, Bo. "Slow Gliders in Wind." ECCV. 2018.\n'
+            '- Roe, Ann, and Bo Li. "Kites in strong wind." ICCV. 2019.\n\n' + "More words. " * 20,
+            {"title": "Kites in Strong Wind", "authors": ["Ann Roe", "Bo Li"], "venue": "ICCV"},
+        ),
+        (
+            "- **Kites in Strong Wind**\n *Ann Roe, Bo Li* [(arXiv)](https://arxiv.org/abs/1901.00010)\n  - Good.",
+            {"title": "Kites in Strong Wind", "authors": ["Ann Roe", "Bo Li"], "arxiv": "1901.00010"},
+        ),
+    ],
+)
+def test_what_stands_around_a_title_is_not_part_of_it(site_of, text, expected):
+    (paper,) = site_of({"k.md": text}).papers
+    expected = {"title": "Fast Kites", **expected}
+    assert {field: paper[field] for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<em>(2022-6-5)</em> Fast Kites. Roe, et al. ICCV (2021) [Notes](k.md)",
+        "Fast Kites. Roe, et al. ICCV 2021.\n[Notes](k.md)",
+        "* _2018.07_ Fast Kites \\[[note](k.md)\\]",
+        "* Fast Kites ([Ann](k.md), [Bo](k.md))",
+        "### 1. Fast Kites [[notes](k.md)]",
+    ],
+)
+def test_more_forms_of_entry_give_a_bare_note_its_title(site_of, entry):
+    site = site_of({"README.md": f"# Wind\n\n{entry}\n", "k.md": "Good."})
+    assert [(paper["title"], paper["source"]) for paper in site.papers] == [("Fast Kites", "k.md")]
+    assert site.catalogue["categories"] == []
+
+
+def test_a_venues_other_spelling_leads_to_its_page(site_of):
+    site = site_of({"README.md": "- Fast Kites, NIPS 2016\n- Slow Gliders, NeurIPS 2019\n"})
+    assert len(site.texts("venue/neurips.html", ".row")) == 2
+    assert "neurips.html" in site.page("venue/nips.html").css_first("meta[http-equiv]").attributes["content"]

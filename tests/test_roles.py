@@ -1,0 +1,295 @@
+"""Which files are papers, and what the categories are, judged from the whole collection."""
+
+import pytest
+from support import run
+
+TEXT = "They pull on a string until the kite turns, and measure how long that takes in a steady wind. " * 3
+NAMES = ["Fast Kites", "Slow Gliders", "Calm Air", "Long Strings", "Red Sails", "Tall Masts"]
+
+
+def arxiv(number):
+    return f"https://arxiv.org/abs/1901.{number:05}"
+
+
+def note(title, number=1):
+    return f"# [{title}]({arxiv(number)})\n\n{TEXT}\n"
+
+
+def notes(pattern, count=6):
+    return {pattern.format(at): note(f"{NAMES[at % 6]} {'Again ' * (at // 6)}".strip(), at + 1) for at in range(count)}
+
+
+def sources(site):
+    return {paper["source"] for paper in site.papers}
+
+
+def titles(site):
+    return [paper["title"] for paper in site.papers]
+
+
+def tree(site):
+    names = {each["url"]: each["name"] for each in site.catalogue["categories"]}
+    return [(names.get(each["parent"], each["parent"]), each["name"]) for each in site.catalogue["categories"]]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("Course Notes/Chapter 2 Knots.md", "# Knots"),
+        ("myshellnotes.md", "ls"),
+        ("about.md", "# Me"),
+        ("kit.md", "---\nlayout: page\n---\n# What I Use to Fly Kites"),
+        ("entities/Ann Roe.md", "# Ann Roe"),
+        ("concepts/Lift.md", "# Lift"),
+        ("_notes/lift.md", "# Lift"),
+        ("blog/trip.md", "# How I Spent a Week at the Coast"),
+        ("format.md", "---\ntitle: 論文タイトル\n---"),
+    ],
+)
+def test_a_plain_page_is_published_but_not_catalogued(site_of, path, text):
+    papers = notes("_papers/{}.md")
+    site = site_of(papers | {path: f"{text}\n\n{TEXT}\n\n[Kites](/_papers/0.md)"})
+    page = path.removesuffix(".md") + ".html"
+    assert sources(site) == set(papers)
+    assert "pull on a string" in site.prose(page).text()
+    assert not site.page(page).css(".cite") and site.page("_papers/0.html").css(".cite")
+    assert path.rpartition("/")[2].removesuffix(".md").replace(" ", "%20") in site.read("_papers/0.html")
+
+
+def test_bare_notes_are_all_papers(site_of):
+    files = {"kites.md": TEXT, "air/gliders.md": TEXT, "air/sails.md": f"# Sails\n\n{TEXT}"}
+    assert sources(site_of(files)) == set(files)
+
+
+def test_a_blog_with_nothing_but_notes_has_papers(site_of):
+    files = {
+        f"content/blog/{at}.md": f"# Steering {name} by Pulling Strings\n\n{TEXT}" for at, name in enumerate(NAMES)
+    }
+    assert sources(site_of(files)) == set(files)
+
+
+def test_in_a_vault_a_term_is_no_paper(site_of):
+    terms = {f"pages/term{at}.md": f"See [[term{at + 1}]]. {TEXT}" for at in range(20)}
+    papers = notes("pages/{}.md")
+    site = site_of(terms | papers | {"pages/tools.md": "- [[term1]]\n- [[Vue]]\n- [[Emacs]]\n"})
+    assert sources(site) == set(papers)
+
+
+def test_type_and_the_setting_have_the_last_word_and_explain_says_why(collection):
+    files = {
+        "notes.toml": 'papers = ["read/"]',
+        "read/todo.md": TEXT,
+        "read/k.md": "---\ntype: page\n---\n" + note("Fast Kites"),
+        "g.md": note("Slow Gliders", 2),
+        "about.md": "---\ntype: paper\n---\n" + TEXT,
+    }
+    assert sources(collection.write(files).build()) == {"read/todo.md", "about.md"}
+    reasons = {
+        path: run("explain", collection.folder / path, "--source", collection.folder).stdout.partition("\n")[0]
+        for path in ("g.md", "about.md")
+    }
+    assert reasons["g.md"].endswith("plain page, since the 'papers' setting leaves it out")
+    assert reasons["about.md"].endswith("note on a paper, since it says 'type: paper'")
+
+
+def test_pages_are_browsed_by_folder(site_of):
+    pages = {f"concepts/{'air/' * (at % 2)}c{at}.md": f"# Term {at}\n\n{TEXT}" for at in range(40)}
+    site = site_of(notes("papers/{}.md") | pages)
+    assert len(site.texts("pages/concepts.html", ".row .title")) == 20
+    assert "Term 1" in site.texts("pages/concepts-air.html", ".row .title")
+    assert "pages/concepts-air.html" in site.read("concepts/air/c1.html")
+    assert "pages/concepts.html" in site.read("index.html")
+    assert site.dead_links() == []
+
+
+def test_a_readme_that_opens_with_a_citation_is_its_folders_note(site_of):
+    cited = f'Ann Roe, Bo Li. "Fast Kites." ICCV 2019.\n\n{TEXT}'
+    site = site_of({"README.md": "## Air\n- [Fast Kites](papers/kites)\n", "papers/kites/README.md": cited})
+    (paper,) = site.papers
+    assert (paper["url"], paper["authors"], paper["categories"]) == (
+        "papers/kites/index.html",
+        ["Ann Roe", "Bo Li"],
+        ["Air"],
+    )
+
+
+@pytest.mark.parametrize("name", ["README.md", "notes.md"])
+def test_a_folder_a_paper_needs_no_index(site_of, name):
+    files = {f"Air/{title}/{name}": TEXT for title in NAMES}
+    site = site_of(files | {"Sea/Wide Hulls/" + name: TEXT, "Sea/Deep Keels/" + name: TEXT})
+    assert sorted(titles(site)) == sorted([*NAMES, "Wide Hulls", "Deep Keels"])
+    assert tree(site) == [(None, "Air"), (None, "Sea")]
+
+
+def test_a_supplement_beside_a_papers_note_is_a_page(site_of):
+    files = {f"{title}/paper.md": TEXT for title in NAMES}
+    assert sources(site_of(files | {"Calm Air/Proofs.md": TEXT})) == set(files)
+
+
+def test_a_projects_few_readmes_are_no_papers(site_of):
+    files = {f"{name}/README.md": f"# How to Run the {name} Benchmark\n\n{TEXT}" for name in ("wind", "sea")}
+    assert site_of(files | {"README.md": "# Tools"}).papers == []
+
+
+def test_a_note_may_end_in_links(site_of):
+    related = "## Related\n" + "".join(f"- [[{at}]]\n" for at in range(4))
+    reading = "".join(f"- [Steering Kites by Pulling {name}]({arxiv(50 + at)})\n" for at, name in enumerate(NAMES))
+    files = notes("{}.md") | {
+        "hulls.md": f"# Wide Hulls\n\nThey float.\n\n{related}",
+        "keels.md": f"# Deep Keels\n\n## What\nKeels.\n## How\nLead.\n## Why\nBalance.\n## Read next\n{reading}",
+    }
+    site = site_of(files)
+    assert sources(site) == set(files) and tree(site) == []
+
+
+def test_a_change_log_in_the_index_stays_prose(site_of):
+    log = "# Wiki\n\n## Recent updates\n- Added a section to [[0]] on strings\n- Merged [[1]] and [[gone]]\n"
+    site = site_of(notes("{}.md") | {"index.md": log})
+    assert titles(site) == NAMES and tree(site) == []
+    assert "Added a section" in site.read("index.html")
+
+
+def test_a_books_outline_and_its_readmes_make_one_tree(site_of):
+    files = {
+        "SUMMARY.md": "- [Air](air/README.md)\n  - [Fast Kites](air/0.md)\n  - [Low](air/low/README.md)\n"
+        "    - [Slow Gliders](air/low/1.md)\n- [Sea](sea/summary.md)\n  - [Calm Air](sea/2.md)\n"
+        "- [Land](land/summary.md)\n  - [Red Sails](land/3.md)\n- [Ice](ice/summary.md)\n",
+        "air/README.md": "# Papers on air\n- [Fast Kites](0.md)\n- [Low](low/README.md)\n",
+        "air/low/README.md": "# Low\n- [Slow Gliders](1.md)\n",
+        **{f"{name}/summary.md": f"# {name}\n\n{TEXT}" for name in ("sea", "land", "ice")},
+        "air/0.md": note("Fast Kites", 1),
+        "air/low/1.md": note("Slow Gliders", 2),
+        "sea/2.md": note("Calm Air", 3),
+        "land/3.md": note("Red Sails", 4),
+    }
+    site = site_of(files)
+    assert tree(site) == [(None, "Air"), ("Air", "Low"), (None, "Sea"), (None, "Land")]
+    assert titles(site) == ["Fast Kites", "Slow Gliders", "Calm Air", "Red Sails"]
+
+
+def test_a_heading_and_a_folder_of_one_name_are_one_category(site_of):
+    readme = "# Wind\n\n# Finished\n## Air\n- [Fast Kites](k.md)\n"
+    site = site_of({"README.md": readme, "k.md": note("Fast Kites"), "Air/g.md": note("Slow Gliders", 2)})
+    assert [name for _, name in tree(site)].count("Air") == 1
+    assert site.paper("Air/g.md")["categories"] == site.paper("k.md")["categories"]
+
+
+@pytest.mark.parametrize("heading", ["Full list of papers - updated weekly", "07", "Discussion 1", "Past Papers"])
+def test_a_heading_that_names_no_topic_is_no_category(site_of, heading):
+    readme = f"# Wind\n\n## {heading}\n- [Fast Kites](0.md)\n- [Slow Gliders](1.md)\n"
+    assert tree(site_of(notes("{}.md", 2) | {"README.md": readme})) == []
+
+
+def test_a_themes_own_files_make_no_papers_or_categories(site_of):
+    posts = notes("site/_posts/2020-01-0{}-k.md", 3)
+    theme = {"themes/plain/theme.toml": "", "themes/plain/exampleSite/post.md": note("Emoji Support", 9)}
+    site = site_of(posts | theme | {"site/README.md": f"# Plain, a Jekyll theme\n\n{TEXT}"})
+    assert sources(site) == set(posts) and tree(site) == []
+
+
+def test_a_heading_that_every_folders_readme_has_is_no_category(site_of):
+    files = {}
+    for at, folder in enumerate(["Air", "Sea", "Land"]):
+        files[f"{folder}/README.md"] = f"# {folder}\n## Layout\n### Old\n- [A](a.md)\n### New\n- [B](b.md)\n"
+        files |= {f"{folder}/a.md": note(NAMES[at], at + 1), f"{folder}/b.md": note(NAMES[at + 3], at + 4)}
+    assert tree(site_of(files))[:3] == [(None, "Air"), ("Air", "Old"), ("Air", "New")]
+
+
+def test_a_label_that_hardly_repeats_is_a_tag(site_of):
+    files = {
+        f"{'air' if at % 2 else 'sea'}/{at}.md": f"# Kites {at}\n\n**领域**: Wind {at}\n**arXiv**: 1901.{at + 1:05}\n\n{TEXT}"
+        for at in range(12)
+    }
+    site = site_of(files)
+    assert sorted(tree(site)) == [(None, "Air"), (None, "Sea")]
+    assert site.paper("air/3.md")["tags"] == ["Wind 3"]
+
+
+def test_a_folder_is_spelled_as_the_titles_spell_it(site_of):
+    files = {"nerf/a.md": note("NeRF for Kites"), "nerf/b.md": note("Faster NeRF", 2), "nlp/c.md": note("Words", 3)}
+    assert tree(site_of(files)) == [(None, "NeRF"), (None, "NLP")]
+
+
+def test_a_file_of_sections_has_a_paper_for_each(site_of):
+    sections = "".join(
+        f"## {name}, ICLR 2024\n\nPaper link - {arxiv(at + 1)}\n\n{TEXT}\n\n" for at, name in enumerate(NAMES[:3])
+    )
+    site = site_of({"air.md": f"# Air papers\n\n{sections}"})
+    assert [(paper["title"], paper["venue"], paper["arxiv"], paper["source"]) for paper in site.papers] == [
+        (name, "ICLR", f"1901.{at + 1:05}", "air.md") for at, name in enumerate(NAMES[:3])
+    ]
+    assert site.papers[1]["url"] == "air.html#slow-gliders-iclr-2024"
+    assert len(site.page("air.html").css(".cite")) == 3 and site.dead_links() == []
+
+
+def test_a_heading_that_the_notes_share_is_no_title(site_of):
+    readme = "".join(f"- [{name}]({at}.md)\n" for at, name in enumerate(NAMES))
+    site = site_of({"README.md": readme} | {f"{at}.md": f"# Reading\n\n{TEXT}" for at in range(6)})
+    assert titles(site) == NAMES
+
+
+def test_a_list_of_notes_elsewhere_is_an_index_of_read_papers(site_of):
+    listed = "".join(f"- [{name}](https://example.org/notes/{at}.md)\n" for at, name in enumerate(NAMES[:3]))
+    site = site_of({"air.md": f"# Air\n\n{listed}"})
+    assert [(paper["title"], paper["source"], paper["read"]) for paper in site.papers] == [
+        (name, None, True) for name in NAMES[:3]
+    ]
+    assert "https://example.org/notes/1.md" in site.read("index.html")
+
+
+@pytest.mark.parametrize("title", ["About", "What is in this repository?", "Welcome"])
+def test_a_readmes_stock_heading_does_not_name_the_site(collection, title):
+    site = collection.write({"README.md": f"# {title}\n\n{TEXT}", "k.md": note("Fast Kites")}).build()
+    assert site.texts("index.html", "title")[0].lower() == collection.folder.name.lower()
+
+
+def test_a_schedule_keeps_every_cell_under_its_columns_name(site_of):
+    readme = f"""
+        # Kite club
+
+        | Date | Paper | Presenter | Slides | Room |
+        |---|---|---|---|---|
+        | 4th July,2020 | [Fast Kites]({arxiv(1)}) | Ann | [pdf](https://example.org/s.pdf) | B2 |
+        | 2020-07-11 | no meeting | | | |
+        | 2099-01-08 | [Slow Gliders]({arxiv(2)}), [Calm Air]({arxiv(3)}) | Bo, Cy | | |
+        | 2099-01-15 | TBD | Di | | |
+    """
+    site = site_of({"README.md": readme})
+    assert [(paper["title"], paper["date"], paper["authors"]) for paper in site.papers] == [
+        ("Fast Kites", "2020-07-04", []),
+        ("Slow Gliders", "2099-01-08", []),
+        ("Calm Air", "2099-01-08", []),
+    ]
+    (row,) = (text for text in site.texts("index.html", ".row") if "Fast Kites" in text)
+    assert all(words in row for words in ("Presenter: Ann", "Slides", "Room: B2"))
+    home = site.texts("index.html", "main")[0]
+    assert all(words in home for words in ("2020-07-11", "no meeting", "TBD", "Di", "Presenter: Bo, Cy"))
+    assert "Read 8" not in home
+
+
+def test_a_table_in_html_is_an_index_too(site_of):
+    rows = "".join(
+        f'<tr>\n<td>201{at}</td>\n<td>\n<a href="{at}.md">{name.replace(" ", "&nbsp;")}</a></td>\n</tr>\n'
+        for at, name in enumerate(NAMES[:2])
+    )
+    readme = f"# Wind\n\n## Air\n\n<table>\n<tr><th>Year</th><th>Title</th></tr>\n{rows}</table>\n\nThe end.\n"
+    site = site_of({"README.md": readme, "0.md": TEXT, "1.md": TEXT})
+    assert [(paper["title"], paper["year"], paper["categories"]) for paper in site.papers] == [
+        ("Fast Kites", 2010, ["Air"]),
+        ("Slow Gliders", 2011, ["Air"]),
+    ]
+    assert not site.page("index.html").css("table") and "The end." in site.read("index.html")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Fast Kites\n\n## Summary\n\n## Method\n",
+        f"---\nstatus: to-read\n---\n{TEXT}",
+        f"---\nread: false\n---\n{TEXT}",
+    ],
+)
+def test_a_note_that_is_not_yet_written_is_not_yet_read(site_of, text):
+    site = site_of({"k.md": text, "g.md": note("Slow Gliders")})
+    assert [site.paper(name)["read"] for name in ("k.md", "g.md")] == [False, True]
+    assert "Not yet read" in site.read("k.html")
