@@ -46,6 +46,14 @@ def test_a_bilingual_heading_is_joined_by_its_files_name(site_of):
     assert [(paper["source"], paper["venue"]) for paper in site.papers] == [(f"{name}.md", "ICCV")]
 
 
+def test_a_second_note_on_a_paper_shares_its_facts(site_of):
+    title = "# Steering Kites by Pulling Strings\n\n"
+    files = {"full.md": f"{title}Ann Roe, Bo Li, ICCV, 2019\n\nGood.", "card.md": f"{title}Short."}
+    files |= {f"{name}.md": "Good." for name in NAMES}
+    site = site_of(files | {"old.md": f"{title}Year: 1990\n\nAnother paper."})
+    assert [site.paper(name)["authors"] for name in ("card.md", "old.md")] == [["Ann Roe", "Bo Li"], []]
+
+
 def test_two_indexes_that_await_one_note_list_one_paper(site_of):
     files = {
         "README.md": "- [Fast Kites, a Study](air/k.md)\n- [Slow Gliders](air/g.md)\n",

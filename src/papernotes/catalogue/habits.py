@@ -10,11 +10,15 @@ from papernotes.catalogue.entry_links import EntryLinks
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import arxiv_month
 from papernotes.common.paths import SourcePath
+from papernotes.common.text import title_key
 from papernotes.facts.claims import Claim, Strength
 from papernotes.facts.dates import NoSuchDateError, evident_order, in_order
-from papernotes.facts.resolver import ranked, resolve
+from papernotes.facts.model import Facts
+from papernotes.facts.resolver import claims_in, ranked, resolve
 from papernotes.reading.index.outline import category_name
 from papernotes.reading.model import Note, SetAside, date_of
+
+_OF_THE_PAPER = ("authors", "et_al", "venue", "year", "arxiv", "doi", "link")
 
 
 class Change(NamedTuple):
@@ -109,7 +113,27 @@ def _dates_of_publication(notes: list[Note], links: EntryLinks) -> Iterator[Chan
         yield Change(note, SetAside(claim, "published", "here such dates say when a paper appeared"), (year,))
 
 
-_HABITS: tuple[Habit, ...] = (_heading_of_a_template, _writer_as_author, _byline_of_one_name, _dates_of_publication)
+def _second_note_on_a_paper(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
+    """A card that only has the title shares the facts of the full note, if the title is long enough to be sure of."""
+    twins: dict[str, list[Note]] = defaultdict(list)
+    for note in notes:
+        title = note.facts.title or note.file_facts.title
+        twins[title_key(title) if title.count(" ") >= 3 else ""].append(note)
+    for sharing in (each for key, each in twins.items() if key and len(each) > 1):
+        full = [note for note in sharing if note.facts.authors or note.facts.arxiv or note.facts.doi]
+        for note in (each for each in sharing if len(full) == 1 and each is not full[0]):
+            known = Facts(**{name: getattr(full[0].facts, name) for name in _OF_THE_PAPER})
+            if note.facts.year in (0, known.year):
+                yield Change(note, added=tuple(claims_in(known, "other note", full[0].path)))
+
+
+_HABITS: tuple[Habit, ...] = (
+    _heading_of_a_template,
+    _writer_as_author,
+    _byline_of_one_name,
+    _dates_of_publication,
+    _second_note_on_a_paper,
+)
 
 
 def _stated(note: Note, field: str, rule: str) -> list[Claim]:

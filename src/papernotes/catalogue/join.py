@@ -19,7 +19,7 @@ from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import SourcePath
-from papernotes.common.text import similar_titles
+from papernotes.common.text import similar_titles, words
 from papernotes.facts.model import Facts, Link
 from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
@@ -178,16 +178,7 @@ class Join:
         """An entry that links to slides or a summary in a paper's own folder stands for the note there."""
         local = (follow(link.url, index, self._files) for link in entry.facts.links if "://" not in link.url)
         papers = (self._alone_in.get(found.path.rpartition("/")[0]) for found in local)
-        return next(
-            (
-                paper
-                for paper in papers
-                if paper
-                and not paper.listings
-                and (says_nothing(paper.facts.title) or similar_titles(paper.facts.title, entry.facts.title))
-            ),
-            None,
-        )
+        return next((each for each in papers if each and not each.listings and _may_be(each.facts.title, entry)), None)
 
     @cached_property
     def _alone_in(self) -> dict[str, Paper]:
@@ -244,6 +235,11 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
 def _is_absent_note(found: Found) -> bool:
     is_absent = found.kind in ("missing", "private") and found.path.lower().endswith((".md", ".markdown"))
     return is_absent and not (names_no_paper(found.path) or is_for_pages(found.path))
+
+
+def _may_be(title: str, entry: Entry) -> bool:
+    listed = entry.facts.title
+    return says_nothing(title) or words(title)[:1] == words(listed)[:1] or similar_titles(title, listed)
 
 
 def _is_blog_post(entry: Entry) -> bool:

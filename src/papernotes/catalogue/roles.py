@@ -173,7 +173,7 @@ class Roles:
         has_titles = is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
         if folder.share < 0.3 and folder.naming >= 5 and self._vaults.hold(note) and not is_like_a_title(note):
             return Role("page", "in this vault, notes on papers say which paper, and it doesn't")
-        if folder.share < 0.15 and is_unlike and not (has_titles or is_like_a_title(note, 7)):
+        if folder.share < 0.15 and is_unlike and not (has_titles or (is_like_a_title(note, 7) and folder.total < 20)):
             return Role("page", "its folder shows no sign of papers, where others do")
         return Role(
             "paper", "files beside it name their papers" if folder.naming else "nothing sets it apart from a note"

@@ -17,6 +17,7 @@ PRECEDENCE = (
     ("link in the text", "citation in the text", "venue among the tags", "tag in the text"),
     ("BibTeX",),
     ("index entry",),
+    ("other note",),
     ("file name",),
     ("year among the tags",),
     ("record",),

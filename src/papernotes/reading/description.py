@@ -78,7 +78,8 @@ def _as_a_note(alone: Description, top: Top) -> Description:
     file_title = alone.file_facts.title
     header = read_header(top, file_title, alone.facts, is_paper=True)
     below = in_passing.just_below_the_header(top, header.after, header.title or file_title)
-    claims = ranked([*alone.claims, *header.claims, *below])
+    opening = () if header.after or alone.facts.title else in_passing.opening_entry(top)
+    claims = ranked([*alone.claims, *header.claims, *below, *opening])
     return alone._replace(kind="paper", claims=claims, facts=resolve(claims), header=header)
 
 

@@ -83,7 +83,7 @@ def _read(document: Document, labels: Labels, own: list[Line], parent: int, line
         return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.
     header = read_header(top, text, Facts(), is_paper=True)
     claims = [*header.claims, *in_passing.just_below_the_header(top, header.after, text)] if header.title else []
-    claims = [_unnumbered(claim) for claim in claims]
+    claims = [*map(_unnumbered, claims), *(in_passing.in_section(own) if claims and may_be_title(text) else ())]
     if title := resolve(claims).title:
         for line, anchor in _contents(lines):
             if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):

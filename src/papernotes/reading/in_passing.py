@@ -1,7 +1,7 @@
 """Facts that a note gives below its header. They fill what that left empty, and their text stays in place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -48,8 +48,6 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
     """A summary, a labelled line or the linked title."""
     if top.is_text(at) and stands_alone(top, at):
         yield from made_by("link in the text", _linked_title(top[at], title), top[at].number)
-    if not at and top[0].is_item and top[0].phrase.opening("strong"):
-        yield from _opening_entry(top)
     if _MAY_HAVE_INFO.search(top.document.source.text):
         yield from _block_of_info(top, at, title)
     headings = prose = 0
@@ -66,12 +64,18 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
         at += 1
 
 
-def _opening_entry(top: Top) -> Iterator[Claim]:
-    """A note may start with a copy of its entry in the index."""
+def opening_entry(top: Top) -> Iterator[Claim]:
+    """A note with no title may start with its citation, or a copy of its entry in the index."""
+    if (
+        top[0].kind != "text"
+        or len(top[0].phrase.text) > 600
+        or (top[0].is_item and not top[0].phrase.opening("strong"))
+    ):
+        return
     item = item_at([top[at] for at in range(4)], 0)
     further = (part for phrase in item.more for part in further_parts(phrase, top.labels))
     found = resolve_parts([*main_parts(item.phrase), *further]).facts
-    if found.title.count(" ") > 1 and found.authors and (found.venue or found.link):
+    if " " in found.title and found.authors and (found.venue or found.link):
         yield from claims_in(found, "citation in the text", line=item.first.number, last_line=item.last.last_number)
 
 
@@ -126,16 +130,25 @@ def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
     """`[Link to the paper](…)` or `Paper link - …` at the start of a line, or else an arXiv badge near the top."""
     text = document.source.text
     if "ink to " in text or "aper link" in text:
-        for line in document.lines():
-            label = _LINK_TO_THE_PAPER.match(line.phrase.text)
-            for link in line.phrase.links[:1]:
-                if label and (link.start == label.end() or link.end <= label.end() + 1):
-                    yield link.url, line.number
+        yield from _labelled_links(document.lines())
     elif "[![" in text[:_REACH_OF_BADGES]:
         for line in islice(document.lines(), 10):
             images = line.phrase.marked("image")
             badges = {image.start for image in images if image.written.lower().startswith(("![arxiv]", "![paper]"))}
             yield from ((link.target, line.number) for link in line.phrase.marked("link") if link.start in badges)
+
+
+def in_section(lines: Iterable[Line]) -> list[Claim]:
+    links = list(_labelled_links(lines))
+    return made_by("link in the text", address_claims(links[0][0]), links[0][1]) if len(links) == 1 else []
+
+
+def _labelled_links(lines: Iterable[Line]) -> Iterator[tuple[str, int]]:
+    for line in lines:
+        label = _LINK_TO_THE_PAPER.match(line.phrase.text)
+        for link in line.phrase.links[:1] if label else ():
+            if label and (link.start == label.end() or link.end <= label.end() + 1):
+                yield link.url, line.number
 
 
 def _own_citation(document: Document, title: str) -> Iterator[Claim]:

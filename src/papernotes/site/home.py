@@ -176,8 +176,8 @@ class Home:
                 category = self._owner(position)
                 moved[section.anchor] = (addresses.category(category), "") if category else (HOME, "")
         shown = self._text.anchors
-        for anchor in self._readme.anchors.split("\n")[1:]:
-            if anchor not in shown:
+        for anchor in self._readme.anchors.split("\n"):
+            if anchor and anchor not in shown:
                 moved.setdefault(anchor, (HOME, ""))
 
 

@@ -52,6 +52,9 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         if opening["stamp"]:
             yield Part(remark=opening["stamp"])
             phrase = _with_first_sentence_apart(phrase)
+    if writers := _notes_in_brackets(phrase):
+        yield from (Part(target=link.url, remark=link.label) for link in writers)
+        phrase = phrase[: writers[0].start - 1].strip()
     named = next((link for link in phrase.links if link.label and not is_button(link, phrase)), None)
     if named and _is_title_link(named, phrase):
         yield from _around_title_link(named, phrase)
@@ -59,6 +62,15 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         rest, extras = _without_extras(phrase, within_title=True)
         yield from extras
         yield from _unlinked(rest.strip(" " + GAP))
+
+
+def _notes_in_brackets(phrase: Phrase) -> list[InlineLink]:
+    """`Fast Kites ([Ann](ann.md), [Bo](bo.md))`, each link named after who wrote the note."""
+    start = phrase.text.rfind(" (") if phrase.text.endswith(")") else -1
+    links = [link for link in phrase.links if link.start > start >= 0]
+    is_all = links and links[0].start == start + 2 and not words(phrase.without(links).text[start:])
+    is_named = all(may_be_note(link.url) and not is_button(link, phrase) and len(link.label) < 16 for link in links)
+    return links if is_all and is_named and " " in phrase.text[:start] else []
 
 
 def _with_first_sentence_apart(phrase: Phrase) -> Phrase:

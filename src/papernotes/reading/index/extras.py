@@ -20,16 +20,14 @@ SEPARATORS = " \t\n,.;:|/–—-，。；：·()（）*_" + GAP + OBJECT
 _IN_BRACKETS = re.compile(rf"(?<![\w!\]])\[[^\[\]{GAP}]{{1,300}}\](?![(\[:])")
 _NOTE_FILE = re.compile(r"(?:\.md|\.markdown|/[^./]*|^[^./#]+)(?:[#?].*)?$|\.\d[^./]*$", re.IGNORECASE)
 _NOT_LOCAL = re.compile(r"[a-zA-Z][a-zA-Z+.-]*:|//|#")
-_IN_A_REPOSITORY = re.compile(
-    r"https?://(?:www\.)?github\.com/[^/]+/[^/]+/blob/.*\.(?:md|markdown)(?:[#?]|$)", re.IGNORECASE
-)
+_NOTE_ON_THE_WEB = re.compile(r"https?://[^/]+/.*\.(?:md|markdown)(?:[#?]|$)", re.IGNORECASE)
 _LONGEST_TAG = 40
 
 
 def may_be_note(url: str) -> bool:
     if url.startswith(WIKI) or (url.endswith(".md") and "//" not in url):
         return True
-    return bool(_IN_A_REPOSITORY.match(url) if _NOT_LOCAL.match(url) else _NOTE_FILE.search(url))
+    return bool(_NOTE_ON_THE_WEB.match(url) if _NOT_LOCAL.match(url) else _NOTE_FILE.search(url))
 
 
 def is_button(link: InlineLink, phrase: Phrase) -> bool:

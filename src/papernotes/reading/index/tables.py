@@ -67,13 +67,7 @@ class Table:
             return []
         beside = [part for at, cell in enumerate(cells) if at != main and cell for part in self._parts(at, cell)]
         beside = [part._replace(remark=f"{part.remark} ·") if part.remark else part for part in beside]
-        first, *others = _papers_in(cells[main])
-        # The other cells' links are the first paper's, since nothing says otherwise.
-        shared = [
-            part._replace(claims=[each for each in part.claims if each.field in _OF_A_MEETING], target="")
-            for part in beside
-        ]
-        return [[*main_parts(first), *beside], *([*main_parts(each), *shared] for each in others)]
+        return _shared_out(_papers_in(cells[main]), beside)
 
     def _title_column(self, cells: Sequence[Phrase]) -> int | None:
         named = (at for at, field in enumerate(self.fields) if field == "title")
@@ -93,6 +87,18 @@ class Table:
             yield from (_under_its_column(link, name, field) for link in cell.links)
         else:
             yield from labelled_parts(Labelled("notes" if _leads_to_note(field, cell) else field, name, cell))
+
+
+def _shared_out(papers: list[Phrase], beside: list[Part]) -> list[list[Part]]:
+    """With a note for each paper, they go in order. Other links are the first paper's, since nothing says otherwise."""
+    notes = [part for part in beside if part.target]
+    later = notes[1:] if len(notes) == len(papers) else []
+    of_meeting = [
+        part._replace(claims=[each for each in part.claims if each.field in _OF_A_MEETING], target="")
+        for part in beside
+    ]
+    first = [*main_parts(papers[0]), *(part for part in beside if part not in later)]
+    return [first, *([*main_parts(each), *of_meeting, *later[at : at + 1]] for at, each in enumerate(papers[1:]))]
 
 
 def _papers_in(cell: Phrase) -> list[Phrase]:
