@@ -20,6 +20,7 @@ class Identities:
 
     def __init__(self, papers: Iterable[Paper] = ()) -> None:
         self._by_key: dict[str, list[Paper]] = defaultdict(list)
+        self._titles_listed: dict[tuple[str, Paper], str] = {}
         for paper in papers:
             self.add(paper, paper.facts)
 
@@ -28,12 +29,16 @@ class Identities:
             known = self._by_key[key]
             if len(known) < _MOST_CANDIDATES and paper not in known:
                 known.append(paper)
+                if facts is not paper.facts:
+                    self._titles_listed[key, paper] = facts.title
 
     def find(self, facts: Facts) -> Paper | None:
         for key in _identifiers(facts):
             # Ids shift when a list is edited, and links get pasted under the wrong title.
             fitting = [
-                paper for paper in self._by_key.get(key, ()) if not titles_conflict(facts.title, paper.facts.title)
+                paper
+                for paper in self._by_key.get(key, ())
+                if not titles_conflict(facts.title, self._titles_listed.get((key, paper)) or paper.facts.title)
             ]
             if paper := _the_only_one(fitting, facts):
                 return paper

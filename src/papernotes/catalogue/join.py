@@ -65,10 +65,9 @@ class Join:
         if self._known is None:
             self._known = Identities(self.paper_of.values())
             for paper in self.paper_of.values():
-                if paper.note and not paper.note.facts.title:
-                    for _, entry in paper.listings:
-                        self._known.add(paper, entry.facts)
-                elif paper.note and paper.note.file_facts.title.count(" ") > 1:
+                for _, entry in paper.listings:
+                    _know_by(entry, paper, self._known)
+                if paper.note and paper.note.facts.title and paper.note.file_facts.title.count(" ") > 1:
                     # Its heading may be in two languages, and its name the title alone.
                     self._known.add(paper, Facts(title=paper.note.file_facts.title))
         return self._known
@@ -86,6 +85,8 @@ class Join:
             entry = self._completed(written, index, is_unread=not isinstance(found, Paper))
             paper = found if isinstance(found, Paper) else self._unread(entry, index)
             self._listed[paper] = None
+            if self._known and paper is found:
+                _know_by(entry, paper, self._known)
             paper.listings.append((index.path, entry))
             if not fills_gaps or not paper.categories or paper in filed_here:
                 filed_here.add(paper)
@@ -235,6 +236,12 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
 def _is_absent_note(found: Found) -> bool:
     is_absent = found.kind in ("missing", "private") and found.path.lower().endswith((".md", ".markdown"))
     return is_absent and not (names_no_paper(found.path) or is_for_pages(found.path))
+
+
+def _know_by(entry: Entry, paper: Paper, identities: Identities) -> None:
+    """Another index may then name the paper as this entry does, unless its link was pasted by mistake."""
+    if not (paper.note and paper.note.facts.title and titles_conflict(entry.facts.title, paper.note.facts.title)):
+        identities.add(paper, entry.facts)
 
 
 def _may_be(title: str, entry: Entry) -> bool:
