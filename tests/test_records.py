@@ -4,6 +4,9 @@ import pybtex.database
 import pytest
 from support import git, run, snapshot
 
+from papernotes.pipeline.load import load_catalogue
+from papernotes.project.folder import open_project
+
 KITES = r"""@Article{roeFast2019,
   title = {Fast {Kites} in Strong Wind},
   author = {Roe, Ann and Li, Bo and Kim, Cy and van der Berg, Jr., Di},
@@ -260,3 +263,12 @@ def test_a_note_is_not_cited_as_the_paper_that_it_builds_on(site_of, quoted, kin
 def test_all_that_was_typed_reaches_cite(site_of, files, kind, stated):
     entry = only_entry(site_of(files))
     assert (entry.type, dict(entry.fields)) == (kind, {"title": "{Fast} {Kites}", **stated})
+
+
+def test_the_catalogue_knows_which_of_its_papers_a_record_cites(collection):
+    readme = "".join(f"- [Paper {name}](https://arxiv.org/abs/{name})\n" for name in ("1801.00001", "1801.00002"))
+    collection.write({"records.bib": KITES + GLIDERS, "@roeFast2019.md": "Good.", "README.md": readme})
+    cites = load_catalogue(open_project(collection.folder)).bibliography.cites
+    assert {paper.facts.arxiv: [each.facts.arxiv for each in cited] for paper, cited in cites.items()} == {
+        "1901.00010": ["1801.00001"]
+    }

@@ -38,9 +38,14 @@ class Library:
     def __bool__(self) -> bool:
         return bool(self._shelves)
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._shelves
+
     @property
-    def has_own_files(self) -> bool:
-        return any(path != RECORDS_FILE for path in self._shelves)
+    def should_know_every_key(self) -> bool:
+        """Whether the user keeps a library here, and all of it could be read."""
+        is_whole = not any(shelf.problems for shelf in self._shelves.values())
+        return is_whole and any(path != RECORDS_FILE for path in self._shelves)
 
     def keys(self) -> list[str]:
         return [key for shelf in self._shelves.values() for key in shelf.keys.split("\n") if key]
@@ -64,7 +69,8 @@ class Library:
 
     def with_title_of(self, facts: Facts) -> list[LibraryEntry]:
         """None where the title is that of two works, and nothing tells which is meant."""
-        namesakes = self.named(f"title:{title_key(facts.title)}")
+        if not (namesakes := self.named(f"title:{title_key(facts.title)}")):
+            return []
         fitting = [entry for entry in namesakes if may_share_a_title(facts, entry.facts)]
         for field in ("link", "year", "venue"):
             if (value := getattr(facts, field)) or (facts.authors and field == "venue"):

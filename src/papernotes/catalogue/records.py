@@ -78,7 +78,7 @@ def _by_listed_title(paper: Paper, library: Library, taken: set[int]) -> list[Li
 
 def _fetched(paper: Paper, library: Library) -> list[LibraryEntry]:
     """`notes fetch` files a record under its paper's key. The title that it found may be that of another version."""
-    entry = library.with_key(made_key(paper.facts))
+    entry = library.with_key(made_key(paper.facts)) if RECORDS_FILE in library else None
     is_its_own = entry and entry.path == RECORDS_FILE and may_share_a_title(paper.facts, entry.facts)
     return [entry] if entry and is_its_own and not contradiction(typed_about(paper), entry.facts) else []
 
@@ -91,7 +91,7 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
         else:
             paper.entries.append(named)
             facts = merged([facts, named.facts])
-    elif facts.citekey and library.has_own_files:
+    elif facts.citekey and library.should_know_every_key:
         message, fix = f"no .bib file has the key '{facts.citekey}'", "correct it, or export the library again"
         yield Problem(*place_of(paper, "citekey"), "warning", "unknown-citekey", message, fix)
     refused = []
