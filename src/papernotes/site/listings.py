@@ -1,18 +1,16 @@
 """Plans the pages that list papers: categories, tags, venues, years, authors and the timeline."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from papernotes.catalogue.categories import walk
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
 from papernotes.common.text import slug
 from papernotes.facts.dates import spelled
-from papernotes.facts.model import Facts, Link
-from papernotes.facts.venue_names import OTHER_SPELLINGS
+from papernotes.facts.model import Link
 from papernotes.site.addresses import url
+from papernotes.site.facets import Term
 from papernotes.site.jobs import Job, encode, page_job
 from papernotes.site.pages import DirectoryPage, Group, ListingPage, Progress, RedirectPage, Row
 from papernotes.site.views import Views, count_read
@@ -21,27 +19,7 @@ ROWS_A_PAGE = 100
 _ENTRIES_A_DIRECTORY = 600
 # Past this many tags or authors, one with a single paper gets no page: it would only repeat that paper.
 _MOST_WITH_SINGLE_PAGES = 400
-
-
-class Facet(NamedTuple):
-    kind: str
-    plural: str
-    values: Callable[[Facts], Iterable[str]]
-
-
-_FACETS = [
-    Facet("tag", "Tags", lambda facts: facts.tags),
-    Facet("venue", "Venues", lambda facts: [facts.venue] if facts.venue else []),
-    Facet("year", "Years", lambda facts: [str(facts.year)] if facts.year else []),
-    Facet("author", "Authors", lambda facts: facts.authors),
-]
-
-
-class Term(NamedTuple):
-    name: str
-    address: Address
-    url: str
-    papers: list[Paper]
+_PLURALS = {"tag": "Tags", "venue": "Venues", "year": "Years", "author": "Authors"}
 
 
 class Listings:
@@ -50,7 +28,8 @@ class Listings:
         papers = views.catalogue.papers
         for category in walk(views.catalogue.categories):
             self._addresses.category(category)
-        self._terms = {facet.kind: self._collect(facet, papers) for facet in _FACETS}
+        self._terms = views.facets.terms
+        self._pages = {kind: self._term_pages(kind) for kind in _PLURALS}
         self.dated = sorted(
             (paper for paper in papers if paper.facts.date), key=lambda paper: paper.facts.date, reverse=True
         )
@@ -63,11 +42,12 @@ class Listings:
         self.others = self._addresses.made("other-papers.html")
         self.others_title = "Other papers" if views.catalogue.categories else "Papers"
         self.menu = [Link("Timeline", url(self.timeline))] if self.dated else []
-        self.menu += [Link(facet.plural, url(self._directory(facet))) for facet in _FACETS if self._terms[facet.kind]]
+        self.menu += [
+            Link(plural, url(self._directory(kind))) for kind, plural in _PLURALS.items() if self._pages[kind]
+        ]
 
     def term_url(self, kind: str, name: str) -> str:
-        term = self._terms[kind].get(slug(name))
-        return term.url if term else ""
+        return url(self._pages[kind].get(slug(name), ""))
 
     def months(self, papers: Sequence[Paper]) -> list[Group]:
         by_month = ((month, list(listed)) for month, listed in groupby(papers, key=lambda paper: paper.facts.date[:7]))
@@ -88,8 +68,8 @@ class Listings:
     def jobs(self, descriptions: dict[Category, Callable[[Address], str]]) -> Iterator[Job]:
         for category in walk(self._views.catalogue.categories):
             yield from self._category(category, descriptions.get(category))
-        for facet in _FACETS:
-            yield from self._facet(facet)
+        for kind in _PLURALS:
+            yield from self._facet(kind)
         yield from self._other_spellings()
         if self.dated:
             yield from self.paged(self.timeline, "Timeline", "timeline", self.months(self.dated))
@@ -138,22 +118,13 @@ class Listings:
             encode([(self._views.catalogue.citation_keys[paper], paper.facts) for paper in papers]),
         )
 
-    def _collect(self, facet: Facet, papers: Sequence[Paper]) -> dict[str, Term]:
-        listed: dict[str, dict[Paper, str]] = defaultdict(dict)
-        for paper in papers:
-            for name in facet.values(paper.facts):
-                listed[slug(name)][paper] = name
-        fewest = 2 if len(listed) > _MOST_WITH_SINGLE_PAGES else 1
-        terms = {}
-        for key, spellings in sorted(listed.items()):
-            if len(spellings) >= fewest:
-                name = Counter(spellings.values()).most_common(1)[0][0]
-                address = self._addresses.term(facet.kind, name)
-                terms[key] = Term(name, address, url(address), list(spellings))
-        return terms
+    def _term_pages(self, kind: str) -> dict[str, Address]:
+        terms = self._terms[kind]
+        fewest = 2 if len(terms) > _MOST_WITH_SINGLE_PAGES else 1
+        return {key: self._addresses.term(kind, term.name) for key, term in terms.items() if len(term.papers) >= fewest}
 
-    def _directory(self, facet: Facet) -> Address:
-        return self._addresses.made(f"{facet.plural.lower()}.html")
+    def _directory(self, kind: str) -> Address:
+        return self._addresses.made(f"{_PLURALS[kind].lower()}.html")
 
     def _category(self, category: Category, description: Callable[[Address], str] | None) -> Iterator[Job]:
         views, address = self._views, self._addresses.category(category)
@@ -187,20 +158,24 @@ class Listings:
         if papers:
             yield self.bibliography(bibliography, papers)
 
-    def _facet(self, facet: Facet) -> Iterator[Job]:
-        terms = list(self._terms[facet.kind].values())
-        directory = self._directory(facet)
-        trail = [Link(facet.plural, url(directory))]
-        for term in terms:
-            groups = self._by_year(term.papers) if facet.kind == "venue" else [Group(rows=self.rows(term.papers))]
-            yield from self.paged(term.address, term.name, facet.kind, groups, trail=trail)
-        terms.sort(key=(lambda term: -int(term.name)) if facet.kind == "year" else lambda term: -len(term.papers))
-        entries = [Progress(term.name, term.url, "", count_read(term.papers), len(term.papers)) for term in terms]
+    def _facet(self, kind: str) -> Iterator[Job]:
+        terms: list[Term] = []
+        directory = self._directory(kind)
+        trail = [Link(_PLURALS[kind], url(directory))]
+        for key, address in self._pages[kind].items():
+            terms.append(term := self._terms[kind][key])
+            groups = self._by_year(term.papers) if kind == "venue" else [Group(rows=self.rows(term.papers))]
+            yield from self.paged(address, term.name, kind, groups, trail=trail)
+        terms.sort(key=(lambda term: -int(term.name)) if kind == "year" else lambda term: -len(term.papers))
+        entries = [
+            Progress(term.name, self.term_url(kind, term.name), "", count_read(term.papers), len(term.papers))
+            for term in terms
+        ]
         starts = range(0, len(entries), _ENTRIES_A_DIRECTORY)
         for number, start in enumerate(starts, 1):
             page = DirectoryPage(
-                title=facet.plural,
-                kind=facet.kind,
+                title=_PLURALS[kind],
+                kind=kind,
                 entries=entries[start : start + _ENTRIES_A_DIRECTORY],
                 total=len(entries),
                 number=number,
@@ -211,13 +186,13 @@ class Listings:
     def _other_spellings(self) -> Iterator[Job]:
         """`venue/nips.html` leads to NeurIPS."""
         venues = self._terms["venue"]
-        for term in venues.values():
-            series = term.name.removesuffix(" Workshop")
-            others = [*OTHER_SPELLINGS.get(term.name, ())]
-            others += [f"{each} Workshop" for each in OTHER_SPELLINGS.get(series, ()) if series != term.name]
-            for key, other in {slug(each): each for each in others}.items():
+        for own_key, address in self._pages["venue"].items():
+            term = venues[own_key]
+            for key, other in {slug(each): each for each in term.other_names}.items():
                 if key not in venues:
-                    yield page_job(self._addresses.term("venue", other), RedirectPage(title=term.name, url=term.url))
+                    yield page_job(
+                        self._addresses.term("venue", other), RedirectPage(title=term.name, url=url(address))
+                    )
 
     def _by_year(self, papers: list[Paper]) -> list[Group]:
         newest_first = sorted(papers, key=lambda paper: -paper.facts.year)

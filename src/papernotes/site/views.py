@@ -13,6 +13,7 @@ from papernotes.common.text import covers, shorten, title_key
 from papernotes.facts.model import Facts, Link
 from papernotes.reading.model import Note
 from papernotes.site.addresses import Addresses, url
+from papernotes.site.facets import Facets
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.pages import Card, Progress, Row
 
@@ -25,6 +26,7 @@ class Views:
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
         self._home = catalogue.home.path if catalogue.home else ""
         self.rows = {paper: self._row(paper) for paper in catalogue.papers}
+        self.facets = Facets(catalogue.papers, catalogue.categories)
         self._cards: dict[str, Card] = {}
         self._trails: dict[Category, list[Link]] = {}
 

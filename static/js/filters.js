@@ -1,0 +1,52 @@
+// Filters typed among other words, for the table and for search: `year:2018-2020 tag:wind author:"Ann Roe"`.
+Notes.filters = (() => {
+  const KINDS = ["category", "tag", "venue", "year", "author"];
+  // A quoted phrase comes first, so that a filter inside it stays words. Phones and input methods curl quotes.
+  const TOKEN = new RegExp(`["“][^"“”]*["”]|(?<!\\S)(${KINDS.join("|")})[:：](?:["“]([^"“”]*)["”]?|(\\S+))`, "gi");
+
+  // Gives the other words, and each filter's `kind` and `value`. With a space after it, as in a title, a colon is text.
+  function parse(text) {
+    const filters = [];
+    const words = text.replace(TOKEN, (whole, kind, quoted, bare) => {
+      if (!kind) return whole;
+      const value = (quoted ?? bare).trim();
+      if (value) filters.push({ kind: kind.toLowerCase(), value });
+      return " ";
+    });
+    return { words: words.replace(/\s+/g, " ").trim(), filters };
+  }
+
+  // As `slug` in papernotes/common/text.py, which makes the keys in papernotes/site/facets.py.
+  function key(name) {
+    const spelled = Notes.fold(name).replace(/(?<=[\p{L}\p{N}_+#])[+#](?=[+#]*(?![\p{L}\p{N}_]))/gu, (symbol) =>
+      symbol === "+" ? " plus " : " sharp ",
+    );
+    return spelled.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || name.trim();
+  }
+
+  // The first and last year of `2020`, `2018-2020`, `2018..` or `-2020`.
+  function years(value) {
+    const [whole, first, dash, last] = value.normalize("NFKC").match(/^(\d{4})?(-|–|\.\.)?(\d{4})?$/) ?? [];
+    if (!whole || (!dash && last)) return null;
+    return [Number(first ?? 0), Number(dash ? (last ?? 9999) : first)].sort((one, other) => one - other);
+  }
+
+  // The terms that a filter means: the one of that name, or else those with these words, or else with these letters.
+  // A term has a `key`, and may have `otherKeys`.
+  function meant({ kind, value }, terms) {
+    const span = kind === "year" && years(value);
+    if (span) return terms.filter((term) => term.key >= span[0] && term.key <= span[1]);
+    const typed = key(value);
+    // `Roe, Ann` is Ann Roe.
+    const words = (kind === "author" ? typed.split("-") : [typed]).map((word) => `-${word}-`);
+    const tests = [
+      (term) => term.key === typed,
+      (term) => term.otherKeys?.includes(typed),
+      (term) => words.every((word) => `-${term.key}-`.includes(word)),
+      (term) => term.key.includes(typed),
+    ];
+    return terms.filter(tests.find((test) => terms.some(test)) ?? (() => false));
+  }
+
+  return { KINDS, parse, key, years, meant };
+})();
