@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -139,6 +140,7 @@ def make_record(
     return record.with_text(**fields).with_text(eprint=arxiv, archiveprefix="arXiv" if arxiv else "")
 
 
+@lru_cache(maxsize=1 << 12)
 def _as_tex(name: str, text: str) -> str:
     if name == "cites":
         return ", ".join(map(tex.verbatim, text.replace(",", " ").split()))

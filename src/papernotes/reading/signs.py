@@ -23,6 +23,7 @@ _WORDS_FOR_A_PAGE = frozenset(
 _TYPES_OF_PAPER = ("article", "inproceedings", "thesis")
 _KEYS_OF_A_KIND = ("type", "layout", "kind", "itemtype", "item type", "category", "categories")
 _KEYS_OF_A_STATE = ("status", "state", "read status", "reading status", "progress", "阅读状态", "状态")
+_KEYS = {*_KEYS_OF_A_KIND, *_KEYS_OF_A_STATE, "read", "tag"}
 _UNREAD = frozenset(
     "to read|toread|unread|not read|todo|to do|not started|queued|backlog|inbox|want to read|未读|待读|未読|積読".split(
         "|"
@@ -32,9 +33,10 @@ _YES, _NO = ("true", "yes"), ("false", "no")
 
 
 def read_signs(front: FrontMatter, top: Top, header: Header, facts: Facts) -> Signs:
-    said = [(label_key(key), label_key(text)) for key, value in front.values.items() for text in _texts(value)]
-    said += [(label_key(each.said.label), label_key(each.said.value.plain)) for each in header.statements]
-    tags = [("tag", label_key(tag)) for tag in facts.tags]
+    keyed = [(key, text) for key, value in front.values.items() if label_key(key) in _KEYS for text in _texts(value)]
+    labelled = (each.said for each in header.statements if label_key(each.said.label) in _KEYS)
+    said = [(label_key(key), label_key(text)) for key, text in [*keyed, *((s.label, s.value.plain) for s in labelled)]]
+    tags = [("tag", tag.lower().replace("-", " ").replace("_", " ")) for tag in facts.tags]
     kinds = [(key, value) for key, value in said if key in _KEYS_OF_A_KIND]
     of_a_paper = (
         f"{key}: {value}"

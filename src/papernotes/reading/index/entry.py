@@ -5,6 +5,7 @@ Each function gives parts, which are resolved together. What the facts don't sho
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from papernotes.common.identifiers import NAMED_ARXIV
 from papernotes.common.text import tidy_title, undecorated, words
@@ -66,8 +67,9 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
 
 def _notes_in_brackets(phrase: Phrase) -> list[InlineLink]:
     """`Fast Kites ([Ann](ann.md), [Bo](bo.md))`, each link named after who wrote the note."""
-    start = phrase.text.rfind(" (") if phrase.text.endswith(")") else -1
-    links = [link for link in phrase.links if link.start > start >= 0]
+    if not phrase.text.endswith(")") or (start := phrase.text.rfind(" (")) < 0:
+        return []
+    links = [link for link in phrase.links if link.start > start]
     is_all = links and links[0].start == start + 2 and not words(phrase.without(links).text[start:])
     is_named = all(may_be_note(link.url) and not is_button(link, phrase) and len(link.label) < 16 for link in links)
     return links if is_all and is_named and " " in phrase.text[:start] else []
@@ -187,6 +189,7 @@ def _around(text: str) -> Iterator[Part]:
             yield from _facts(part.strip(SEPARATORS + '"“”')) or [Part(remark=remark)]
 
 
+@lru_cache(maxsize=1024)
 def _facts(text: str) -> list[Part]:
     """None if the text is only a remark."""
     if not text or len(text) > 600 or (len(text) > 60 and "。" in text):
