@@ -59,11 +59,18 @@ def _named(wanted: str, changes: Changes) -> Facts:
         return Facts(doi=doi[1] if doi else find_doi(wanted))
     if _ARXIV_SHAPE.fullmatch(wanted):
         raise RefusalError(f"error: {wanted} is a malformed arXiv id; they look like 1901.00010 or cs/0112017")
-    if is_address:
-        listed = next((paper for paper in changes.catalogue.papers if paper.facts.link == wanted), None)
-        if not listed:
-            raise RefusalError(f"error: {wanted} holds no arXiv id and no DOI; give the paper's title instead")
-        return Facts(id=listed.facts.id, title=listed.facts.title)
+    return _at_address(wanted, changes) if is_address else _by_name(wanted, changes)
+
+
+def _at_address(address: str, changes: Changes) -> Facts:
+    listed = next((paper for paper in changes.catalogue.papers if paper.facts.link == address), None)
+    if not listed:
+        raise RefusalError(f"error: {address} holds no arXiv id and no DOI; give the paper's title instead")
+    return Facts(id=listed.facts.id, title=listed.facts.title)
+
+
+def _by_name(wanted: str, changes: Changes) -> Facts:
+    """An entry's id, a key of the library, or else a title."""
     if changes.find(Facts(id=wanted)):
         return Facts(id=wanted)
     if entry := _with_key(wanted, changes.catalogue.library):

@@ -225,13 +225,11 @@ class EntryWriter:
     def _is_faithful(self, entry: Entry, listing: NewEntry) -> bool:
         """It may say less than we know, but nothing else."""
         read, meant = entry.facts, listing.facts
-        families = [family_name(name) for name in read.authors]
         is_linked = bool(listing.note and entry.targets)
         return (
             (read.title == meant.title or (is_linked and read.title == short_name(meant.title)))
             and len(set(entry.targets)) <= bool(listing.note)
-            and families == [family_name(name) for name in meant.authors[: len(families)]]
-            and (read.et_al or not families or (len(families) == len(meant.authors) and not meant.et_al))
+            and _has_true_authors(read, meant)
             and (read.venue in ("", meant.venue) or (read.venue == "arXiv" and not meant.venue))
             and read.year in (0, meant.year)
             and (read.arxiv == meant.arxiv or (bool(listing.note) and not read.arxiv))
@@ -245,6 +243,14 @@ _BYLINE = [
     Segment("venue", slot("venue"), ", "),
     Segment("year", slot("year"), ", "),
 ]
+
+
+def _has_true_authors(read: Facts, meant: Facts) -> bool:
+    """None, all, or the first few and an `et al.`"""
+    families = [family_name(name) for name in read.authors]
+    is_everyone = len(families) == len(meant.authors) and not meant.et_al
+    are_the_first = families == [family_name(name) for name in meant.authors[: len(families)]]
+    return are_the_first and (read.et_al or not families or is_everyone)
 
 
 def _tells_apart(read: Facts, meant: Facts) -> bool:
