@@ -134,3 +134,13 @@ def test_a_key_stays_when_a_similar_paper_is_added(collection):
     key = collection.write({"k.md": note("Fast Kites", author="Ann Roe", year=2019)}).build().paper("k.md")["key"]
     site = collection.write({"a.md": note("Fast Gliders", author="Ann Roe", year=2019)}).build()
     assert site.paper("k.md")["key"] == key != site.paper("a.md")["key"]
+
+
+@pytest.mark.parametrize("readme", [None, "See the [survey](survey.md).", "[Survey](survey.md)\n\n- [Kite 7](k7.md)"])
+def test_a_survey_in_a_table_gives_backlinks_and_the_index_gives_none(site_of, readme):
+    rows = "".join(f"| [Kite {number}](k{number}.md) | {number} knots |\n" for number in range(30))
+    files = {f"k{number}.md": note(f"Kite {number}", "Text.", arxiv=f"1901.{number + 1:05}") for number in range(30)}
+    files["survey.md"] = f"# A survey of kites\n\nAll of them.\n\n| Paper | Speed |\n|---|---|\n{rows}"
+    site = site_of(files | ({"README.md": readme} if readme else {}))
+    below = site.page("k7.html").css_first(".below")
+    assert {link.attributes["href"] for link in below.css("a")} & {"survey.html", "index.html"} == {"survey.html"}

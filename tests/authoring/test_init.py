@@ -25,10 +25,8 @@ def installed_from(monkeypatch):
     return record
 
 
-def build_step(folder):
-    (step,) = [
-        step for step in yaml.safe_load((folder / WORKFLOW).read_text())["jobs"]["build"]["steps"] if "run" in step
-    ]
+def build_step(folder, job="build"):
+    (step,) = [step for step in yaml.safe_load((folder / WORKFLOW).read_text())["jobs"][job]["steps"] if "run" in step]
     return step
 
 
@@ -106,6 +104,27 @@ def test_the_workflow_builds_for_the_address_that_pages_gives(collection, tmp_pa
     variables = os.environ | step["env"] | {"BASE_URL": base_url, "RUNNER_TEMP": str(tmp_path)}
     subprocess.run(["bash", "-c", installed + step["run"]], cwd=collection.folder, env=variables, check=True)
     assert f"<loc>{base_url}/papers/A1.html</loc>" in (tmp_path / "site/sitemap.xml").read_text()
+
+
+def test_a_pull_request_is_annotated_and_not_deployed(collection):
+    need(shutil.which("bash"), "bash")
+    git(collection.folder, "init")
+    run("init", collection.folder / "my notes")
+    collection.write({"my notes/about.md": "# About\n\n[x](gone.md)"})
+    workflow = yaml.safe_load((collection.folder / WORKFLOW).read_text())
+    jobs = workflow["jobs"]
+    assert "pull_request" in workflow[True]  # YAML reads `on` as true.
+    assert jobs["check"]["if"] == "github.event_name == 'pull_request'"
+    assert jobs["check"]["permissions"] == {"contents": "read"}
+    assert jobs["build"]["if"].startswith("github.event_name != 'pull_request' && ")
+    assert (jobs["deploy"]["needs"], "if" in jobs["deploy"]) == ("build", False)
+    step = build_step(collection.folder, "check")
+    command = ["bash", "-c", f'uvx() {{ shift 3; {shlex.join(COMMAND)} "$@"; }}; {step["run"]}']
+    result = subprocess.run(
+        command, cwd=collection.folder, env=os.environ | step["env"], capture_output=True, check=False
+    )
+    assert result.returncode == 1
+    assert result.stdout.startswith(b"::warning file=my notes/about.md,line=3,title=broken-link::")
 
 
 def test_the_workflows_pass_actionlint(collection):

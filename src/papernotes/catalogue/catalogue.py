@@ -23,10 +23,11 @@ from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
 from papernotes.privacy.gate import Gate
 from papernotes.privacy.reasons import Reason
-from papernotes.reading.model import Note
+from papernotes.reading.model import Note, lines_of
 from papernotes.storage.model import Repository, Tree
 
 _ADVISED_OF_A_KIND = 30
+_LONGEST_SURVEY = 200
 
 
 class Catalogue:
@@ -111,14 +112,16 @@ class Catalogue:
 
     @cached_property
     def links(self) -> dict[SourcePath, dict[SourcePath, str]]:
-        """From each note to the others that it links to or mentions, with the sentence. Lists don't count."""
+        """From each note to the others that it links to or mentions, with the sentence.
+
+        The entries of a readme, a book's outline or a very long list don't count: they are the index. A survey's do.
+        """
         links: dict[SourcePath, dict[SourcePath, str]] = defaultdict(dict)
         for path, note in self.notes.items():
             if note.kind == "index" and not note.parts:
                 continue
-            listed = {
-                line for entry in note.entries if entry.targets for line in range(entry.line, entry.last_line + 1)
-            }
+            is_index = note.kind == "index" or note is self.join.outline or len(note.entries) > _LONGEST_SURVEY
+            listed = lines_of(entry for entry in note.entries if entry.targets) if is_index else set()
             for ref, found in zip(note.refs, self.targets[path], strict=True):
                 if found.kind == "note" and found.path != path and ref.line not in listed and (ref.line or not listed):
                     links[path].setdefault(SourcePath(found.path), self.with_citations_worded(ref.sentence, note))

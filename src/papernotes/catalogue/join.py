@@ -37,14 +37,14 @@ class Join:
         ]
         self.paper_of = {note.place: Paper(_identity(note), note) for note in on_papers}
         """By the note's path, and for a section also its anchor."""
-        self.home, self._outline = notes.get(files.folder_indexes.get("", SourcePath(""))), find_outline(notes)
-        self.categories = Categories(notes, files, self.home, self._outline)
+        self.home, self.outline = notes.get(files.folder_indexes.get("", SourcePath(""))), find_outline(notes)
+        self.categories = Categories(notes, files, self.home, self.outline)
         self.layouts: dict[SourcePath, IndexLayout] = {}
         self._known: Identities | None = None
         self._listed: dict[Paper, None] = {}
         self._awaiting: dict[str, Paper] = {}
 
-        indexes = find_indexes(notes, files, self.home, self._outline)
+        indexes = find_indexes(notes, files, self.home, self.outline)
         self._by_year = {index.path for index in indexes if is_by_year_of_publication(index)}
         self._scaffolding = headings_of_every_index(indexes)
         for index in indexes:
@@ -76,9 +76,9 @@ class Join:
         accepted = self._accepted(index)
         layout = self.layouts[index.path] = _layout(index, [entry for entry, _ in accepted])
         # A folder's readme repeats the main index in other words, so it only files what that one missed.
-        is_main = index is self._outline or (index is self.home and not self._outline)
-        fills_gaps = not is_main and (index.kind == "index" or bool(self._outline))
-        in_order = range(len(index.sections)) if index is self._outline else sorted(layout.groups)
+        is_main = index is self.outline or (index is self.home and not self.outline)
+        fills_gaps = not is_main and (index.kind == "index" or bool(self.outline))
+        in_order = range(len(index.sections)) if index is self.outline else sorted(layout.groups)
         made = {position: self._category(index, position) for position in (in_order if is_main else ())}
         filed_here: set[Paper] = set()
         for written, found in sorted([*accepted, *self._of_sections(index)], key=lambda pair: pair[0].line):
@@ -96,8 +96,8 @@ class Join:
 
     def _category(self, index: Note, position: int) -> Category | None:
         """Beside a book's outline, a folder's readme adds no categories."""
-        is_top = index is self.home or index is self._outline
-        names = names_of_section(index, position) if is_top or not self._outline else []
+        is_top = index is self.home or index is self.outline
+        names = names_of_section(index, position) if is_top or not self.outline else []
         names = [name for name in names if name[0] not in self._scaffolding]
         category = self.categories.ensure([*([] if is_top else self.categories.of_index(index)), *names])
         if category and (position < 0 or (names and names != names_of_section(index, index.sections[position].parent))):
@@ -152,7 +152,7 @@ class Join:
                 entry for entry in entries if entry.targets or (entry.scholarly and entry.facts.title[:1].isupper())
             ]
         # Beside a book's outline, the readme is its cover.
-        return [entry for entry in entries if entry.targets] if self._outline and index is self.home else entries
+        return [entry for entry in entries if entry.targets] if self.outline and index is self.home else entries
 
     def _judge(self, entry: Entry, index: Note, chapters: set[int]) -> Verdict:
         leads_to = set()

@@ -28,6 +28,7 @@ from papernotes.project.folder import Project
 from papernotes.reading.model import Body
 from papernotes.site.embeds import embedded_notes
 from papernotes.site.home_text import HomeText, share_out
+from papernotes.site.masthead import Masthead
 from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
@@ -101,12 +102,15 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
         html = body_of(readme.path).html
         layout = catalogue.join.layouts.get(readme.path, IndexLayout())
         home_text = share_out(readme, html, layout, has_listing=bool(catalogue.papers or layout.groups))
-    theme = Theme(project.folder, catalogue.tree.theme)
+    theme = Theme(project.folder, catalogue.tree.theme, settings.logo)
+    masthead = Masthead(project, catalogue, theme)
     base_url = base_url or settings.base_url
-    files = referred_files(catalogue, project.collection)
+    files = referred_files(catalogue, project.collection, masthead.files)
     embedded = {path: body_of(path) for path in embedded_notes(catalogue)}
-    plan = Plan(catalogue, home_text, theme, files, embedded, settings.title, base_url and base_url.rstrip("/") + "/")
-    plan.problems += figure_problems(files)
+    plan = Plan(
+        catalogue, home_text, theme, masthead, files, embedded, settings.title, base_url and base_url.rstrip("/") + "/"
+    )
+    plan.problems += [*masthead.problems, *figure_problems(files)]
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))
 

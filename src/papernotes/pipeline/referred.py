@@ -9,9 +9,10 @@ from papernotes.storage.figures import describe_file
 from papernotes.storage.model import FileFacts
 
 
-def referred_files(catalogue: Catalogue, collection: Path) -> dict[str, FileFacts]:
+def referred_files(catalogue: Catalogue, collection: Path, in_settings: set[str]) -> dict[str, FileFacts]:
     """Nothing else of the collection can be copied to the site."""
-    described = {path: describe_file(collection / path) for path in _paths(catalogue) if catalogue.gate.admits(path)}
+    paths = {*_paths(catalogue), *in_settings}
+    described = {path: describe_file(collection / path) for path in paths if catalogue.gate.admits(path)}
     return {path: facts for path, facts in described.items() if facts}
 
 

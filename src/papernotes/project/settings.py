@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from papernotes.common.decoding import read_text
+from papernotes.common.paths import IMAGE_FILE
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.facts.fields import FIELD_NAMED
 from papernotes.markdown.options import MarkdownOptions
@@ -18,12 +19,19 @@ FILE_NAME = "notes.toml"
 
 _BEFORE_A_QUOTE = re.compile(r"^[^\"'\n]+", re.MULTILINE)
 _CONTROL = re.compile("[\x00-\x1f]")
+_PATH = re.compile(r"(?![\s#?]|//|[a-z][a-z\d+.-]*:)[^\x00-\x1f]+", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:https?://[\w.:-]+(?=[/?#]|$)|mailto:)[^\x00-\x1f]*", re.IGNORECASE)
 
 
 class ReadingOptions(MarkdownOptions, frozen=True):
     """The settings that change how a note is read, and so are part of its cache key."""
 
     labels: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+
+
+class MenuLink(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    url: str
+    label: str = ""
 
 
 class Settings(ReadingOptions, frozen=True):
@@ -35,6 +43,8 @@ class Settings(ReadingOptions, frozen=True):
     exclude: tuple[str, ...] = ()
     papers: tuple[str, ...] = ()
     publish: Literal["auto", "all", "marked"] = "auto"
+    logo: str = ""
+    menu: tuple[str | MenuLink, ...] = ()
 
     @property
     def reading(self) -> ReadingOptions:
@@ -72,6 +82,7 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
             "put text with a backslash in single quotes",
         )
     _refuse_unknown_fields(settings, text)
+    _refuse_unusable_addresses(settings, text)
     collection = (project / settings.source).resolve()
     if not collection.is_dir() or not collection.is_relative_to(project.resolve()):
         raise _refusal(_line_of("source", text), f"source '{settings.source}' is not a folder beside {FILE_NAME}")
@@ -100,6 +111,8 @@ _EXAMPLES = {
     "exclude": 'write a list, as in exclude = ["private/"]',
     "publish": 'write publish = "all" or "marked"',
     "papers": 'write a list, as in papers = ["_papers/"]',
+    "logo": 'name a picture in the collection or in static/, as in logo = "img/logo.svg"',
+    "menu": 'write a list, as in menu = ["about.md", {label = "Lab", url = "https://example.org/"}]',
     "macros": "write a table, as in [macros] R = '\\mathbb{R}'",
     "labels": 'write a table of lists, as in [labels] authors = ["Autoren"]',
     "extension_options": "write a table for each extension, as in [extension_options.toc]",
@@ -120,17 +133,29 @@ def _refuse_unknown_fields(settings: Settings, text: str) -> None:
         )
 
 
+def _refuse_unusable_addresses(settings: Settings, text: str) -> None:
+    if settings.logo and not (_PATH.fullmatch(settings.logo) and IMAGE_FILE.search(settings.logo)):
+        raise _refusal(_line_of("logo", text), f"logo '{settings.logo}' is not a picture's path", _EXAMPLES["logo"])
+    for written in (each if isinstance(each, str) else each.url for each in settings.menu):
+        if not (_PATH.fullmatch(written) or _ADDRESS.fullmatch(written)):
+            fix = "write a path in the collection, or an address that starts with https://, http:// or mailto:"
+            raise _refusal(_line_of_value(written, "menu", text), f"menu: '{written}' is no path or address", fix)
+
+
 def _unknown_key(key: str, text: str) -> Problem:
     close = difflib.get_close_matches(key.lower(), Settings.__struct_fields__, n=1)
     fix = f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(sorted(Settings.__struct_fields__))}"
     return Problem(FILE_NAME, _line_of(key, text), "warning", "unknown-setting", f"unknown key '{key}'", fix)
 
 
-def line_of_text(project: Path, value: str) -> int:
-    """Where the settings have this string, or else `exclude`."""
-    text = read_text(project / FILE_NAME, FILE_NAME)
+def line_of_text(project: Path, value: str, key: str = "exclude") -> int:
+    """Where the settings have this string, or else its key."""
+    return _line_of_value(value, key, read_text(project / FILE_NAME, FILE_NAME))
+
+
+def _line_of_value(value: str, key: str, text: str) -> int:
     match = re.search(rf"[\"']{re.escape(value)}[\"']", text)
-    return text.count("\n", 0, match.start()) + 1 if match else _line_of("exclude", text)
+    return text.count("\n", 0, match.start()) + 1 if match else _line_of(key, text)
 
 
 def _line_of(key: str, text: str) -> int:

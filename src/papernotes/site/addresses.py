@@ -73,6 +73,10 @@ class Addresses:
             if path not in self.pages:
                 self.pages[path] = self._claim(NOTE_FILE.sub(".html", path), path)
 
+    def has(self, address: str) -> bool:
+        """Whether this is a fixed page, or one made so far."""
+        return address in (HOME, SEARCH, CATALOGUE, BIBLIOGRAPHY) or address in self._made.values()
+
     def alias(self, written: str) -> Address | None:
         """For a `permalink`. None if it is taken, or is no address inside the site."""
         address = alias_address(written)

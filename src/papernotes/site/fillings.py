@@ -1,7 +1,7 @@
 """The HTML for each slot of a note, now that we know where its links and figures lead."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from html import escape
 from urllib.parse import quote, unquote
@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Paper
+from papernotes.common.identifiers import is_web_address
 from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath, names_a_figure
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
@@ -18,6 +19,7 @@ from papernotes.reading.model import Body, Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, root_from, search_url, url
 from papernotes.site.cited import Cited, web_address
 from papernotes.site.embeds import Embeds
+from papernotes.site.pages import Picture
 from papernotes.storage.model import FileFacts
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
@@ -79,6 +81,19 @@ class SlotFiller:
             could_run = ACTIVE_FILE.search(found.path) or (not is_media and file.is_markup)
             self.files[address := self._addresses.file(found.path, as_text=bool(could_run))] = file
         return address
+
+    def picture(self, found: Found, alt: str) -> Picture | None:
+        if not self.can_reach(found):
+            return None
+        return Picture(url(self.address(found)), alt, *self._referred[found.path].size or ())
+
+    def figures(self, refs: tuple[Ref, ...], targets: list[Found]) -> Iterator[Picture | None]:
+        pairs = (pair for pair in zip(refs, targets, strict=True) if pair[0].kind in ("figure", "embed"))
+        for ref, found in sorted(pairs, key=lambda pair: pair[0].line):
+            if found.kind == "web" and is_web_address(ref.target):
+                yield Picture(_web_source(ref.target), ref.attributes.get("alt", ""))
+            elif found.kind == "file" and IMAGE_FILE.search(found.path):
+                yield self.picture(found, ref.attributes.get("alt", ""))
 
     def href(self, found: Found, page: Address) -> str:
         address, fragment = self.address(found), found.fragment
@@ -146,9 +161,8 @@ class SlotFiller:
     def _figure(self, ref: Ref, found: Found, page: Address) -> str:
         alt = ref.attributes.get("alt", "")
         if found.kind == "web" and _SHOWABLE_SOURCE.match(ref.target):
-            source = re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", ref.target)
             # With an empty alt, a figure whose host has gone would leave no sign.
-            return _image(source, ref.attributes | {"alt": alt or "Figure"}, None)
+            return _image(_web_source(ref.target), ref.attributes | {"alt": alt or "Figure"}, None)
         if not self.can_reach(found):
             # Neither the path, which names the author's machine or a private file, nor an alt copied from it.
             is_file_name = not alt or alt in unquote(ref.target)
@@ -160,6 +174,10 @@ class SlotFiller:
         if found.kind != "file" or not (IMAGE_FILE.search(found.path) or self._referred[found.path].size):
             return f'<a href="{href}">{escape(alt or unquote(ref.target))}</a>'
         return _image(href, ref.attributes, self._referred[found.path].size)
+
+
+def _web_source(address: str) -> str:
+    return re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", address)
 
 
 def _image(source: str, given: dict[str, str], natural: tuple[int, int] | None) -> str:

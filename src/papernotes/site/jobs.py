@@ -21,6 +21,7 @@ class Job(NamedTuple):
     """The cache key of the note whose body or text it also needs."""
     version: bytes = b""
     """Of whatever else it depends on."""
+    in_sitemap: bool = False
 
     def digest(self, salt: int) -> bytes:
         return xxhash.xxh3_128_digest(self.data, seed=xxhash.xxh3_64_intdigest(self.note_key + self.version, seed=salt))
@@ -30,7 +31,7 @@ encode = msgspec.msgpack.Encoder().encode
 
 
 def page_job(address: Address, page: Page, note_key: bytes = b"") -> Job:
-    return Job(address, "page", encode(page), note_key)
+    return Job(address, "page", encode(page), note_key, in_sitemap=page.in_sitemap)
 
 
 def copy_job(address: Address, file: Path, version: bytes) -> Job:

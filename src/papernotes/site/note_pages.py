@@ -19,6 +19,7 @@ from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings
 from papernotes.site.pages import Connection, Group, Neighbour, NotePage
 from papernotes.site.references import add_references
+from papernotes.site.sharing import first_for_a_preview
 from papernotes.site.views import Views
 
 _MOST_BACKLINKS = 12
@@ -57,6 +58,7 @@ class NotePages:
             trails=[views.trail(category) for category in paper.categories[:_MOST_CATEGORIES]]
             if paper
             else self._folders.trails(note),
+            figure=first_for_a_preview(views.filler.figures(note.refs, targets)),
             shows_summary=note.declares("summary"),
             backlinks=[
                 Connection(views.card(catalogue.notes[source]), sentence)

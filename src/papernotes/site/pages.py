@@ -12,6 +12,14 @@ from papernotes.facts.model import Facts, Link
 from papernotes.markdown.slots import Filling
 
 
+class Picture(Struct, frozen=True, array_like=True, gc=False):
+    url: str
+    alt: str
+    width: int = 0
+    height: int = 0
+    """Both are 0 where they aren't known."""
+
+
 class Site(Struct, frozen=True):
     title: str
     lang: str
@@ -22,6 +30,9 @@ class Site(Struct, frozen=True):
     table_url: str
     compare_url: str
     icon_url: str
+    links: tuple[Link, ...]
+    """The owner's part of the menu."""
+    logo: Picture | None
 
 
 class Row(Struct, frozen=True, array_like=True, gc=False):
@@ -109,6 +120,7 @@ class Group(Struct):
 
 class Page(Struct, tag=True, kw_only=True):
     template: ClassVar[str]
+    in_sitemap: ClassVar[bool] = True
     title: str = ""
     description: str = ""
 
@@ -150,6 +162,8 @@ class NotePage(Page):
     year_url: str = ""
     buttons: list[Link] = []
     shows_summary: bool = False
+    figure: Picture | None = None
+    """For a preview of a link to it."""
     is_read: bool = True
     asides: list[tuple[str, str]] = []
     """What the collection's habits took out of its facts, each under a label."""
@@ -196,6 +210,7 @@ class DirectoryPage(Page):
 
 class SearchPage(Page):
     template = "search.html"
+    in_sitemap = False
 
 
 class TablePage(Page):
@@ -205,14 +220,17 @@ class TablePage(Page):
 
 class ComparePage(Page):
     template = "compare.html"
+    in_sitemap = False
 
 
 class NotFoundPage(Page):
     template = "404.html"
+    in_sitemap = False
 
 
 class RedirectPage(Page):
     template = "redirect.html"
+    in_sitemap = False
     url: str
 
 

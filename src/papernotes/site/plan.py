@@ -28,6 +28,7 @@ from papernotes.site.home import Home
 from papernotes.site.home_text import HomeText
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
+from papernotes.site.masthead import Masthead
 from papernotes.site.note_pages import NotePages
 from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
 from papernotes.site.references import reference_files
@@ -54,6 +55,7 @@ class Plan:
         catalogue: Catalogue,
         home_text: HomeText,
         theme: Theme,
+        masthead: Masthead,
         files: Mapping[str, FileFacts],
         embedded: Mapping[SourcePath, Body],
         title: str,
@@ -82,6 +84,8 @@ class Plan:
             table_url=url(self._table),
             compare_url=url(self._compare),
             icon_url=url(STATIC + theme.icon),
+            links=masthead.links(self.views),
+            logo=masthead.logo(self.views),
         )
 
     def jobs(self, keys: Mapping[SourcePath, bytes], terms: Mapping[SourcePath, bytes]) -> list[Job]:
@@ -97,9 +101,7 @@ class Plan:
         jobs += self.note_pages.backlink_listings()
         jobs += [*self._folders.jobs(), *self._folders.linked()]
         if self.site.has_feed:
-            jobs += data_files.sitemaps(
-                views, [job.address for job in jobs if job.address not in (NOT_FOUND, SEARCH, self._compare)]
-            )
+            jobs += data_files.sitemaps(views, [job.address for job in jobs if job.in_sitemap])
             jobs.append(data_files.feed(views, self.site.title))
         for alias, note in self._redirects.items():
             jobs.append(page_job(alias, RedirectPage(title=views.title(note), url=views.url(note))))

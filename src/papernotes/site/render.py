@@ -1,6 +1,7 @@
 """Turns one job into the bytes of its file. It sees nothing but the job and the theme."""
 
 import os
+import re
 import traceback
 from functools import lru_cache
 from pathlib import Path
@@ -25,10 +26,12 @@ from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, NotePage, Site
 from papernotes.site.search_files import TEXT_IN_A_RECORD, SearchRecord
+from papernotes.site.sharing import preview_image, structured_data
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
 from papernotes.storage.figures import public_copy
 
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
 _CITATIONS = msgspec.msgpack.Decoder(list[tuple[str, Facts]])
@@ -119,10 +122,12 @@ class JobRenderer:
         page = _PAGE.decode(job.data)
         # A host serves the 404 page at any depth, so its links can't be relative.
         root = (self._site.base_url or "/") if job.address == NOT_FOUND else root_from(job.address)
-        variables = {"site": self._site, "page": page, "root": root, "url": url(job.address)}
+        variables: dict[str, object] = {"site": self._site, "page": page, "root": root, "url": url(job.address)}
+        variables["image"] = image = preview_image(page, self._site)
         template = page.template
         if isinstance(page, NotePage):
             variables |= note_variables(page, _BODY.decode(body), root)
+            variables["structured_data"] = structured_data(page, self._site, url(job.address), image)
             own_layout = f"{page.layout}.html"
             template = (
                 own_layout
@@ -130,11 +135,12 @@ class JobRenderer:
                 else template
             )
         try:
-            return self._jinja.get_template(template).render(variables).encode()
+            text = self._jinja.get_template(template).render(variables)
         except Exception as error:
             if not self._own:
                 raise
             raise TemplateFailedError(self._blame(error)) from None
+        return (_NOT_IN_XML.sub(" ", text) if template.endswith(".xml") else text).encode()
 
     def _blame(self, error: Exception) -> Problem:
         """Jinja puts the templates' own lines in the traceback."""
@@ -176,4 +182,4 @@ def _label(title: str, width: int) -> str:
 
 
 def _at(address: str, root: str) -> str:
-    return address if is_web_address(address) else root + address
+    return address if is_web_address(address) or address.lower().startswith("mailto:") else root + address

@@ -18,7 +18,7 @@ _ALWAYS_PUBLISHED = re.compile(r"\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
 
 
 class Theme:
-    def __init__(self, project: Path, own_files: list[str]) -> None:
+    def __init__(self, project: Path, own_files: list[str], logo: str) -> None:
         """`own_files` are those in the project's `templates/` and `static/` that aren't private."""
         self.own_templates = {
             name: project / path
@@ -38,6 +38,7 @@ class Theme:
             name: file
             for name, file in own_static.items()
             if name in self.static
+            or f"static/{name}" == logo
             or _ALWAYS_PUBLISHED.search(name)
             or re.search(rb"(?<![\w.-])" + re.escape(file.name.encode()), own_code)
         }

@@ -1,9 +1,10 @@
-# Publishes the notes on each push to the default branch.
+# Publishes the notes on each push to the default branch, and checks each pull request.
 # Once, under Settings > Pages, set Source to "GitHub Actions".
 name: Publish notes
 
 on:
   push:
+  pull_request:
   workflow_dispatch:
 
 permissions: {}
@@ -12,8 +13,27 @@ concurrency:
   group: pages-${{ github.ref }}
 
 jobs:
+  check:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          lfs: true
+          persist-credentials: false
+      - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          enable-cache: false
+      - name: Check the notes
+        env:
+          INSTALL_FROM: @INSTALL_FROM@
+          SOURCE: @SOURCE@
+        run: uvx --from "$INSTALL_FROM" notes check "$SOURCE" --format github
+
   build:
-    if: github.ref_name == github.event.repository.default_branch
+    if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -26,7 +46,7 @@ jobs:
       - uses: astral-sh/setup-uv@v10.0.1
         with:
           enable-cache: false
-      - uses: actions/configure-pages@v5
+      - uses: actions/configure-pages@v6
         id: pages
       - name: Build the site
         env:
