@@ -1,13 +1,29 @@
 // Every paper, for the table and for comparing. The columns are those of papernotes/site/data_files.py.
 Notes.papers = (() => {
+  const WORDS = { failed: "The papers could not be loaded. Check the connection, and reload." };
+  const terms = { state: ["read", "unread"].map((name) => termOf([name])) };
+
+  function termOf([name, ...others]) {
+    return { name, key: Notes.filters.key(name), otherKeys: others.map(Notes.filters.key) };
+  }
+
+  // A paper names its categories, tags and the like by their places in `terms`.
+  function paperOf([key, id, title, etAl, url, link, isRead, places, titleHtml]) {
+    const own = { state: [terms.state[isRead ? 0 : 1]] };
+    for (const [at, kind] of Notes.filters.KINDS.entries()) own[kind] = places[at].map((place) => terms[kind][place]);
+    const [categories, tags, [venue = ""], [year = 0], authors] = Notes.filters.KINDS.map((kind) =>
+      own[kind].map((term) => term.name),
+    );
+    return { key, id, title, titleHtml, etAl, url, link, isRead, terms: own, categories, tags, venue, year, authors };
+  }
+
   const all = Notes.load("papers").then(
-    (rows) =>
-      rows.map(([key, id, title, authors, etAl, venue, year, categories, tags, url, link, isRead, titleHtml]) => {
-        return { key, id, title, authors, etAl, venue, year, categories, tags, url, link, isRead, titleHtml };
-      }),
+    ([names, rows]) => {
+      for (const kind of Notes.filters.KINDS) terms[kind] = names[kind].map(termOf);
+      return rows.map(paperOf);
+    },
     () => {
-      document.querySelector(".status").textContent =
-        "The papers could not be loaded. Check the connection, and reload.";
+      document.querySelector(".status").textContent = WORDS.failed;
       return null;
     },
   );
@@ -25,5 +41,5 @@ Notes.papers = (() => {
     return shown.join(", ") + (paper.etAl || shown.length < paper.authors.length ? " et al." : "");
   }
 
-  return { all, title, names };
+  return { all, terms, title, names };
 })();

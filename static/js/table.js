@@ -1,171 +1,189 @@
 // The table of all papers. Its whole state is in the address, and only one page of rows is ever drawn.
 (async () => {
-  const { element, fold } = Notes;
+  const { element } = Notes;
+  const number = (count) => count.toLocaleString("en");
+  const WORDS = {
+    loading: "Loading…",
+    all: (total) => Notes.counted(total, "paper"),
+    some: (count, total) => `${number(count)} of ${Notes.counted(total, "paper")}`,
+    any: "Any",
+    choice: (name, count) => `${name} (${number(count)})`,
+    states: { read: "Read", unread: "Not yet read" },
+    rowLink: (title) => `Link to the row of ${title}`,
+    noSuchRow: "The paper that this address names is not in the table.",
+  };
   const ROWS_A_PAGE = 100;
-  const MOST_SUGGESTED_TAGS = 200;
+  const MOST_SUGGESTIONS = 100;
   const form = document.querySelector(".filters");
   const table = document.querySelector(".papers");
-  const status = document.querySelector(".status");
-  status.textContent = "Loading…";
+  const [status, download, clear, nothing] = [".status", ".download", ".clear-filters", ".no-rows"].map((selector) =>
+    document.querySelector(selector),
+  );
+  status.textContent = WORDS.loading;
   const papers = await Notes.papers.all;
   if (!papers) return;
-  const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-  const orders = new Map([["", papers]]);
-
-  const COLUMNS = {
-    id: (paper) => paper.id,
-    title: (paper) => paper.title,
-    authors: (paper) => Notes.papers.names(paper, 3),
-    venue: (paper) => paper.venue,
-    year: (paper) => String(paper.year || ""),
-    category: (paper) => paper.categories.at(-1) ?? "",
+  const { terms } = Notes.papers;
+  const { COLUMNS, collator, meant, matcher } = Notes.tableQuery(papers);
+  const CONTROLS = ["q", ...Object.keys(terms)];
+  const MENU_ORDERS = {
+    venue: (one, other) => collator.compare(one.name, other.name),
+    year: (one, other) => other.name - one.name,
   };
-  const FACETS = {
-    category: (paper) => paper.categories,
-    tag: (paper) => paper.tags,
-    venue: (paper) => (paper.venue ? [paper.venue] : []),
-    year: (paper) => (paper.year ? [String(paper.year)] : []),
-    state: (paper) => [paper.isRead ? "read" : "unread"],
-  };
-  const shownColumns = Object.keys(COLUMNS).filter((name) => papers.some(COLUMNS[name]));
-  const state = () => new URLSearchParams(location.search);
+  const views = Notes.views(form, draw);
+  const unfiltered = () => views.address(Object.fromEntries(CONTROLS.map((name) => [name, ""])));
+  let found = papers;
 
-  function values(facet) {
+  function countsOf(kind, among) {
     const counts = new Map();
-    for (const value of papers.flatMap(FACETS[facet])) counts.set(value, (counts.get(value) ?? 0) + 1);
-    form.elements[facet].closest("label").hidden = !counts.size;
+    for (const paper of among) {
+      for (const term of new Set(paper.terms[kind])) counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
     return counts;
   }
 
-  // Papers without the value go last either way.
-  function sorted(order) {
-    const name = order.replace(/^-/, "");
-    if (!Object.hasOwn(COLUMNS, name)) return papers;
-    if (!orders.has(order)) {
-      const sign = order.startsWith("-") ? -1 : 1;
-      const keyed = papers.map((paper) => [COLUMNS[name](paper), paper]);
-      keyed.sort(([one], [other]) => !one - !other || sign * collator.compare(one, other));
-      orders.set(
-        order,
-        keyed.map(([, paper]) => paper),
-      );
+  // A menu offers only what would show a paper. What the address asks for stays, even where it shows none.
+  function fillMenu(menu, value, counts) {
+    const kind = menu.name;
+    const asked = value ? meant({ kind, value }) : [];
+    const chosen = asked.length === 1 ? asked[0] : null;
+    const offered = terms[kind]
+      .filter((term) => counts.has(term) || term === chosen)
+      .sort(MENU_ORDERS[kind] ?? (() => 0));
+    const label = (term) => WORDS.choice(kind === "state" ? WORDS.states[term.name] : term.name, counts.get(term) ?? 0);
+    menu.replaceChildren(new Option(WORDS.any, ""), ...offered.map((term) => new Option(label(term), term.name)));
+    if (value && !chosen) menu.append(new Option(WORDS.choice(value, found.length), value));
+    menu.value = chosen?.name ?? value;
+  }
+
+  function suggest(box, value, counts) {
+    const typed = Notes.filters.key(value);
+    const fitting = [...counts].filter(([term]) => term.key.includes(typed)).sort(([, one], [, other]) => other - one);
+    const options = fitting
+      .slice(0, MOST_SUGGESTIONS)
+      .map(([term, count]) => new Option(WORDS.choice(term.name, count), term.name));
+    box.list.replaceChildren(...options);
+  }
+
+  const narrows = Object.fromEntries(
+    Object.keys(terms).map((kind) => [
+      kind,
+      [...countsOf(kind, papers).values()].some((count) => count < papers.length),
+    ]),
+  );
+
+  function drawControls(query, matching) {
+    for (const name of CONTROLS) {
+      const control = form.elements[name];
+      const value = query.get(name) ?? "";
+      // Setting a box to what it holds would end an input method's composition.
+      if (control.value !== value) control.value = value;
+      if (name === "q") continue;
+      control.closest("label").hidden = !narrows[name] && !value && control !== document.activeElement;
+      (control.list ? suggest : fillMenu)(control, value.trim(), countsOf(name, matching(name)));
     }
-    return orders.get(order);
   }
 
-  function matching(now) {
-    const words = fold(now.get("q") ?? "")
-      .split(/\s+/)
-      .filter(Boolean);
-    const wanted = Object.keys(FACETS)
-      .filter((facet) => now.get(facet))
-      .map((facet) => [FACETS[facet], now.get(facet).toLowerCase()]);
-    return sorted(now.get("sort") ?? "").filter((paper) => {
-      if (!wanted.every(([of, value]) => of(paper).some((each) => each.toLowerCase() === value))) return false;
-      if (words.length) paper.words ??= fold([paper.id, paper.title, ...paper.authors].join(" "));
-      return words.every((word) => paper.words.includes(word));
-    });
-  }
-
-  function row(paper) {
+  function row(paper, columns, isMarked) {
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
-    const cells = shownColumns.map((name) =>
+    const cells = columns.map((name) =>
       element("td", { class: `by-${name}` }, name === "title" ? Notes.papers.title(paper) : COLUMNS[name](paper)),
     );
+    const href = `${views.address({})}#${encodeURIComponent(paper.key)}`;
+    const followed = () => table.querySelector("[aria-current] .row-link").focus({ preventScroll: true });
+    const link = { class: "row-link", href, "data-view": "", "aria-label": WORDS.rowLink(paper.title), followed };
     return element(
       "tr",
-      { class: paper.isRead ? "read" : "unread", "data-key": paper.key },
+      { class: paper.isRead ? "read" : "unread", "data-key": paper.key, "aria-current": isMarked && "true" },
       element("td", {}, pick),
       ...cells,
-      element("td", {}, cite),
+      element("td", {}, cite, element("a", link, "#")),
     );
+  }
+
+  function drawRows(shown, order, marked) {
+    const columns = Object.keys(COLUMNS).filter((name) => shown.some(COLUMNS[name]));
+    for (const { parentElement: heading, dataset } of table.querySelectorAll("[data-sort]")) {
+      heading.hidden = !columns.includes(dataset.sort);
+      heading.ariaSort = { [dataset.sort]: "ascending", [`-${dataset.sort}`]: "descending" }[`${order}`] ?? null;
+    }
+    table.tBodies[0].replaceChildren(...shown.map((paper) => row(paper, columns, paper === marked)));
+    table.parentElement.hidden = !shown.length;
   }
 
   function pager(current, count) {
     const near = [...new Set([1, current - 1, current, current + 1, count])].filter(
-      (number) => number >= 1 && number <= count && count > 1,
+      (page) => page >= 1 && page <= count && count > 1,
     );
-    return near.flatMap((number, at) => {
-      const click = (event) => {
-        event.preventDefault();
-        change({ page: number });
-        form.scrollIntoView();
-        table.parentElement.focus({ preventScroll: true });
-      };
-      const link = element(
-        "a",
-        { href: address({ page: number }), "aria-current": number === current && "page", click },
-        number,
-      );
-      return at && number > near[at - 1] + 1 ? [element("span", {}, "…"), link] : [link];
+    const followed = () => {
+      form.scrollIntoView();
+      table.parentElement.focus({ preventScroll: true });
+    };
+    return near.flatMap((page, at) => {
+      const href = views.address({ page: page > 1 && page });
+      const link = element("a", { href, "data-view": "", "aria-current": page === current && "page", followed }, page);
+      return at && page > near[at - 1] + 1 ? [element("span", {}, "…"), link] : [link];
     });
   }
 
-  function draw() {
-    const now = state();
-    const found = matching(now);
+  // `#KEY` names a row by its citation key or its id. This decoder lets a stray `%` pass.
+  function namedPaper() {
+    const name = new URLSearchParams(`row=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("row");
+    if (!name) return null;
+    const keys = papers.map((paper) => paper.key);
+    return papers[keys.indexOf(Notes.cite.current(name, keys))] ?? papers.find((paper) => paper.id === name);
+  }
+
+  function draw(query, reason) {
+    const matching = matcher(query);
+    const marked = namedPaper();
+    found = matching();
+    if (marked && !found.includes(marked)) {
+      history.replaceState(history.state, "", unfiltered() + location.hash);
+      return draw(new URLSearchParams(location.search), reason);
+    }
     const pages = Math.ceil(found.length / ROWS_A_PAGE);
-    const page = Math.max(Math.min(parseInt(now.get("page"), 10) || 1, pages), 1);
-    table.tBodies[0].replaceChildren(...found.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE).map(row));
+    const asked = marked ? Math.ceil((found.indexOf(marked) + 1) / ROWS_A_PAGE) : parseInt(query.get("page"), 10);
+    const page = Math.max(Math.min(asked || 1, pages), 1);
+    drawControls(query, matching);
+    drawRows(found.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE), query.get("sort"), marked);
     document.querySelector(".pager").replaceChildren(...pager(page, pages));
-    const all = Notes.counted(papers.length, "paper");
-    status.textContent = found.length === papers.length ? all : `${found.length.toLocaleString("en")} of ${all}`;
-    for (const button of table.querySelectorAll("[data-sort]")) {
-      const direction = { [button.dataset.sort]: "ascending", [`-${button.dataset.sort}`]: "descending" }[
-        now.get("sort")
-      ];
-      button.parentElement.ariaSort = direction ?? null;
-    }
+    drawSummary(query);
+    if (reason === "opened" && location.hash) reveal(table.querySelector("tr[aria-current]"));
   }
 
-  function address(changes) {
-    const next = state();
-    for (const [name, value] of Object.entries({ page: "", ...changes })) {
-      if (value) next.set(name, value);
-      else next.delete(name);
-    }
-    return next.size ? `?${next}` : location.pathname;
+  function drawSummary(query) {
+    status.textContent =
+      found.length < papers.length ? WORDS.some(found.length, papers.length) : WORDS.all(found.length);
+    download.hidden = !found.length;
+    clear.hidden = !CONTROLS.some((name) => query.get(name));
+    nothing.hidden = found.length > 0 || clear.hidden;
+    clear.href = nothing.querySelector("[data-view]").href = unfiltered();
+    const search = nothing.querySelector(".search-instead");
+    search.hidden = !query.get("q");
+    search.search = new URLSearchParams({ q: query.get("q") ?? "" });
   }
 
-  function change(changes) {
-    history.replaceState(null, "", address(changes));
-    draw();
+  function reveal(marked) {
+    if (marked) {
+      marked.scrollIntoView({ block: "center" });
+      marked.querySelector("a").focus({ preventScroll: true });
+    } else if (!document.getElementById(location.hash.slice(1))) status.textContent = WORDS.noSuchRow;
   }
 
-  for (const facet of ["category", "venue", "year"]) {
-    const counts = values(facet);
-    const names = [...counts.keys()];
-    if (facet !== "category")
-      names.sort((one, other) => (facet === "year" ? other - one : collator.compare(one, other)));
-    form.elements[facet].append(
-      new Option("Any", ""),
-      ...names.map((name) => new Option(`${name} (${counts.get(name)})`, name)),
-    );
-  }
-  const tags = [...values("tag")].sort(([, one], [, other]) => other - one).map(([tag]) => tag);
-  function suggestTags() {
-    const typed = form.elements.tag.value.toLowerCase();
-    const fitting = tags.filter((tag) => tag.toLowerCase().includes(typed)).slice(0, MOST_SUGGESTED_TAGS);
-    form.elements.tag.list.replaceChildren(...fitting.map((tag) => new Option(tag)));
-  }
-  for (const name of Object.keys(COLUMNS)) {
-    if (!shownColumns.includes(name)) table.querySelector(`th.by-${name}`).remove();
-  }
-  for (const control of form.elements) control.value = state().get(control.name) ?? "";
-
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", ({ target }) => change({ [target.name]: target.value }));
-  form.elements.tag.addEventListener("input", suggestTags);
   table.tHead.addEventListener("click", (event) => {
     const name = event.target.dataset.sort;
-    if (name) change({ sort: state().get("sort") === name ? `-${name}` : name });
+    if (!name) return;
+    const now = new URLSearchParams(location.search).get("sort");
+    views.go(views.address({ sort: now === name ? `-${name}` : now === `-${name}` ? "" : name }));
   });
-  document.querySelector(".download").addEventListener("click", (event) => {
-    const found = matching(state());
-    if (found.length === papers.length) return;
+  for (const link of [clear, nothing.querySelector("[data-view]")]) {
+    link.addEventListener("followed", () => table.parentElement.focus({ preventScroll: true }));
+  }
+  download.addEventListener("click", (event) => {
+    if (papers.every((paper, at) => paper === found[at])) return;
     event.preventDefault();
     Notes.cite.download(found.map((paper) => paper.key));
   });
-  suggestTags();
-  draw();
+  document.querySelector(".table-view").hidden = false;
+  views.arrive();
 })();

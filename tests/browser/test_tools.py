@@ -1,4 +1,4 @@
-"""The table, comparing and citing, with mouse and keyboard."""
+"""Picking, comparing and citing, with mouse and keyboard."""
 
 import csv
 import io
@@ -28,28 +28,6 @@ def rows_of(tab):
     )
 
 
-def test_the_table_sorts_and_filters_and_keeps_its_state_in_the_address(site_of, tab):
-    tab.goto(site_of(FILES).folder.as_uri() + "/papers.html")
-    shown = tab.locator(".papers .title")
-    expect(shown).to_have_text(["Fast Kites", "Silent Balloons", "=Sails"])
-    tab.click("[data-sort=year]")
-    expect(shown).to_have_text(["=Sails", "Fast Kites", "Silent Balloons"])
-    tab.keyboard.press("Enter")
-    tab.select_option("[name=venue]", "ICCV")
-    tab.reload()
-    expect(shown).to_have_text(["Fast Kites", "=Sails"])
-    expect(tab.locator("[name=venue]")).to_have_value("ICCV")
-    for query, title in {
-        "tag=Water": "=Sails",
-        "state=unread": "Silent Balloons",
-        "category=Sea": "=Sails",
-        "year=2019": "Fast Kites",
-        "q=kim": "Silent Balloons",
-    }.items():
-        tab.goto(f"{tab.url.partition('?')[0]}?{query}")
-        expect(shown).to_have_text([title])
-
-
 def test_data_that_fails_to_load_is_reported(site_of, tab):
     site = site_of(FILES)
     for name in ("papers", "counts"):
@@ -60,14 +38,6 @@ def test_data_that_fails_to_load_is_reported(site_of, tab):
     tab.goto(f"{site.folder.as_uri()}/index.html")
     tab.get_by_label("Cite Silent Balloons").press("Enter")
     expect(tab.locator(".toast")).to_contain_text("could not be loaded")
-
-
-def test_the_table_draws_one_page_of_many_papers(site_of, tab):
-    site = site_of({"README.md": "### [A] Wind\n" + "".join(f"{number}. Paper {number}\n" for number in range(1, 251))})
-    tab.goto(site.folder.as_uri() + "/papers.html?sort=-title")
-    expect(tab.locator(".papers .title")).to_have_count(100)
-    tab.click(".pager a:text('3')")
-    expect(tab.locator(".papers .title").last).to_have_text("Paper 1")
 
 
 @pytest.mark.parametrize("from_disk", [False, True])

@@ -104,6 +104,18 @@ class Addresses:
         """A file that goes with a page, such as its `.2.html` or its `.bib`."""
         return self.made(page.removesuffix(".html") + ending, page)
 
+    def numbered(self, first: Address, number: int) -> Address:
+        return first if number == 1 else self.beside(first, f".{number}.html")
+
+    def page_urls(self, first: Address, number: int, count: int) -> list[tuple[int, str]]:
+        """For a pager: the first, the last and those near this one."""
+        near = {1, count, *range(max(number - 2, 1), min(number + 2, count) + 1)} if count > 1 else ()
+        return [(each, url(self.numbered(first, each))) for each in sorted(near)]
+
+    @property
+    def table(self) -> Address:
+        return self.made("papers.html")
+
     def made(self, preferred: str, identity: str = "") -> Address:
         if (known := self._made.get((preferred, identity))) is None:
             known = self._made[preferred, identity] = self._claim(preferred, identity)

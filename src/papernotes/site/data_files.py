@@ -61,24 +61,24 @@ def category_names(paper: Paper) -> list[str]:
 
 
 def table_data(views: Views) -> Job:
+    """Each name is given once, and a paper has its places. static/js/papers.js reads the kinds in this order."""
+    facets = views.facets
+    names = {kind: [(term.name, *term.other_names) for term in terms.values()] for kind, terms in facets.terms.items()}
+    places = {kind: {key: at for at, key in enumerate(terms)} for kind, terms in facets.terms.items()}
     rows = [
         (
             row.key,
             row.id,
             row.title,
-            row.authors,
             row.et_al,
-            row.venue,
-            row.year,
-            category_names(paper),
-            paper.facts.tags,
             row.url,
             row.link,
             row.is_read,
+            [[place[key] for key in facets.keys(kind, paper)] for kind, place in places.items()],
         )
         for paper, row in views.rows.items()
     ]
-    return Job(Address(f"{DATA}papers.js"), "table", encode(rows))
+    return Job(Address(f"{DATA}papers.js"), "table", encode((names, rows)))
 
 
 def citation_files(views: Views) -> list[Job]:

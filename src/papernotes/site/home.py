@@ -17,7 +17,7 @@ from papernotes.markdown.slots import SLOT, fill
 from papernotes.site.addresses import HOME, url
 from papernotes.site.folders import Folders
 from papernotes.site.home_text import HomeText
-from papernotes.site.listings import ROWS_A_PAGE, Listings
+from papernotes.site.listings import Listings
 from papernotes.site.pages import Group, HomePage
 from papernotes.site.references import add_references
 from papernotes.site.views import Views, count_read
@@ -160,17 +160,11 @@ class Home:
         """A heading that became a category or a month is no longer in the readme's text."""
         if not self._readme:
             return
-        addresses, listings = self._views.addresses, self._listings
-        first_of_month = {paper.facts.date[:7]: at for at, paper in reversed(list(enumerate(listings.dated)))}
+        addresses, month_pages = self._views.addresses, self._listings.month_pages()
         moved = self._views.filler.moved_anchors
         groups = set(self._group_sections())
         for position, section in enumerate(self._readme.sections):
-            if (at := first_of_month.get(section.date[:7])) is not None:
-                page = (
-                    addresses.beside(listings.timeline, f".{at // ROWS_A_PAGE + 1}.html")
-                    if at >= ROWS_A_PAGE
-                    else listings.timeline
-                )
+            if page := month_pages.get(section.date[:7]):
                 moved[section.anchor] = (page, section.date[:7])
             elif position in groups or section.date:
                 category = self._owner(position)

@@ -7,19 +7,17 @@ from papernotes.catalogue.categories import walk
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
 from papernotes.common.text import slug
-from papernotes.facts.dates import spelled
+from papernotes.facts.dates import MONTHS, spelled
 from papernotes.facts.model import Link
 from papernotes.site.addresses import url
-from papernotes.site.facets import Term
+from papernotes.site.directories import TITLES, directory, directory_address
 from papernotes.site.jobs import Job, encode, page_job
-from papernotes.site.pages import DirectoryPage, Group, ListingPage, Progress, RedirectPage, Row
+from papernotes.site.pages import Group, ListingPage, Progress, RedirectPage, Row
 from papernotes.site.views import Views, count_read
 
 ROWS_A_PAGE = 100
-_ENTRIES_A_DIRECTORY = 600
 # Past this many tags or authors, one with a single paper gets no page: it would only repeat that paper.
 _MOST_WITH_SINGLE_PAGES = 400
-_PLURALS = {"tag": "Tags", "venue": "Venues", "year": "Years", "author": "Authors"}
 
 
 class Listings:
@@ -29,7 +27,7 @@ class Listings:
         for category in walk(views.catalogue.categories):
             self._addresses.category(category)
         self._terms = views.facets.terms
-        self._pages = {kind: self._term_pages(kind) for kind in _PLURALS}
+        self._pages = {kind: self._term_pages(kind) for kind in TITLES}
         self.dated = sorted(
             (paper for paper in papers if paper.facts.date), key=lambda paper: paper.facts.date, reverse=True
         )
@@ -42,15 +40,12 @@ class Listings:
         self.others = self._addresses.made("other-papers.html")
         self.others_title = "Other papers" if views.catalogue.categories else "Papers"
         self.menu = [Link("Timeline", url(self.timeline))] if self.dated else []
-        self.menu += [
-            Link(plural, url(self._directory(kind))) for kind, plural in _PLURALS.items() if self._pages[kind]
-        ]
+        self.menu += [self._directory(kind) for kind in TITLES if self._terms[kind]]
 
     def term_url(self, kind: str, name: str) -> str:
         return url(self._pages[kind].get(slug(name), ""))
 
     def months(self, papers: Sequence[Paper]) -> list[Group]:
-        by_month = ((month, list(listed)) for month, listed in groupby(papers, key=lambda paper: paper.facts.date[:7]))
         return [
             Group(
                 spelled(month) + self._asides.get(month, ""),
@@ -59,8 +54,13 @@ class Listings:
                 read=count_read(listed),
                 total=len(listed),
             )
-            for month, listed in by_month
+            for month, listed in _by_month(papers)
         ]
+
+    def month_pages(self) -> dict[str, Address]:
+        """The page of the timeline on which each month starts."""
+        starts = {paper.facts.date[:7]: at for at, paper in reversed(list(enumerate(self.dated)))}
+        return {month: self._addresses.numbered(self.timeline, at // ROWS_A_PAGE + 1) for month, at in starts.items()}
 
     def rows(self, papers: Iterable[Paper]) -> list[Row]:
         return [self._views.rows[paper] for paper in papers]
@@ -68,11 +68,13 @@ class Listings:
     def jobs(self, descriptions: dict[Category, Callable[[Address], str]]) -> Iterator[Job]:
         for category in walk(self._views.catalogue.categories):
             yield from self._category(category, descriptions.get(category))
-        for kind in _PLURALS:
+        for kind in TITLES:
             yield from self._facet(kind)
         yield from self._other_spellings()
         if self.dated:
-            yield from self.paged(self.timeline, "Timeline", "timeline", self.months(self.dated))
+            yield from self.paged(
+                self.timeline, "Timeline", "timeline", self.months(self.dated), months=self._calendar()
+            )
         if self.uncategorised:
             yield from self.paged(self.others, self.others_title, "papers", [Group(rows=self.rows(self.uncategorised))])
 
@@ -89,6 +91,7 @@ class Listings:
         about: Sequence[Link] = (),
         introduction: str = "",
         bibliography_url: str = "",
+        months: Sequence[tuple[str, list[Progress]]] = (),
     ) -> Iterator[Job]:
         pages = _cut_into_pages(groups)
         rows = {row.key or row.url: row for group in groups for row in group.rows}.values()
@@ -107,9 +110,10 @@ class Listings:
                 introduction=introduction if number == 1 else "",
                 bibliography_url=bibliography_url,
                 number=number,
-                page_urls=self._page_urls(address, number, len(pages)),
+                page_urls=self._addresses.page_urls(address, number, len(pages)),
+                months=list(months),
             )
-            yield page_job(self._numbered(address, number), page)
+            yield page_job(self._addresses.numbered(address, number), page)
 
     def bibliography(self, address: Address, papers: Iterable[Paper]) -> Job:
         return Job(
@@ -123,8 +127,18 @@ class Listings:
         fewest = 2 if len(terms) > _MOST_WITH_SINGLE_PAGES else 1
         return {key: self._addresses.term(kind, term.name) for key, term in terms.items() if len(term.papers) >= fewest}
 
-    def _directory(self, kind: str) -> Address:
-        return self._addresses.made(f"{_PLURALS[kind].lower()}.html")
+    def _directory(self, kind: str) -> Link:
+        return Link(TITLES[kind], url(directory_address(self._addresses, kind)))
+
+    def _calendar(self) -> list[tuple[str, list[Progress]]]:
+        years: dict[str, list[Progress]] = {}
+        pages = self.month_pages()
+        for month, papers in _by_month(self.dated):
+            year, _, number = month.partition("-")
+            name = MONTHS[int(number) - 1][:3] if number else ""
+            entry = Progress(name, f"{url(pages[month])}#{month}", number, count_read(papers), len(papers))
+            years.setdefault(year, []).insert(0, entry)
+        return list(years.items()) if len(pages) > 1 else []
 
     def _category(self, category: Category, description: Callable[[Address], str] | None) -> Iterator[Job]:
         views, address = self._views, self._addresses.category(category)
@@ -159,29 +173,11 @@ class Listings:
             yield self.bibliography(bibliography, papers)
 
     def _facet(self, kind: str) -> Iterator[Job]:
-        terms: list[Term] = []
-        directory = self._directory(kind)
-        trail = [Link(_PLURALS[kind], url(directory))]
         for key, address in self._pages[kind].items():
-            terms.append(term := self._terms[kind][key])
+            term = self._terms[kind][key]
             groups = self._by_year(term.papers) if kind == "venue" else [Group(rows=self.rows(term.papers))]
-            yield from self.paged(address, term.name, kind, groups, trail=trail)
-        terms.sort(key=(lambda term: -int(term.name)) if kind == "year" else lambda term: -len(term.papers))
-        entries = [
-            Progress(term.name, self.term_url(kind, term.name), "", count_read(term.papers), len(term.papers))
-            for term in terms
-        ]
-        starts = range(0, len(entries), _ENTRIES_A_DIRECTORY)
-        for number, start in enumerate(starts, 1):
-            page = DirectoryPage(
-                title=_PLURALS[kind],
-                kind=kind,
-                entries=entries[start : start + _ENTRIES_A_DIRECTORY],
-                total=len(entries),
-                number=number,
-                page_urls=self._page_urls(directory, number, len(starts)),
-            )
-            yield page_job(self._numbered(directory, number), page)
+            yield from self.paged(address, term.name, kind, groups, trail=[self._directory(kind)])
+        yield from directory(self._addresses, kind, self._terms[kind], self._pages[kind])
 
     def _other_spellings(self) -> Iterator[Job]:
         """`venue/nips.html` leads to NeurIPS."""
@@ -199,12 +195,9 @@ class Listings:
         years = groupby(newest_first, key=lambda paper: paper.facts.year)
         return [Group(str(year or "Year unknown"), rows=self.rows(listed)) for year, listed in years]
 
-    def _numbered(self, first: Address, number: int) -> Address:
-        return first if number == 1 else self._addresses.beside(first, f".{number}.html")
 
-    def _page_urls(self, first: Address, number: int, count: int) -> list[tuple[int, str]]:
-        near = {1, count, *range(max(number - 2, 1), min(number + 2, count) + 1)} if count > 1 else ()
-        return [(each, url(self._numbered(first, each))) for each in sorted(near)]
+def _by_month(papers: Iterable[Paper]) -> Iterator[tuple[str, list[Paper]]]:
+    return ((month, list(listed)) for month, listed in groupby(papers, key=lambda paper: paper.facts.date[:7]))
 
 
 def _cut_into_pages(groups: list[Group]) -> list[list[Group]]:

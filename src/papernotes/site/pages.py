@@ -197,6 +197,8 @@ class ListingPage(Page):
     number: int
     page_urls: list[tuple[int, str]]
     """The first, the last and those near this one."""
+    months: list[tuple[str, list[Progress]]] = []
+    """On the timeline, each year with its months. A month's `code` is its number, or empty where it is unknown."""
 
 
 class DirectoryPage(Page):
@@ -204,6 +206,11 @@ class DirectoryPage(Page):
     kind: str
     entries: list[Progress]
     total: int
+    leading: list[Progress]
+    """Those with the most papers. This and the next two are empty in a short directory."""
+    letters: list[Link]
+    lettered: list[tuple[str, list[Progress]]]
+    """`entries`, under their first letters."""
     number: int
     page_urls: list[tuple[int, str]]
 

@@ -68,7 +68,7 @@ class Plan:
         self.filler = SlotFiller(catalogue, addresses, files, embedded)
         title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or "Notes"
         self.views = Views(catalogue, addresses, self.filler, title)
-        self._table, self._compare = addresses.made("papers.html"), addresses.made("compare.html")
+        self._table, self._compare = addresses.table, addresses.made("compare.html")
         self._listings = Listings(self.views)
         self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
         self._home = Home(self.views, self._listings, home_text)

@@ -93,7 +93,7 @@ def _unread_record(row: Row, paper: Paper, table_url: str) -> SearchRecord:
     """It has no page, so its result leads to its row in the table."""
     abstract = paper.entries[0].abstract[:TEXT_IN_A_RECORD] if paper.entries else ""
     text = " · ".join(filter(None, [row.remark, ", ".join(paper.facts.tags), abstract]))
-    url = f"{table_url}?q={quote(row.title[:120], safe='')}"
+    url = f"{table_url}#{quote(row.key, safe='')}"
     return SearchRecord(row.title, url=url, id=row.id, byline=byline(row), unread=True, text=text)
 
 

@@ -1,0 +1,58 @@
+// Filters a directory of tags, venues or authors. It may have many pages, so the names come from a file of them all.
+(() => {
+  const { element, root } = Notes;
+  const number = (count) => count.toLocaleString("en");
+  const WORDS = {
+    loading: "Loading…",
+    failed: "The names could not be loaded. Check the connection, and try again.",
+    none: (typed) => `Nothing matches “${typed}”.`,
+    some: (count, total) => `${number(count)} of ${number(total)} match.`,
+    many: (count, total, shown) => `${number(count)} of ${number(total)} match. These are the first ${shown}.`,
+  };
+  const MOST_SHOWN = 300;
+  const form = document.querySelector(".filters");
+  const { kind, table } = form.dataset;
+  const status = form.querySelector(".status");
+  const list = document.querySelector(".matches");
+  let entries;
+
+  // The columns are those of papernotes/site/directories.py. A name without a page leads to the table.
+  function entryOf([label, count, url, name = label]) {
+    return { label, count, key: Notes.filters.key(label), url: url || `${table}?${kind}=${encodeURIComponent(name)}` };
+  }
+
+  function item({ label, count, url }) {
+    const link = element("a", { href: root + url }, label);
+    return element("li", {}, link, " ", element("span", { class: "count" }, number(count)));
+  }
+
+  async function draw(query) {
+    const typed = query.get("q") ?? "";
+    if (form.elements.q.value !== typed) form.elements.q.value = typed;
+    document.querySelector(".directory").hidden = Boolean(typed.trim());
+    list.replaceChildren();
+    status.textContent = "";
+    if (!typed.trim()) return;
+    if (!entries) {
+      status.textContent = WORDS.loading;
+      const loaded = await Notes.load(`directory/${kind}`).catch(() => null);
+      entries ??= loaded?.map(entryOf);
+      if (form.elements.q.value !== typed) return;
+    }
+    if (entries) drawMatches(typed.trim());
+    else status.textContent = WORDS.failed;
+  }
+
+  function drawMatches(typed) {
+    const words = Notes.filters.key(typed).split("-");
+    const found = entries.filter((entry) => words.every((word) => entry.key.includes(word)));
+    // `Li` finds Li before Oliver, and then the order is by papers.
+    const isWhole = (entry) => words.every((word) => `-${entry.key}-`.includes(`-${word}-`));
+    found.sort((one, other) => isWhole(other) - isWhole(one) || other.count - one.count);
+    list.replaceChildren(...found.slice(0, MOST_SHOWN).map(item));
+    const sentence = found.length > MOST_SHOWN ? WORDS.many : WORDS.some;
+    status.textContent = found.length ? sentence(found.length, entries.length, MOST_SHOWN) : WORDS.none(typed);
+  }
+
+  Notes.views(form, draw).arrive();
+})();
