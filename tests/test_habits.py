@@ -111,3 +111,23 @@ def test_a_venues_other_spelling_leads_to_its_page(site_of):
     site = site_of({"README.md": "- Fast Kites, NIPS 2016\n- Slow Gliders, NeurIPS 2019\n"})
     assert len(site.texts("venue/neurips.html", ".row")) == 2
     assert "neurips.html" in site.page("venue/nips.html").css_first("meta[http-equiv]").attributes["content"]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("- Author: Roe et el\n- Year: Apr, 2022", {"authors": ["Roe"], "et_al": True, "venue": None, "year": 2022}),
+        ("Ann Roe, Kite Quarterly, 2011", {"authors": ["Ann Roe"], "venue": "Kite Quarterly"}),
+        ("_2015, cited by 1,204_", {"year": 2015}),
+        ("- Paper: https://arxiv.org/abs/1901.00010, [ACL](https://example.org/p)", {"title": "Fast Kites"}),
+    ],
+)
+def test_a_header_typed_loosely_gives_no_wrong_fact(site_of, header, expected):
+    [paper] = site_of({"a.md": f"# Fast Kites\n\n{header}\n\n## Notes\n\nThey fly."}).papers
+    assert {key: paper[key] for key in expected} == expected
+
+
+def test_a_short_name_inside_the_title_keeps_the_notes_own_bibtex(site_of):
+    entry = "@article{roe,\n title={Fast kites fly far},\n journal={arXiv preprint arXiv:1901.00010}\n}"
+    [paper] = site_of({"a.md": f"# Fast Kites (FK) Fly Far\n\nThey do.\n\n```\n{entry}\n```\n"}).papers
+    assert paper["arxiv"] == "1901.00010"

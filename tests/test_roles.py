@@ -293,3 +293,58 @@ def test_a_note_that_is_not_yet_written_is_not_yet_read(site_of, text):
     site = site_of({"k.md": text, "g.md": note("Slow Gliders")})
     assert [site.paper(name)["read"] for name in ("k.md", "g.md")] == [False, True]
     assert "Not yet read" in site.read("k.html")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("air/ch2vec.md", "# Ch2vec: Embedding Characters for Kites"),
+        ("air/A Practical Guide.md", "# Training Large Stunt Kites: A Practical Guide"),
+        ("Journal/sails.md", "# Sails That Never Tear"),
+        ("air/learn.md", "---\ncategory: meta\n---\n# Learning to Learn to Fly"),
+    ],
+)
+def test_a_word_that_pages_use_does_not_demote_a_titled_note(site_of, path, text):
+    assert path in sources(site_of({**notes("air/{}.md"), path: f"{text}\n\n{TEXT}"}))
+
+
+def test_a_diary_and_a_to_do_list_are_pages_among_notes(site_of):
+    papers = notes("{}.md")
+    others = {"journal/2020-01-02.md": TEXT, "TODO.md": f"{arxiv(77)}\n\nKDD 2018\n\nKites at Night\n"}
+    assert sources(site_of(papers | others)) == set(papers)
+
+
+def test_a_layout_that_every_note_has_makes_no_pages(site_of):
+    files = {f"{name}.md": f"---\nlayout: page\ntitle: {name} in Steady Wind\n---\n{TEXT}" for name in NAMES}
+    assert sources(site_of(files)) == set(files)
+
+
+def test_a_digests_last_words_are_no_paper(site_of):
+    sections = "".join(f"## {name}, ICLR 2024\n\n{TEXT}\n\n" for name in NAMES)
+    assert titles(site_of({"kites.md": f"# Kites\n\n{sections}## Closing thoughts\n\n{TEXT}"})) == NAMES
+
+
+@pytest.mark.parametrize("cell", ["To be decided", "Holiday (no session)", "Exams - no meeting"])
+def test_a_week_with_no_paper_is_kept_but_not_catalogued(site_of, cell):
+    rows = f"| 2021-02-03 | [Fast Kites]({arxiv(1)}) | Ann |\n| 2021-02-10 | {cell} | Bo |\n"
+    site = site_of({"README.md": f"# Club\n\n| Date | Paper | Presenter |\n|-|-|-|\n{rows}"})
+    assert titles(site) == ["Fast Kites"]
+
+
+def test_an_entry_keeps_the_words_of_its_image(site_of):
+    index = "# Kites\n\n- [Slow Gliders](b.md) ![a glider at dusk](d.png)\n"
+    site = site_of({"README.md": index, "b.md": note("Slow Gliders"), "d.png": "x"})
+    assert titles(site) == ["Slow Gliders"]
+    assert "a glider at dusk" in site.read("index.html")
+
+
+def test_a_year_comes_off_a_title_that_starts_in_lower_case(site_of):
+    files = {"README.md": "# Kites\n\n1. 2017 airKITE: Kites for All\n2. 2018 Slow Red Gliders\n"}
+    files |= {"2017 airKITE Kites for All.md": TEXT, "2018 Slow Red Gliders.md": TEXT}
+    assert [(bool(paper["source"]), paper["year"]) for paper in site_of(files).papers] == [(True, 2017), (True, 2018)]
+
+
+def test_a_linked_paper_may_be_called_like_a_week_off(site_of):
+    row = f"| 2021-02-03 | [No Class Left Behind]({arxiv(1)}) | Ann |\n"
+    site = site_of({"README.md": f"# Club\n\n| Date | Paper | Presenter |\n|-|-|-|\n{row}"})
+    assert titles(site) == ["No Class Left Behind"]

@@ -22,8 +22,10 @@ _FOLDERS_OF_PAGES = re.compile(
     r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
     r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
 )
+# It may be a diary, or stand beside `Conference/`.
+_JOURNALS = re.compile(r"\bjournals?/", re.IGNORECASE)
 FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
-_PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d|第.{1,3}[章讲课]")
+_PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d+(?![a-z]{2})|第.{1,3}[章讲课]")
 LIKE_A_PAGE = re.compile(
     r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$|^papers"
 )
@@ -65,7 +67,8 @@ def page_by_its_own_word(note: Note) -> Role | None:
         or _is_not_found_page(note)
     ):
         return Role("page", "its name is a page's")
-    return Role("page", "its folder is named for pages") if is_for_pages(note.path) else None
+    is_an_article = is_like_a_title(note) and not is_for_pages(_JOURNALS.sub("", note.path))
+    return Role("page", "its folder is named for pages") if is_for_pages(note.path) and not is_an_article else None
 
 
 def is_for_pages(path: str) -> bool:
@@ -79,12 +82,19 @@ def _is_named_for_pages(folder: str) -> bool:
 
 def is_like_a_title(note: Note, fewest_words: int = 4) -> bool:
     title = note.facts.title or note.file_facts.title
-    return len(re.findall("[A-Za-z]{2,}", title)) >= fewest_words and not LIKE_A_PAGE.search(slug(title))
+    count = len(re.findall("[A-Za-z]{2,}", title))
+    # A paper's title may end in "Guide" or "Questions" too, but is longer.
+    return count >= fewest_words and (count >= 5 or not LIKE_A_PAGE.search(slug(title)))
 
 
 def is_a_form(note: Note) -> bool:
     is_named = note.facts.arxiv or note.facts.doi or len(note.file_facts.title.split()) > 3
     return slug(note.facts.title) in _PLACEHOLDERS and not is_named
+
+
+def is_a_to_do_list(note: Note) -> bool:
+    """What it names is yet to be read, and is not what it is about."""
+    return slug(note.file_facts.title) in ("todo", "to-do") and not is_like_a_title(note, 2)
 
 
 def is_a_days_entry(note: Note) -> bool:

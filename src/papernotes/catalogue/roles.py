@@ -15,6 +15,7 @@ from papernotes.catalogue.evidence import (
     Role,
     is_a_days_entry,
     is_a_form,
+    is_a_to_do_list,
     is_for_pages,
     is_like_a_title,
     page_by_its_own_word,
@@ -26,6 +27,7 @@ from papernotes.common.text import counted, slug
 from papernotes.reading.model import Note
 
 _UNLIKELY = 0.05
+_ALSO_SUBJECTS = ("meta", "entity", "person", "log")
 
 
 class _Folder(NamedTuple):
@@ -121,13 +123,23 @@ class Roles:
     def _by_its_own_word(self, note: Note) -> Role | None:
         if is_a_form(note):
             return Role("page", "its title is yet to be filled in")
+        if is_a_to_do_list(note):
+            return Role("page", "its name is a page's")
+        if self._is_a_habit_to_say_page(note):
+            note = replace(note, signs=replace(note.signs, calls_itself_page=""))
         sign, as_a_page = self._signs[note.path], page_by_its_own_word(note)
         is_among_notes = self._folders[self._folder_of(note)].share >= 0.5
         if sign and (is_among_notes or not as_a_page):
             return Role("paper", f"it {sign}")
         # A `journal/` of notes on papers is no diary.
-        is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_in_folders_for_pages)
+        is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_called_pages)
         return None if is_misnamed and not note.signs.calls_itself_page else as_a_page
+
+    def _is_a_habit_to_say_page(self, note: Note) -> bool:
+        """Outside a vault `category: meta` may be a subject, and a theme may give every note `layout: page`."""
+        said = note.signs.calls_itself_page
+        is_subject = said.startswith("categor") and said.endswith(_ALSO_SUBJECTS) and not self._vaults.hold(note)
+        return (is_subject and is_like_a_title(note)) or (said.startswith("layout") and self._is_one_layout_for_all)
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
@@ -204,9 +216,13 @@ class Roles:
         return next((name for name, count in names.items() if count >= 6 and count * 2 > len(self._signs)), "")
 
     @cached_property
-    def _are_all_in_folders_for_pages(self) -> bool:
+    def _are_all_called_pages(self) -> bool:
         others = (path for path in self._signs if not page_by_its_own_word(self._notes[path]))
         return next(others, None) is None and sum(map(is_like_a_title, self._notes.values())) * 2 > len(self._signs)
+
+    @cached_property
+    def _is_one_layout_for_all(self) -> bool:
+        return len(self._signs) >= 3 and self._are_all_called_pages
 
     @cached_property
     def _own_files(self) -> int:

@@ -8,7 +8,7 @@ from papernotes.facts.vocabulary import NOTHING
 
 _ET_AL = re.compile(
     r"(?<![a-z])et\.? ?al\b\.?|\band others\b|等(?:\s*\d*\s*[人位名]|(?=$|[\s,，;；。]))|\.\.\.|…"
-    r"|\bat el\b\.?|(?<=, )etc\.?$|(?:ほか| 他| 외)(?: ?\d+ ?[名명인])?$",
+    r"|\b(?:at|et|el) el\b\.?|(?<=, )etc\.?$|(?:ほか| 他| 외)(?: ?\d+ ?[名명인])?$",
     re.IGNORECASE,
 )
 _NAMES_LEFT_OUT = re.compile(r"(?<=[,，、]) ?(?:\.\.\.|…+) ?(?=[,，、&])")
@@ -38,6 +38,7 @@ _NEVER_IN_A_NAME = frozenset(
     " method methods results summary work problem key main future related computer science"
     " baseline baselines benchmark dataset writing idea novel simple efficient"
     " technical report magazine letters bulletin workshop symposium thesis communications real time"
+    " quarterly review monthly annals algebra calculus physics mathematics"
     " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
 )
 _ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology|li[sz]ed)s?$")

@@ -41,7 +41,7 @@ def title(value: Phrase) -> Finding:
     links = value.links
     buttons = [link for link in links if link.bracketed or is_link_word(link.label) or is_web_address(link.label)]
     text = tidy_title(value.without(buttons).plain.strip(" |"))
-    if text[-1:].isdigit() and (place := exact_venue(text)).name:
+    if (text[-1:].isdigit() or buttons) and (place := exact_venue(text)).name:
         return Finding(venue_claims(place) + [each for link in links for each in button_claims(link.label, link.url)])
     made = [button_claims(link.label, link.url) if link in buttons else title_link_claims(link.url) for link in links]
     return Finding([*(each for claims in made for each in claims), *claim("title", text)], all(made))

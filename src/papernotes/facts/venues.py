@@ -57,19 +57,20 @@ _DATED_DATA_SETS = frozenset("COCO DAVIS ILSVRC IWSLT KITTI MOT OTB VOC VOT WMT"
 _DATED_PREPRINT = re.compile(r"arxiv ?['’]?([0-4]\d)", re.IGNORECASE)
 _SUBMITTED = re.compile(
     rf"\[?(?:submitted|published)(?: on| in|:)? (?:\w{{1,9}},? ){{0,2}}({_YEAR})(?: \(v1\).*)?\]?"
-    rf"|({_YEAR})[,.]? \(?(?:cited by \d+|\d+ citations)\)?",
+    rf"|({_YEAR})[,.]? \(?(?:cited by [\d,]+|[\d,]+ citations)\)?",
     re.IGNORECASE,
 )
 _BEFORE_A_TRAILING_VENUE = re.compile(
     r"(?:[.,(] ?(?:(?:accepted|published|appeared|presented) )?(?:in|at|to|by))?[\s,.;:|(\[–—-]*$", re.IGNORECASE
 )
+_ONLY_A_DAY = re.compile(rf"[\d ]*(?:{_MONTH}|sept)[.\d ]*", re.IGNORECASE)
 _TWO_DIGITS = re.compile("[0-9]{2}")
 _SMALL_WORDS = ("of", "on", "in", "and", "the", "for", "at", "from", "to")
 _STARTS_A_LONG_NAME = re.compile(
     r"(?:In:? )?(?:[Tt]he )?(?:Proc\b|Proceedings|IEEE|ACM|Journal|Transactions|Advances in|Nature|Science"
     r"|Foundations and Trends|(?:International |European |Annual )?(?:Conference|Symposium|Journal) o[nf]"
     r"|(?:\d+\w\w |[A-Z][a-z]+th )(?:[A-Z]\w+ ){0,3}(?:Conference|Symposium|Workshop)|(?:Communications|Bulletin) of"
-    r"|(?:[A-Z]\w+ ){1,4}(?:Magazine|Journal|Letters|Bulletin|Conference|Symposium)(?:,| \(?\d|$)"
+    r"|(?:[A-Z]\w+ ){1,4}(?:Magazine|Journal|Letters|Bulletin|Quarterly|Conference|Symposium)(?:,| \(?\d|$)"
     r"|Tech(?:nical|\.)? [Rr]ep(?:ort|\.)|[A-Z]+ technical report|(?:Ph\.?D\.?|Master's) [Tt]hesis"
     r"|[A-Z][^.]{3,60} Vol(?:ume|\.) \d+, (?:Issue|No\.) \d)"
 )
@@ -186,7 +187,7 @@ def labelled_venue(text: str) -> Venue:
     name = re.sub(rf"^(?:[Ii]n:? |已录用|已发表于?|已接收|发表于)|(?<![A-Z]-){_YEAR}\s*年?(?:\s*\d+\s*月)?", " ", name)
     name = " ".join(name.split()).strip(" ,.;:/-，：").removesuffix(" (")
     is_name = name.lower() not in NOTHING and len(name) <= 150 and "://" not in name and any(map(str.isalpha, name))
-    is_name = is_name and name not in _PUBLISHERS
+    is_name = is_name and name not in _PUBLISHERS and not _ONLY_A_DAY.fullmatch(name)
     return Venue(_CANONICAL.get(name.lower(), name) if is_name else "", find_year(text))
 
 

@@ -1,5 +1,6 @@
 """Finds the papers in a file that has a section for each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from papernotes.reading.index.parts import resolve_parts
 
 # With less, it is an entry with a remark.
 _CHARACTERS_OF_A_NOTE = 150
+_OWN_WORDS = re.compile(r"[\d. ]*\w+ (?:thoughts|remarks|notes|words|takeaways|reading|summary)", re.IGNORECASE)
 
 
 class PaperSection(NamedTuple):
@@ -53,7 +55,7 @@ def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection
     whole = sum(len(line.phrase.text) for line in lines)
     for spans in _sections_by_level(lines):
         sections = [_read(document, labels, lines[start:end], parent, lines) for start, end, parent in spans]
-        titled = [each for each in sections if each.names_its_paper or may_be_title(each.heading.phrase.plain)]
+        titled = [each for each in sections if each.names_its_paper or _may_be_a_papers(each.heading.phrase.plain)]
         named = [each for each in sections if each.names_its_paper]
         share = sum(len(line.phrase.text) for start, end, _ in spans for line in lines[start:end]) / (whole or 1)
         is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (len(named) > 1 or _contents(lines))
@@ -61,6 +63,10 @@ def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection
         if is_most and with_notes >= max(len(named) / 4, min(len(named), 2)):
             return [each for each in titled if each.facts.title]
     return []
+
+
+def _may_be_a_papers(heading: str) -> bool:
+    return may_be_title(heading) and not _OWN_WORDS.fullmatch(heading)
 
 
 def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]]:

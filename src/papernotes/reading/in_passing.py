@@ -39,6 +39,7 @@ _LINK_TO_THE_PAPER = re.compile(r"(?:link to (?:the )?paper|paper link)[ :–—
 _REACH_OF_BADGES = 600
 _ENTRY_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{", re.MULTILINE)
 _BETWEEN_PARTS = re.compile(r"[:|()\[\]]| [–—-] |, ")
+_SHORT_NAME = re.compile(r"\(\w*[A-Z]{2}[\w-]*\)")
 _WORDS_OF_A_HEADING = frozenset("a an the on of note notes paper reading review summary".split())
 _MOST_ENTRIES = 50
 _LONGEST_ENTRY = 20_000
@@ -189,6 +190,8 @@ def _closeness(entry: Record, known: Facts, title: str) -> float:
         if ours and theirs:
             return 2 if ours == theirs else 0
     typed, its = words(title), words(entry.title)
+    if its and its == words(_SHORT_NAME.sub(" ", title)):
+        return 1.5
     # A heading may add a label or a short name, but `Improved Fast Kites` is not `Fast Kites`.
     is_a_part = any(words(part) == its for part in _BETWEEN_PARTS.split(title))
     added = set(typed) - set(its) - _WORDS_OF_A_HEADING

@@ -31,10 +31,11 @@ _OPENING = re.compile(
     r"(?:(?:\[(?P<id>[A-Z]\d{1,3})\]|(?P<bare_id>[A-Z]\d{1,3})[.)]) +)?"
 )
 _HASHTAGS = re.compile(r"#[^\W\d][\w/-]*(?: #\w[\w/-]*)*")
-_YEAR_FIRST = re.compile(rf"((?:19|20)\d\d)[ ,:–—-]+(?=[A-Z{GAP}])")
+_YEAR_FIRST = re.compile(rf"((?:19|20)\d\d)[ ,:–—-]+(?=[a-z]*[A-Z]|{GAP})")
 _AFTER_A_BOLD_TITLE = re.compile(rf" *(?:[,.;(–—|{GAP}\n-]|by |$)")
 _BETWEEN_PIECES = re.compile(rf"[{GAP}\n]| \| ")
 _YEAR_ALONE = re.compile(r"((?:19|20)\d\d)(?:$|\)[,.]? |[,.] )")
+_ALT = re.compile(r'^!\[([^\[\]]+)\]|\salt="([^"]+)"')
 _DASH = re.compile(r" (?:[–—]|--?) ")
 
 
@@ -63,6 +64,15 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         rest, extras = _without_extras(phrase, within_title=True)
         yield from extras
         yield from _unlinked(rest.strip(" " + GAP))
+    yield from _words_of_images(phrase)
+
+
+def _words_of_images(phrase: Phrase) -> Iterator[Part]:
+    """A row has no room for a picture, but has for its words. One inside a link is only a button."""
+    for image in phrase.marked("image"):
+        alt = _ALT.search(image.written)
+        if alt and not any(link.start <= image.start < link.end for link in phrase.links):
+            yield Part(remark=alt[1] or alt[2])
 
 
 def _notes_in_brackets(phrase: Phrase) -> list[InlineLink]:

@@ -35,6 +35,8 @@ _NO_PAPER = NOTHING | {
 }
 _NO_MEETING = re.compile(
     r"^\W*(?:no (?:meeting|session|reading|seminar|class|talk|paper)\b"
+    r"|[\w' ]{1,30}[(:,–—-] ?no (?:meeting|session|seminar|class)\W*$"
+    r"|to be (?:decided|announced|determined|confirmed)\W*$"
     r"|(?:\w+ ){1,2}(?:break|holidays?)\W*$|cancell?ed\b|暂停|放假|休み)",
     re.IGNORECASE,
 )
@@ -62,7 +64,7 @@ class Table:
         if (
             main is None
             or label_key(cells[main].plain).strip("()[]") in _NO_PAPER
-            or _NO_MEETING.search(cells[main].plain)
+            or (_NO_MEETING.search(cells[main].plain) and not any(is_scholarly(each.url) for each in cells[main].links))
         ):
             return []
         beside = [part for at, cell in enumerate(cells) if at != main and cell for part in self._parts(at, cell)]
