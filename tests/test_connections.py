@@ -26,8 +26,8 @@ def test_a_backlink_comes_with_its_sentence(site_of):
         "It follows arXiv:1901.00010v2 closely.",
         "参见这篇的方法。",
     ]
-    assert [link.attributes["href"] for link in site.page("k.html").css("svg.map a")] == ["a.html", "b.html", "c.html"]
-    assert not site.page("d.html").css("svg.map")
+    assert site.texts("k.html", ".below a") == ["A", "B", "C"]
+    assert not site.page("d.html").css(".backlinks")
 
 
 def test_related_papers_have_reasons(site_of):
@@ -42,9 +42,32 @@ def test_related_papers_have_reasons(site_of):
     )
     assert dict(zip(site.texts("k.html", ".related a"), site.texts("k.html", ".related p"), strict=True)) == {
         "Sails": "Shared tag: wind",
-        "Moths": "Shared author: Ann Roe",
-        "Tents": "Shared terms: spar, bridle",
+        "Moths": "Also by Ann Roe",
+        "Tents": "Both discuss spar, bridle",
     }
+
+
+def test_a_connected_note_is_listed_once(site_of):
+    site = site_of(
+        {
+            "k.md": note("Kites", "See [sails](s.md).", tags="[wind]"),
+            "s.md": note("Sails", "Like [kites](k.md).", tags="[wind]"),
+        }
+    )
+    assert site.texts("k.html", ".below h2, .below a") == ["Connected notes", "Sails"]
+
+
+def test_what_most_notes_share_connects_none(site_of):
+    text = "Deep learning, deep learning: a kite on a string, a kite on a string."
+    site = site_of({f"{at}.md": note(f"No. {at}", text, tags="[wind]") for at in range(8)})
+    assert not site.page("3.html").css(".below")
+
+
+def test_the_menu_offers_only_what_there_is_enough_of(site_of):
+    files = {f"{at}.md": note(f"No. {at}", year=2018 + at % 2) for at in range(6)}
+    site = site_of(files | {"k.md": note("Kites", tags="[wind]", venue="ICCV", date="2020-01")})
+    assert site.texts("index.html", ".masthead nav a") == ["Papers", "Years"]
+    assert site.has("tags.html")
 
 
 def test_a_notes_page_does_not_grow_with_the_collection(collection):

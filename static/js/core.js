@@ -58,12 +58,27 @@ window.Notes = (() => {
       .toLowerCase();
   }
 
+  // The site's own words, as papernotes.site.words gives them: `tr("{n} paper|{n} papers", { n: 3 })`.
+  const words = window.NotesWords ?? { lang: "en", forms: "", phrases: {} };
+  function tr(phrase, values = {}) {
+    const isTranslated = Object.hasOwn(words.phrases, phrase);
+    let text = isTranslated ? words.phrases[phrase] : phrase;
+    const { n } = values;
+    if (typeof n === "number") {
+      const forms = text.split("|");
+      const form = isTranslated ? words.forms[n < 100 ? n : 100 + (n % 100)] : n !== 1;
+      text = forms[Math.min(Number(form), forms.length - 1)];
+      values = { ...values, n: n.toLocaleString("en") };
+    }
+    return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);
+  }
+
   function counted(number, noun) {
     return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
   }
 
   function showDialog(attributes, ...children) {
-    const dialog = element("dialog", { lang: "en", ...attributes, close: () => dialog.remove() }, ...children);
+    const dialog = element("dialog", { lang: words.lang, ...attributes, close: () => dialog.remove() }, ...children);
     dialog.addEventListener("click", (event) => {
       const box = dialog.getBoundingClientRect();
       const isInside =
@@ -80,7 +95,7 @@ window.Notes = (() => {
 
   let toast, toastTimer;
   function say(message) {
-    toast ??= document.body.appendChild(element("p", { class: "toast", role: "status", lang: "en" }));
+    toast ??= document.body.appendChild(element("p", { class: "toast", role: "status", lang: words.lang }));
     toast.textContent = message;
     clearTimeout(toastTimer);
     toastTimer = setTimeout(() => toast.replaceChildren(), 2000);
@@ -103,5 +118,19 @@ window.Notes = (() => {
     document.dispatchEvent(new Event("themechange"));
   });
 
-  return { root, stored, element, load, receive, fold, counted, showDialog, say, download, isDark };
+  return {
+    root,
+    tr,
+    lang: words.lang,
+    stored,
+    element,
+    load,
+    receive,
+    fold,
+    counted,
+    showDialog,
+    say,
+    download,
+    isDark,
+  };
 })();

@@ -1,19 +1,19 @@
-// Ticking papers, on any listing, to compare or cite them together. The choice lasts from page to page.
+// Picking papers, on a listing or on their own pages, to compare or cite them together. The choice lasts from page to page.
 Notes.pick = (() => {
-  const { element, root } = Notes;
+  const { element, root, tr, lang } = Notes;
   const store = `notes-picked ${new URL(root || ".", location.href).pathname}`;
   const picked = new Set(JSON.parse(Notes.stored("sessionStorage", store) ?? "[]"));
   const count = element("span", { role: "status" });
-  const compare = element("a", { class: "button" }, "Compare");
+  const compare = element("a", { class: "button" }, tr("Compare"));
   const tray = element(
     "aside",
-    { class: "tray", lang: "en", "aria-label": "Picked papers" },
+    { class: "tray", lang, "aria-label": tr("Picked papers") },
     count,
     compare,
     element(
       "button",
       { class: "button", type: "button", click: () => Notes.cite.download([...picked]) },
-      "Download BibTeX",
+      tr("Download BibTeX"),
     ),
     element(
       "button",
@@ -25,35 +25,37 @@ Notes.pick = (() => {
           update();
         },
       },
-      "Clear",
+      tr("Clear"),
     ),
   );
 
   function update() {
     Notes.stored("sessionStorage", store, JSON.stringify([...picked]));
     tray.hidden = !picked.size;
-    count.textContent = `${Notes.counted(picked.size, "paper")} picked`;
+    count.textContent = tr("{n} paper picked|{n} papers picked", { n: picked.size });
     compare.href = `${root}${document.body.dataset.compare}?p=${[...picked].map(encodeURIComponent).join(",")}`;
     for (const box of document.querySelectorAll(".pick"))
       box.checked = picked.has(box.closest("[data-key]").dataset.key);
   }
 
-  function controls(key, title) {
+  function toggle(key, title) {
     const change = (event) => {
       picked[event.target.checked ? "add" : "delete"](key);
       update();
     };
-    return [
-      element("button", { class: "cite", type: "button", lang: "en", "aria-label": `Cite ${title}` }, "Cite"),
-      element("input", {
-        class: "pick",
-        type: "checkbox",
-        "aria-label": `Pick ${title}`,
-        title: "Pick, to compare or cite",
-        checked: picked.has(key) && "",
-        change,
-      }),
-    ];
+    const box = element("input", {
+      class: "pick",
+      type: "checkbox",
+      "aria-label": tr("Pick {title}", { title }),
+      checked: picked.has(key) && "",
+      change,
+    });
+    return element("label", { class: "picker", lang, title: tr("Pick, to compare or cite") }, box, tr("Pick"));
+  }
+
+  function controls(key, title) {
+    const cite = { class: "cite", type: "button", lang, "aria-label": tr("Cite {title}", { title }) };
+    return [element("button", cite, tr("Cite")), toggle(key, title)];
   }
 
   function renew(keys) {
@@ -67,6 +69,9 @@ Notes.pick = (() => {
     row.append(
       element("span", { class: "row-tools" }, ...controls(row.dataset.key, row.querySelector(".title").textContent)),
     );
+  }
+  for (const buttons of document.querySelectorAll(".buttons[data-key]")) {
+    buttons.appendChild(toggle(buttons.dataset.key, document.querySelector("h1").textContent)).classList.add("button");
   }
   document.querySelector("main").after(tray);
   renew([...document.querySelectorAll("[data-key]")].map((row) => row.dataset.key));

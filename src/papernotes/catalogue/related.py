@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,18 +11,18 @@ from papernotes.common.paths import SourcePath
 from papernotes.common.text import slug
 
 _WEIGHTS = {"#": 3.0, "@": 3.0, ">": 2.5, "~": 1.0}
-_NOUNS = {"#": "tag", "@": "author", "~": "term"}
-_LINK_REASONS = {
-    ("to", "self"): "Linked from this note",
-    ("self", "to"): "Links to this note",
-    ("to", "to"): "Links to the same notes",
-}
+Tie = Literal["tag", "author", "term", "out", "in", "same links"]
+_TIES: dict[str, Tie] = {"#": "tag", "@": "author", "~": "term"}
+_TIES_OF_LINKS: dict[tuple[str, str], Tie] = {("to", "self"): "out", ("self", "to"): "in", ("to", "to"): "same links"}
 _LEAST_SCORE = 1.0
 _MOST_RELATED = 5
 # Papers that share a feature are compared with this many neighbours in index order, which is all of them
 # for the rare features that matter. A feature of more papers than `_COMMON` says nothing.
 _WINDOW = 12
 _COMMON = 400
+# In a smaller collection, nor does a tag or a term that more than this share of the papers have.
+_MOST_TELLING = {"#": 0.4, "~": 0.04}
+_ALWAYS_TELLING = 4
 
 Feature = str
 """A tag, an author, a linked note or a term, after the mark of its kind."""
@@ -30,7 +30,8 @@ Feature = str
 
 class Related(NamedTuple):
     paper: Paper
-    reason: str
+    shared: list[tuple[Tie, list[str]]]
+    """What the two have in common, each kind with its names."""
 
 
 def find_related(
@@ -48,7 +49,9 @@ def find_related(
     counts = np.bincount(listed)
     weights = np.array([_WEIGHTS[kind] for kind in kinds]) / np.log2(1 + counts)
     order = np.argsort(listed, kind="stable")
-    order = order[(counts[listed[order]] > 1) & (counts[listed[order]] <= _COMMON)]
+    most = np.array([_MOST_TELLING.get(kind, 1) * len(papers) for kind in kinds]).clip(_ALWAYS_TELLING, _COMMON)
+    is_telling = (counts > 1) & (counts <= most)
+    order = order[is_telling[listed[order]]]
     listed, owners = listed[order], owners[order]
 
     pairs, scores = [], []
@@ -70,9 +73,10 @@ def find_related(
     best = np.arange(len(ours)) - np.searchsorted(ours, ours) < _MOST_RELATED
 
     related: dict[Paper, list[Related]] = {}
+    telling = is_telling.tolist()
     for one, other in zip(ours[best].tolist(), theirs[best].tolist(), strict=True):
-        reason = _reason(features[one], features[other], kinds)
-        related.setdefault(papers[one], []).append(Related(papers[other], reason))
+        shared = _shared(features[one], features[other], kinds, telling)
+        related.setdefault(papers[one], []).append(Related(papers[other], shared))
     return related
 
 
@@ -88,14 +92,14 @@ def _features(paper: Paper, links: Mapping[SourcePath, Iterable[SourcePath]]) ->
     ]
 
 
-def _reason(ours: dict[int, str], theirs: dict[int, str], kinds: list[str]) -> str:
-    reasons = []
-    for kind, grouped in groupby(filter(theirs.__contains__, ours), key=kinds.__getitem__):
-        shared = list(grouped)
+def _shared(
+    ours: dict[int, str], theirs: dict[int, str], kinds: list[str], telling: list[bool]
+) -> list[tuple[Tie, list[str]]]:
+    ties: list[tuple[Tie, list[str]]] = []
+    for kind, shared in groupby((each for each in ours if each in theirs and telling[each]), key=kinds.__getitem__):
         if kind == ">":
             ways = {(ours[feature], theirs[feature]) for feature in shared}
-            reasons.append(next(reason for way, reason in _LINK_REASONS.items() if way in ways))
+            ties.append((next(tie for way, tie in _TIES_OF_LINKS.items() if way in ways), []))
         else:
-            names = ", ".join([ours[feature] for feature in shared[:3]])
-            reasons.append(f"Shared {_NOUNS[kind]}{'s' if len(shared) > 1 else ''}: {names}")
-    return " · ".join(reasons[:2])
+            ties.append((_TIES[kind], [ours[feature] for feature in shared]))
+    return ties

@@ -107,12 +107,6 @@ def in_order(text: str, order: Order) -> str:
     return _iso(year, second, first) if order == "day" else _iso(year, first, second)
 
 
-def spelled(date: str) -> str:
-    """`2019-07-25` as 25 July 2019."""
-    year, *rest = date.split("-")
-    return " ".join([*(str(int(day)) for day in rest[1:]), *(MONTHS[int(month) - 1] for month in rest[:1]), year])
-
-
 def _iso(year: str, month: str | int | None, day: str | None) -> str:
     try:
         whole = datetime.date(int(year), int(month or 1), int(day or 1))

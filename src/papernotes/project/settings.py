@@ -16,6 +16,7 @@ from papernotes.facts.fields import FIELD_NAMED
 from papernotes.markdown.options import MarkdownOptions
 
 FILE_NAME = "notes.toml"
+LANGUAGE_TAG = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{2,8})*")
 
 _BEFORE_A_QUOTE = re.compile(r"^[^\"'\n]+", re.MULTILINE)
 _CONTROL = re.compile("[\x00-\x1f]")
@@ -37,6 +38,7 @@ class MenuLink(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(ReadingOptions, frozen=True):
     source: str = "."
     title: str = ""
+    lang: str = ""
     base_url: str = ""
     repository: str = ""
     branch: str = ""
@@ -83,6 +85,7 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
         )
     _refuse_unknown_fields(settings, text)
     _refuse_unusable_addresses(settings, text)
+    _refuse_unknown_language(settings, text)
     collection = (project / settings.source).resolve()
     if not collection.is_dir() or not collection.is_relative_to(project.resolve()):
         raise _refusal(_line_of("source", text), f"source '{settings.source}' is not a folder beside {FILE_NAME}")
@@ -124,6 +127,13 @@ def _refuse_lost_exclusions(table: dict[str, Any], text: str) -> None:
     for key in table.keys() - {"exclude"}:
         if difflib.get_close_matches(key.lower(), ["exclude", "ignore"], cutoff=0.7):
             raise _refusal(_line_of(key, text), f"unknown key '{key}'", "did you mean 'exclude'?")
+
+
+def _refuse_unknown_language(settings: Settings, text: str) -> None:
+    if settings.lang and not LANGUAGE_TAG.fullmatch(settings.lang):
+        raise _refusal(
+            _line_of("lang", text), f"'{settings.lang}' is not a language's code", 'write lang = "zh" or "pt-BR"'
+        )
 
 
 def _refuse_unknown_fields(settings: Settings, text: str) -> None:

@@ -13,13 +13,13 @@ from papernotes.facts.venues import find_year
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.model import Flaw
+from papernotes.project.settings import LANGUAGE_TAG
 
 ADDRESS_KEYS = ("post link", "permalink")
 
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRESS_KEYS}
 # `title` outranks `paper`, and on a blog `author` is the reader.
 _VAGUE_KEYS = ("paper", "papers", "author", "authors", "by")
-_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-\w{2,8})*")
 
 
 class Directives(NamedTuple):
@@ -39,7 +39,7 @@ def read_directives(front: FrontMatter) -> Directives:
     return Directives(
         type=named.get("type", "").lower(),
         layout=named.get("layout", ""),
-        lang=lang if _LANGUAGE.fullmatch(lang) else "",
+        lang=lang.replace("_", "-") if LANGUAGE_TAG.fullmatch(lang) else "",
         addresses=addresses,
         extra={key: _typed(value) for key, value in front.values.items() if label_key(key) not in _THEME_KEYS},
     )

@@ -17,7 +17,11 @@ _STOP_WORDS = frozenset(
     really result results same second section see set several should show shown shows since small some still such table
     than that the their them then there these they this those three through thus too towards two under until use used
     uses using very via was way well were what when where whether which while who why will with within without work
-    would www yet you your authors author arxiv github sota baseline abs pdf tldr""".split()
+    would www yet you your authors author arxiv github sota baseline abs pdf tldr
+    deep learning learn learned learns neural network networks training train trained dataset datasets task tasks
+    system systems algorithm algorithms framework analysis study problem problems number input output image images
+    feature features function value values time times step steps towards efficient novel simple improved improving
+    understanding via example examples information process set sets loss layer layers test experiments""".split()
 )
 _COMMON_WORDS = {
     "en": {"the", "and", "with", "that", "for"},
@@ -70,11 +74,17 @@ def is_blank(html: str) -> bool:
     )
 
 
+def _is_traditional(sample: str) -> bool:
+    return sum(map(sample.count, "這個們為學論與對於說時會來過資網習實現")) > sum(
+        map(sample.count, "这个们为学论与对于说时会来过资网习实现")
+    )
+
+
 def _language(sample: str, counts: Counter[str]) -> str:
     if not sample.isascii():
         for language, script, share in _SCRIPTS:
             if len(script.sub("", sample)) < (1 - share) * len(sample):
-                return language
+                return "zh-Hant" if language == "zh" and _is_traditional(sample) else language
     scores = {language: sum(counts[word] for word in common) for language, common in _COMMON_WORDS.items()}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= 3 else "en"

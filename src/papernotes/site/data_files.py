@@ -12,6 +12,7 @@ from papernotes.site.addresses import CATALOGUE, DATA, FEED, SITEMAP, url
 from papernotes.site.jobs import Job, data_script, encode, page_job
 from papernotes.site.pages import FeedEntry, FeedPage, SitemapPage
 from papernotes.site.views import Views
+from papernotes.site.words import Words
 
 _FEED_ENTRIES = 50
 _URLS_A_SITEMAP = 50_000
@@ -94,6 +95,11 @@ def citation_files(views: Views) -> list[Job]:
 
 def data_summary(**counts: int) -> Job:
     return Job(Address(f"{DATA}counts.js"), "bytes", data_script("counts", counts))
+
+
+def words_script(words: Words) -> Job:
+    shown = {"lang": words.lang, "forms": words.forms, "phrases": dict(words.phrases)}
+    return Job(Address(f"{DATA}words.js"), "bytes", b"window.NotesWords = %s;\n" % msgspec.json.encode(shown))
 
 
 def feed(views: Views, title: str) -> Job:

@@ -20,6 +20,7 @@ from papernotes.site.addresses import HOME, Addresses, relative_url, root_from, 
 from papernotes.site.cited import Cited, web_address
 from papernotes.site.embeds import Embeds
 from papernotes.site.pages import Picture
+from papernotes.site.words import Words
 from papernotes.storage.model import FileFacts
 
 _SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
@@ -36,10 +37,12 @@ class SlotFiller:
         self,
         catalogue: Catalogue,
         addresses: Addresses,
+        words: Words,
         referred: Mapping[str, FileFacts],
         embedded: Mapping[SourcePath, Body],
     ) -> None:
         self._catalogue, self._addresses, self._referred = catalogue, addresses, referred
+        self.words = words
         self.moved_anchors: dict[str, tuple[Address, str]] = {}
         """Headings of the readme that became pages of their own."""
         self.files: dict[Address, FileFacts] = {}
@@ -147,7 +150,8 @@ class SlotFiller:
             return (f'<a href="{escape(source)}">', "</a>") if source else _NOTHING
         if not self.can_reach(found):
             # The same for both, so that the page doesn't tell that a draft exists.
-            return '<span class="dead-link" title="This link leads nowhere">', "</span>"
+            why = escape(self.words.tr("This link leads nowhere"))
+            return f'<span class="dead-link" title="{why}">', "</span>"
         return f'<a href="{self.href(found, page)}"{title}>', "</a>"
 
     def source_url(self, path: SourcePath, action: str) -> str:
@@ -162,12 +166,13 @@ class SlotFiller:
         alt = ref.attributes.get("alt", "")
         if found.kind == "web" and _SHOWABLE_SOURCE.match(ref.target):
             # With an empty alt, a figure whose host has gone would leave no sign.
-            return _image(_web_source(ref.target), ref.attributes | {"alt": alt or "Figure"}, None)
+            return _image(_web_source(ref.target), ref.attributes | {"alt": alt or self.words.tr("Figure")}, None)
         if not self.can_reach(found):
             # Neither the path, which names the author's machine or a private file, nor an alt copied from it.
             is_file_name = not alt or alt in unquote(ref.target)
-            what = "note" if ref.kind == "embed" and not names_a_figure(ref.target) else "figure"
-            return f'<span class="missing-figure">Missing {what}{"" if is_file_name else ": " + escape(alt)}</span>'
+            is_note = ref.kind == "embed" and not names_a_figure(ref.target)
+            what = self.words.tr("Missing note") if is_note else self.words.tr("Missing figure")
+            return f'<span class="missing-figure">{escape(what if is_file_name else f"{what}: {alt}")}</span>'
         href = self.href(found, page)
         if VIDEO_FILE.search(found.path):
             return f'<video src="{href}" controls preload="none"></video>'

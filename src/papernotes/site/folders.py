@@ -42,10 +42,10 @@ class Folders:
     def jobs(self) -> Iterator[Job]:
         if self.pages:
             in_no_folder = [note for note in self.pages if "/" not in note.path or note.kind != "page" or note.parts]
-            yield from self._listing(self.all_pages, "Pages", "", in_no_folder, [])
+            yield from self._listing(self.all_pages, self._views.words.tr("Pages"), "", in_no_folder, [])
         for folder, below in self._below.items():
             own = [note for note in below if note.path.rpartition("/")[0] == folder]
-            trail = [Link("Pages", url(self.all_pages)), *self._trail(folder)]
+            trail = [Link(self._views.words.tr("Pages"), url(self.all_pages)), *self._trail(folder)]
             yield from self._listing(self._address(folder), _name(folder), folder, own, trail)
 
     def linked(self) -> Iterator[Job]:

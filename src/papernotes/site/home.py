@@ -11,7 +11,6 @@ from papernotes.catalogue.categories import names_of_section, walk
 from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
-from papernotes.common.text import counted
 from papernotes.facts.model import Link
 from papernotes.markdown.slots import SLOT, fill
 from papernotes.site.addresses import HOME, url
@@ -89,7 +88,10 @@ class Home:
         latest = [paper for paper in listings.dated if paper.note] or listings.dated
         groups = [replace(group, total=0) for group in listings.months(latest[:_ROWS_IN_A_DIGEST])]
         groups += [group for group in self._categories() if group.description]
-        return groups, Link(f"The whole timeline, of {counted(len(listings.dated), 'paper')}", url(listings.timeline))
+        label = self._views.words.tr(
+            "The whole timeline, of {n} paper|The whole timeline, of {n} papers", n=len(listings.dated)
+        )
+        return groups, Link(label, url(listings.timeline))
 
     def _categories(self) -> Iterator[Group]:
         top = self._catalogue.categories

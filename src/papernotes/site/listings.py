@@ -1,13 +1,12 @@
 """Plans the pages that list papers: categories, tags, venues, years, authors and the timeline."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from papernotes.catalogue.categories import walk
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
 from papernotes.common.text import slug
-from papernotes.facts.dates import MONTHS, spelled
 from papernotes.facts.model import Link
 from papernotes.site.addresses import url
 from papernotes.site.directories import TITLES, directory, directory_address
@@ -23,7 +22,7 @@ _MOST_WITH_SINGLE_PAGES = 400
 class Listings:
     def __init__(self, views: Views) -> None:
         self._views, self._addresses = views, views.addresses
-        papers = views.catalogue.papers
+        papers, tr = views.catalogue.papers, views.words.tr
         for category in walk(views.catalogue.categories):
             self._addresses.category(category)
         self._terms = views.facets.terms
@@ -38,9 +37,14 @@ class Listings:
         self.uncategorised = [paper for paper in papers if not paper.categories]
         self.timeline = self._addresses.made("timeline.html")
         self.others = self._addresses.made("other-papers.html")
-        self.others_title = "Other papers" if views.catalogue.categories else "Papers"
-        self.menu = [Link("Timeline", url(self.timeline))] if self.dated else []
-        self.menu += [self._directory(kind) for kind in TITLES if self._terms[kind]]
+        self.others_title = tr("Other papers") if views.catalogue.categories else tr("Papers")
+        months = {paper.facts.date[:7] for paper in self.dated}
+        self.menu = [Link(tr("Timeline"), url(self.timeline))] if _is_enough(len(months), self.dated, papers) else []
+        for kind in TITLES:
+            terms = self._terms[kind].values()
+            having = {paper for term in terms for paper in term.papers}
+            if any(len(term.papers) > 1 for term in terms) and _is_enough(len(terms), having, papers):
+                self.menu.append(self._directory(kind))
 
     def term_url(self, kind: str, name: str) -> str:
         return url(self._pages[kind].get(slug(name), ""))
@@ -48,7 +52,7 @@ class Listings:
     def months(self, papers: Sequence[Paper]) -> list[Group]:
         return [
             Group(
-                spelled(month) + self._asides.get(month, ""),
+                self._views.words.spelled(month) + self._asides.get(month, ""),
                 anchor=month,
                 rows=self.rows(listed),
                 read=count_read(listed),
@@ -73,7 +77,7 @@ class Listings:
         yield from self._other_spellings()
         if self.dated:
             yield from self.paged(
-                self.timeline, "Timeline", "timeline", self.months(self.dated), months=self._calendar()
+                self.timeline, self._views.words.tr("Timeline"), "timeline", self.months(self.dated), months=self._calendar()
             )
         if self.uncategorised:
             yield from self.paged(self.others, self.others_title, "papers", [Group(rows=self.rows(self.uncategorised))])
@@ -177,7 +181,7 @@ class Listings:
             term = self._terms[kind][key]
             groups = self._by_year(term.papers) if kind == "venue" else [Group(rows=self.rows(term.papers))]
             yield from self.paged(address, term.name, kind, groups, trail=[self._directory(kind)])
-        yield from directory(self._addresses, kind, self._terms[kind], self._pages[kind])
+        yield from directory(self._views, kind, self._terms[kind], self._pages[kind])
 
     def _other_spellings(self) -> Iterator[Job]:
         """`venue/nips.html` leads to NeurIPS."""
@@ -193,11 +197,18 @@ class Listings:
     def _by_year(self, papers: list[Paper]) -> list[Group]:
         newest_first = sorted(papers, key=lambda paper: -paper.facts.year)
         years = groupby(newest_first, key=lambda paper: paper.facts.year)
-        return [Group(str(year or "Year unknown"), rows=self.rows(listed)) for year, listed in years]
+        return [
+            Group(str(year or self._views.words.tr("Year unknown")), rows=self.rows(listed)) for year, listed in years
+        ]
 
 
 def _by_month(papers: Iterable[Paper]) -> Iterator[tuple[str, list[Paper]]]:
     return ((month, list(listed)) for month, listed in groupby(papers, key=lambda paper: paper.facts.date[:7]))
+
+
+def _is_enough(kinds: int, having: Collection[Paper], papers: Sequence[Paper]) -> bool:
+    """For the menu, a way to browse must offer a choice, and lead to a fair part of the papers."""
+    return kinds > 1 and len(having) >= max(3, len(papers) / 10)
 
 
 def _cut_into_pages(groups: list[Group]) -> list[list[Group]]:

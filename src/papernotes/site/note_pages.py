@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Paper
-from papernotes.catalogue.related import find_related
+from papernotes.catalogue.related import Related, find_related
 from papernotes.common.identifiers import arxiv_url, doi_url, find_arxiv
 from papernotes.common.paths import SourcePath
-from papernotes.facts.dates import date_or_nothing, spelled
+from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Link
 from papernotes.reading.model import Note, SetAside
 from papernotes.site.addresses import search_url, url
@@ -21,6 +21,7 @@ from papernotes.site.pages import Connection, Group, Neighbour, NotePage
 from papernotes.site.references import add_references
 from papernotes.site.sharing import first_for_a_preview
 from papernotes.site.views import Views
+from papernotes.site.words import Words
 
 _MOST_BACKLINKS = 12
 _MOST_NEIGHBOURS = 12
@@ -71,7 +72,7 @@ class NotePages:
         )
         add_references(page, address, views)
         page.citation_labels = views.filler.cited[address].labels if page.references else {}
-        page.asides = [_aside(each) for each in note.set_aside]
+        page.asides = [_aside(each, views.words) for each in note.set_aside]
         papers = (catalogue.paper_of[part.note.place] for part in note.parts)
         page.parts = [(each.note.anchor, catalogue.citation_keys[each], each.facts) for each in papers if each.note]
         self._describe(page, paper or Paper(note.facts, note))
@@ -91,7 +92,7 @@ class NotePages:
                 address = views.addresses.beside(views.addresses.pages[path], ".links.html")
                 trail = [Link(views.title(note), views.url(note))]
                 yield from self._listings.paged(
-                    address, "Notes that link here", "backlinks", [Group(rows=rows)], trail=trail
+                    address, views.words.tr("Notes that link here"), "backlinks", [Group(rows=rows)], trail=trail
                 )
 
     def _describe(self, page: NotePage, paper: Paper) -> None:
@@ -105,10 +106,11 @@ class NotePages:
     def _connect(self, page: NotePage, paper: Paper, note: Note) -> None:
         views = self._views
         page.is_read = paper.is_read
+        linking = [each.card for each in page.backlinks]
         page.related = [
-            Connection(views.card(each.paper.note), each.reason)
+            Connection(views.card(each.paper.note), _why(each, views.words))
             for each in self._related.get(paper, ())
-            if each.paper.note
+            if each.paper.note and views.card(each.paper.note) not in linking
         ]
         page.neighbours = self._neighbours(note)
         at = self._position[paper]
@@ -157,9 +159,28 @@ class NotePages:
         ]
 
 
-def _aside(set_aside: SetAside) -> tuple[str, str]:
+def _why(related: Related, words: Words) -> str:
+    reasons = []
+    for kind, names in related.shared[:2]:
+        listed = {"n": len(names), "names": words.tr(", ").join(names[:3])}
+        match kind:
+            case "tag":
+                reasons.append(words.tr("Shared tag: {names}|Shared tags: {names}", **listed))
+            case "author":
+                reasons.append(words.tr("Also by {names}", **listed))
+            case "term":
+                reasons.append(words.tr("Both discuss {names}", **listed))
+            case "out":
+                reasons.append(words.tr("Linked from this note"))
+            case "in":
+                reasons.append(words.tr("Links to this note"))
+            case "same links":
+                reasons.append(words.tr("Links to the same notes"))
+    return " · ".join(reasons)
+
+
+def _aside(set_aside: SetAside, words: Words) -> tuple[str, str]:
     value = set_aside.claim.value
     text = ", ".join(value) if isinstance(value, tuple) else str(value)
-    return set_aside.meaning, spelled(date) if (
-        date := set_aside.meaning == "published" and date_or_nothing(text)
-    ) else text
+    date = date_or_nothing(text) if set_aside.meaning == "published" else ""
+    return set_aside.meaning, words.spelled(date) if date else text

@@ -14,16 +14,17 @@ from papernotes.markdown.model import Heading
 from papernotes.markdown.slots import fill
 from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
+from papernotes.site.words import Words
 
 _CITE_BUTTON = (
-    '<div class="buttons" lang="en"><button class="button cite needs-script" type="button"'
-    ' data-bibtex="{}">Cite</button></div>'
+    '<div class="buttons" lang="{}"><button class="button cite needs-script" type="button"'
+    ' data-bibtex="{}">{}</button></div>'
 )
 _LONGEST_VENUE_IN_PLACE = 80
 _MOST_HEADINGS_IN_TWO_LEVELS = 40
 
 
-def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
+def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[str, Any]:
     """A header line that gives the authors or the venue, and more, takes that field's place in the card."""
     facts = page.facts
     fields = {"authors": page.authors, "venue": [Link(facts.venue, page.venue_url)] if facts.venue else []}
@@ -42,7 +43,7 @@ def note_variables(page: NotePage, body: Body, root: str) -> dict[str, Any]:
     details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
     labels |= {field: text for field, text in page.asides if field == "heading"}
     return {
-        "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page)),
+        "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page, words)),
         "details": details,
         "as_written": as_written,
         "headings": body.headings,
@@ -61,13 +62,16 @@ def _contents(body: Body, page: NotePage) -> list[Heading]:
     return [replace(heading, html=reworded(heading.html, labels)) for heading in shown] if labels else shown
 
 
-def _with_cite_buttons(html: str, page: NotePage) -> str:
+def _with_cite_buttons(html: str, page: NotePage, words: Words) -> str:
     """After the heading of each section that is a paper."""
     pieces, done = [], 0
     for anchor, key, facts in page.parts:
         if (start := html.find(f' id="{escape(anchor)}">', done)) >= 0:
             end = html.index("</h", start) + len("</h2>")
-            pieces += [html[done:end], _CITE_BUTTON.format(escape(bibtex_entry(facts, key)))]
+            pieces += [
+                html[done:end],
+                _CITE_BUTTON.format(*map(escape, (words.lang, bibtex_entry(facts, key), words.tr("Cite")))),
+            ]
             done = end
     return "".join([*pieces, html[done:]])
 

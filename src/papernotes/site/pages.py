@@ -10,6 +10,7 @@ from msgspec import Struct
 from papernotes.catalogue.cited import Label
 from papernotes.facts.model import Facts, Link
 from papernotes.markdown.slots import Filling
+from papernotes.site.words import Words
 
 
 class Picture(Struct, frozen=True, array_like=True, gc=False):
@@ -33,6 +34,7 @@ class Site(Struct, frozen=True):
     links: tuple[Link, ...]
     """The owner's part of the menu."""
     logo: Picture | None
+    words: Words
 
 
 class Row(Struct, frozen=True, array_like=True, gc=False):
@@ -176,6 +178,7 @@ class NotePage(Page):
     backlinks: list[Connection] = []
     more_backlinks_url: str = ""
     related: list[Connection] = []
+    """Apart from the backlinks."""
     neighbours: list[Neighbour] = []
     linked: list[Card] = []
     previous: Card | None = None

@@ -59,14 +59,17 @@ class Plan:
         files: Mapping[str, FileFacts],
         embedded: Mapping[SourcePath, Body],
         title: str,
+        lang: str,
         base_url: str,
     ) -> None:
         self._catalogue, self.theme = catalogue, theme
         self.problems: list[Problem] = []
         self.addresses = addresses = Addresses(catalogue, theme.static)
         self._redirects = dict(self._aliases())
-        self.filler = SlotFiller(catalogue, addresses, files, embedded)
-        title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or "Notes"
+        lang = lang.replace("_", "-") or _language_of(catalogue)
+        self.words = words = theme.words(lang)
+        self.filler = SlotFiller(catalogue, addresses, words, files, embedded)
+        title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or words.tr("Notes")
         self.views = Views(catalogue, addresses, self.filler, title)
         self._table, self._compare = addresses.table, addresses.made("compare.html")
         self._listings = Listings(self.views)
@@ -74,13 +77,13 @@ class Plan:
         self._home = Home(self.views, self._listings, home_text)
         self._folders = Folders(self.views, self._listings)
         self.note_pages = NotePages(self.views, self._listings, self._folders)
-        languages = Counter(note.lang for note in catalogue.notes.values())
         self.site = Site(
             title=title,
-            lang=catalogue.home.lang if catalogue.home else max(languages, key=languages.__getitem__, default="en"),
+            lang=lang,
+            words=words,
             base_url=base_url,
             has_feed="://" in base_url,
-            menu=(Link("Papers", url(self._table)), *self._listings.menu) if catalogue.papers else (),
+            menu=(Link(words.tr("Papers"), url(self._table)), *self._listings.menu) if catalogue.papers else (),
             table_url=url(self._table),
             compare_url=url(self._compare),
             icon_url=url(STATIC + theme.icon),
@@ -112,6 +115,7 @@ class Plan:
         return [
             *jobs,
             data_files.catalogue_file(views),
+            data_files.words_script(self.words),
             data_files.table_data(views),
             self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers),
             *citations,
@@ -143,10 +147,18 @@ class Plan:
     def _front_pages(self) -> Iterator[Job]:
         home = self._home.page(self.site.title, self._folders)
         yield page_job(HOME, home)
-        yield page_job(NOT_FOUND, NotFoundPage(title="Page not found"))
-        yield page_job(SEARCH, SearchPage(title="Search"))
-        yield page_job(self._table, TablePage(title="All papers", categories=home.overview))
-        yield page_job(self._compare, ComparePage(title="Compare"))
+        yield page_job(NOT_FOUND, NotFoundPage(title=self.words.tr("Page not found")))
+        yield page_job(SEARCH, SearchPage(title=self.words.tr("Search")))
+        yield page_job(self._table, TablePage(title=self.words.tr("All papers"), categories=home.overview))
+        yield page_job(self._compare, ComparePage(title=self.words.tr("Compare")))
+
+
+def _language_of(catalogue: Catalogue) -> str:
+    """That of most of the text. A readme that only lists titles says little."""
+    lengths: Counter[str] = Counter()
+    for note in catalogue.notes.values():
+        lengths[note.lang] += 1 if note.signs.is_list else min(note.text_length, 2000)
+    return max(lengths, key=lengths.__getitem__, default="en")
 
 
 def _title_of(home: Note | None) -> str:

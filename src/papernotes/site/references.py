@@ -33,9 +33,9 @@ def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:
         # The list is in the order of these.
         names[0] = ", ".join(filter(None, first)) + ("," if len(names) == 2 and not work.et_al else "")
     if work.et_al or len(names) < len(work.names):
-        authors = f"{', '.join(names)} et al."
+        authors = views.words.tr("{names} et al.", names=", ".join(names))
     else:
-        authors = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        authors = views.words.tr(" and ").join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
     abstract = shorten(paper.entries[0].abstract, SUMMARY_LENGTH) if paper.entries else ""
     return Reference(
         anchor=cited.anchors[paper],
@@ -45,6 +45,6 @@ def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:
         place=work.place,
         link=web_address(paper.facts),
         url=views.url(note) if note else "",
-        byline=byline(paper.facts),
+        byline=byline(paper.facts, views.words),
         summary=(note and views.summary(note)) or abstract,
     )

@@ -3,7 +3,7 @@
 import os
 import re
 import traceback
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +15,7 @@ from markupsafe import Markup
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.common.identifiers import is_web_address
 from papernotes.common.problems import Problem
-from papernotes.common.text import counted, shorten, shorten_to_width
-from papernotes.facts.dates import spelled
+from papernotes.common.text import counted, shorten
 from papernotes.facts.model import Facts
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
@@ -71,13 +70,14 @@ class JobRenderer:
         )
         # The same titles and tags come up on page after page.
         self._math = lru_cache(maxsize=1 << 14)(self._typeset)
+        self._jinja.globals.update(tr=self._site.words.tr, words_lang=self._site.words.lang)
         self._jinja.filters.update(
             math=self._math,
-            names=names,
+            names=partial(names, words=self._site.words),
             counted=counted,
-            spelled=spelled,
+            spelled=self._site.words.spelled,
             shorten=shorten,
-            label=_label,
+            label=self._site.words.label,
             previews=self._previews,
             at=_at,
         )
@@ -127,7 +127,7 @@ class JobRenderer:
         variables["image"] = image = preview_image(page, self._site)
         template = page.template
         if isinstance(page, NotePage):
-            variables |= note_variables(page, _BODY.decode(body), root)
+            variables |= note_variables(page, _BODY.decode(body), root, self._site.words)
             variables["structured_data"] = structured_data(page, self._site, url(job.address), image)
             own_layout = f"{page.layout}.html"
             template = (
@@ -167,19 +167,13 @@ class JobRenderer:
 
     def _previews(self, page: NotePage) -> Markup:
         connected = [each.card for each in (*page.backlinks, *page.related)]
-        cards = [*page.linked, *connected, *(each.card for each in page.neighbours), page.previous, page.next]
+        cards = [*page.linked, *connected, page.previous, page.next]
         shown = {
             card.url: [str(self._math(text)) for text in (card.title, card.byline, card.summary)]
             for card in cards
             if card
         }
         return Markup(msgspec.json.encode(shown).decode().replace("<", "\\u003c"))
-
-
-def _label(title: str, width: int) -> str:
-    """For the map, where there is room for a paper's short name and none for a formula."""
-    name = title.replace("$", "").replace("：", ": ").partition(": ")[0]
-    return shorten_to_width(name, width)
 
 
 def _at(address: str, root: str) -> str:

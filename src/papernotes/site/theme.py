@@ -7,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 import xxhash
 
 from papernotes.common.decoding import decode_leniently
+from papernotes.site.words import Words, load_words
 from papernotes.storage.figures import file_version
 
 _PACKAGE = Path(__file__).parent.parent
@@ -26,6 +27,7 @@ class Theme:
             if (name := path.removeprefix("templates/")) != path
             and name.endswith((".html", ".xml", ".j2", ".jinja", ".jinja2"))
         }
+        self._own_files = {path.removeprefix("templates/"): project / path for path in own_files}
         own_static = {name: project / path for path in own_files if (name := path.removeprefix("static/")) != path}
         self.static = _files_in(THEME_FOLDER / "static")
         code = [
@@ -47,6 +49,9 @@ class Theme:
         self.versions = {name: file_version(file) for name, file in self.static.items()}
         templates = [*sorted(_files_in(THEME_FOLDER / "templates").items()), *sorted(self.own_templates.items())]
         self.digest = xxhash.xxh3_128_digest(b"\0".join(name.encode() + file.read_bytes() for name, file in templates))
+
+    def words(self, lang: str) -> Words:
+        return load_words(lang, _files_in(THEME_FOLDER / "templates"), self._own_files)
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

@@ -16,13 +16,15 @@ from papernotes.site.addresses import Addresses, url
 from papernotes.site.facets import Facets
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.pages import Card, Progress, Row
+from papernotes.site.words import Words
 
 SUMMARY_LENGTH = 220
+_ENGLISH = Words()
 
 
 class Views:
     def __init__(self, catalogue: Catalogue, addresses: Addresses, filler: SlotFiller, site_title: str) -> None:
-        self._site_title = site_title
+        self._site_title, self.words = site_title, filler.words
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
         self._home = catalogue.home.path if catalogue.home else ""
         self.rows = {paper: self._row(paper) for paper in catalogue.papers}
@@ -52,7 +54,7 @@ class Views:
     def card(self, note: Note) -> Card:
         if note.place not in self._cards:
             row = self.page_row(note)
-            self._cards[note.place] = Card(row.title, row.url, row.id, byline(row), row.summary)
+            self._cards[note.place] = Card(row.title, row.url, row.id, byline(row, self.words), row.summary)
         return self._cards[note.place]
 
     def trail(self, category: Category) -> list[Link]:
@@ -92,7 +94,7 @@ class Views:
             self.url(note) if note else "",
             self.catalogue.citation_keys[paper],
             facts.id,
-            _listed_as(facts, listed),
+            _listed_as(facts, listed, self.words),
             facts.authors,
             facts.et_al,
             facts.venue,
@@ -106,11 +108,11 @@ class Views:
         )
 
 
-def _listed_as(facts: Facts, listed: list[Facts]) -> str:
+def _listed_as(facts: Facts, listed: list[Facts], words: Words) -> str:
     """The titles and venues in a paper's entries that its own facts don't give."""
     titles = [each.title for each in listed if each.title != facts.title and not covers(facts.title, each.title)]
     venues = [
-        f"listed as {each.venue} {each.year or ''}".strip()
+        words.tr("listed as {venue}", venue=f"{each.venue} {each.year or ''}".strip())
         for each in listed
         if each.venue != "arXiv" and title_key(each.venue) not in ("", title_key(facts.venue))
     ]
@@ -129,10 +131,11 @@ def count_read(papers: Sequence[Paper]) -> int:
     return sum(paper.is_read for paper in papers)
 
 
-def names(paper: Row | Facts, most: int = 4) -> str:
+def names(paper: Row | Facts, most: int = 4, *, words: Words) -> str:
     shown = paper.authors if len(paper.authors) <= most else paper.authors[: most - 1]
-    return ", ".join(shown) + (" et al." if paper.et_al or len(shown) < len(paper.authors) else "")
+    is_cut = paper.et_al or len(shown) < len(paper.authors)
+    return words.tr("{names} et al.", names=", ".join(shown)) if is_cut else ", ".join(shown)
 
 
-def byline(paper: Row | Facts) -> str:
-    return " · ".join(filter(None, [names(paper), f"{paper.venue} {paper.year or ''}".strip()]))
+def byline(paper: Row | Facts, words: Words = _ENGLISH) -> str:
+    return " · ".join(filter(None, [names(paper, words=words), f"{paper.venue} {paper.year or ''}".strip()]))

@@ -1,0 +1,89 @@
+"""The site's own words, in its language. They are written in English where they are used, and looked up by that."""
+
+import gettext
+import re
+import tomllib
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from papernotes.common.decoding import read_text
+from papernotes.common.problems import Problem, RefusalError
+from papernotes.facts.dates import MONTHS
+
+_BLANK = re.compile(r"\{(\w+)\}")
+_WRITTEN_IN_TRADITIONAL = ("zh-tw", "zh-hk", "zh-mo", "zh-hant")
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    plural: str | None = None
+    months: tuple[str, ...] | None = None
+    words: dict[str, str] = {}
+
+
+class Words(msgspec.Struct, frozen=True, dict=True):
+    lang: str = "en"
+    forms: str = "10" + "1" * 198
+    """Which of a phrase's forms each number takes. Every language's rule repeats after a hundred."""
+    months: tuple[str, ...] = tuple(MONTHS)
+    phrases: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def _translated(self) -> dict[str, str]:
+        return dict(self.phrases)
+
+    def tr(self, phrase: str, **values: object) -> str:
+        """`tr("{n} paper|{n} papers", n=3)`. static/js/core.js does the same."""
+        text = self._translated.get(phrase, phrase)
+        if isinstance(count := values.get("n"), int):
+            forms = text.split("|")
+            form = int(self.forms[count if count < 100 else 100 + count % 100]) if text != phrase else count != 1
+            text, values = forms[min(form, len(forms) - 1)], values | {"n": f"{count:,}"}
+        return _BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), text) if values else text
+
+    def label(self, text: str) -> str:
+        """One that may be ours, such as "Code", or the author's own."""
+        return self._translated.get(text, text) if "|" not in text else text
+
+    def spelled(self, date: str) -> str:
+        """`2019-07-25` as 25 July 2019."""
+        year, *rest = date.split("-")
+        month = self.months[int(rest[0]) - 1] if rest else ""
+        if len(rest) > 1:
+            return self.tr("{day} {month} {year}", day=int(rest[1]), month=month, year=year)
+        return self.tr("{month} {year}", month=month, year=year) if rest else year
+
+
+def load_words(lang: str, theme: dict[str, Path], own: dict[str, Path]) -> Words:
+    """The user's file, by its name under `templates/`, adds to the theme's. With neither, the words are English."""
+    tag = lang.lower().replace("_", "-")
+    names = ("zh-hant",) if tag.startswith(_WRITTEN_IN_TRADITIONAL) else (tag.partition("-")[0],)
+    words = Words()
+    for files in (theme, own):
+        by_tag = {name.lower(): name for name in files}
+        for name in filter(None, (by_tag.get(f"words/{each}.toml") for each in dict.fromkeys([*names, tag]))):
+            words = _with_file(words, lang, files[name], f"templates/{name}")
+    return words
+
+
+def _with_file(words: Words, lang: str, file: Path, path: str) -> Words:
+    text = read_text(file, path)
+    try:
+        read = msgspec.convert(tomllib.loads(text), _File)
+        rule = gettext.c2py(read.plural) if read.plural else None
+        forms = "".join(str(min(abs(rule(count)), 9)) for count in range(200)) if rule else words.forms
+    except (ValueError, ZeroDivisionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        raise _refusal(path, int(place[1]) if place else 1, f"the words can't be read: {error}") from None
+    if read.months is not None and len(read.months) != len(MONTHS):
+        raise _refusal(path, text.count("\n", 0, text.find("months")) + 1, "'months' must have twelve names")
+    for phrase, translated in read.words.items():
+        if unknown := set(_BLANK.findall(translated)) - set(_BLANK.findall(phrase)):
+            line = text.count("\n", 0, max(text.find(phrase), 0)) + 1
+            raise _refusal(path, line, f"'{phrase}' has no blank called {{{min(unknown)}}}")
+    return Words(lang, forms, read.months or words.months, tuple((dict(words.phrases) | read.words).items()))
+
+
+def _refusal(path: str, line: int, message: str) -> RefusalError:
+    return RefusalError(str(Problem(path, line, "error", "words", message, "see the theme's templates/words/zh.toml")))
