@@ -51,8 +51,11 @@ def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     counts = Counter(_TERM.findall(text))
     frequent = (word for word, count in counts.most_common()[:80] if count > 1)
     in_title = [word for word in _TERM.findall(title) if word.lower() not in _STOP_WORDS]
-    in_text = islice((word for word in frequent if word.lower() not in _STOP_WORDS), _KEYWORDS)
-    keywords = {word.lower(): word.lower() if word.istitle() else word for word in [*in_title[:_KEYWORDS], *in_text]}
+    in_text = islice((word for word in frequent if word.lower() not in _STOP_WORDS and word[-2:] != "ly"), _KEYWORDS)
+    keywords: dict[str, str] = {}
+    for word in [*in_title[:_KEYWORDS], *in_text]:
+        # "Diverse" and "diversity" are one thing to have in common.
+        keywords.setdefault(word.lower()[:5], word.lower() if word.istitle() else word)
     return _language(text[:800] or title, counts), tuple(keywords.values())
 
 

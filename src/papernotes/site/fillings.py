@@ -108,7 +108,8 @@ class SlotFiller:
     def filling(self, ref: Ref, found: Found, page: Address) -> Filling:
         match ref.kind, found.kind:
             case "citation", "note":
-                return f' <a class="our-note" href="{self.href(found, page)}">Our note</a>', ""
+                label = escape(self.words.tr("Our note"))
+                return f' <a class="our-note" href="{self.href(found, page)}">{label}</a>', ""
             case "key" | "bracket", _:
                 return self._citation(ref, page)
             case "tag", "tag":
