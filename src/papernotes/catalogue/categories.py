@@ -18,7 +18,7 @@ from papernotes.reading.model import Note
 
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
-    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|past|previous|recent|latest|archives?|updated|weekly|daily|i|have"
+    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|have"
     "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:(?:organi[sz]ed|sorted|grouped)-)?by-[a-z]+"
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )

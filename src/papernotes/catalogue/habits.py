@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from papernotes.catalogue.entry_links import EntryLinks
+from papernotes.catalogue.identity import may_share_a_title
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import arxiv_month
 from papernotes.common.paths import SourcePath
@@ -78,9 +79,9 @@ def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     }
     if sum(repeated.values()) * 5 >= len(stated) * 3:
         for note, claim in stated:
-            # One scholar may well have written a few of the papers, and then the keys beside it are theirs too.
-            fewest = 6 if any(_stated(note, field, "front matter") for field in ("year", "venue", "doi")) else 1
-            if alone[claim.value] >= fewest and not (note.facts.et_al and note.facts.authors == claim.value):
+            # One scholar may well have written many of the papers. Then the keys beside it describe the paper too.
+            is_a_record = any(_stated(note, field, "front matter") for field in ("year", "venue", "doi"))
+            if alone[claim.value] and not is_a_record and not (note.facts.et_al and note.facts.authors == claim.value):
                 yield Change(note, SetAside(claim, "writer", "here 'author' is who wrote the note"))
 
 
@@ -113,7 +114,7 @@ def _dates_of_publication(notes: list[Note], links: EntryLinks) -> Iterator[Chan
         yield Change(note, SetAside(claim, "published", "here such dates say when a paper appeared"), (year,))
 
 
-def _second_note_on_a_paper(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
+def _second_note_on_a_paper(notes: list[Note], links: EntryLinks) -> Iterator[Change]:
     """A card that only has the title shares the facts of the full note, if the title is long enough to be sure of."""
     twins: dict[str, list[Note]] = defaultdict(list)
     for note in notes:
@@ -123,7 +124,8 @@ def _second_note_on_a_paper(notes: list[Note], _: EntryLinks) -> Iterator[Change
         full = [note for note in sharing if note.facts.authors or note.facts.arxiv or note.facts.doi]
         for note in (each for each in sharing if len(full) == 1 and each is not full[0]):
             known = Facts(**{name: getattr(full[0].facts, name) for name in _OF_THE_PAPER})
-            if note.facts.year in (0, known.year):
+            listed = [entry.facts for _, entry in links.of(note.path)]
+            if all(may_share_a_title(each, known) for each in listed) and note.facts.year in (0, known.year):
                 yield Change(note, added=tuple(claims_in(known, "other note", full[0].path)))
 
 

@@ -71,7 +71,7 @@ _STARTS_A_LONG_NAME = re.compile(
     r"|Foundations and Trends|(?:International |European |Annual )?(?:Conference|Symposium|Journal) o[nf]"
     r"|(?:\d+\w\w |[A-Z][a-z]+th )(?:[A-Z]\w+ ){0,3}(?:Conference|Symposium|Workshop)|(?:Communications|Bulletin) of"
     r"|(?:[A-Z]\w+ ){1,4}(?:Magazine|Journal|Letters|Bulletin|Quarterly|Conference|Symposium)(?:,| \(?\d|$)"
-    r"|Tech(?:nical|\.)? [Rr]ep(?:ort|\.)|[A-Z]+ technical report|(?:Ph\.?D\.?|Master's) [Tt]hesis"
+    r"|Tech(?:nical|\.)? [Rr]ep(?:ort|\.)|[A-Z]+ technical report|(?:Ph\.?D\.?|Master(?:'s)?|M\.?Sc\.?) [Tt]hesis"
     r"|[A-Z][^.]{3,60} Vol(?:ume|\.) \d+, (?:Issue|No\.) \d)"
 )
 

@@ -108,7 +108,15 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
     files = referred_files(catalogue, project.collection, masthead.files)
     embedded = {path: body_of(path) for path in embedded_notes(catalogue)}
     plan = Plan(
-        catalogue, home_text, theme, masthead, files, embedded, settings.title, settings.lang, base_url and base_url.rstrip("/") + "/"
+        catalogue,
+        home_text,
+        theme,
+        masthead,
+        files,
+        embedded,
+        settings.title,
+        settings.lang,
+        base_url and base_url.rstrip("/") + "/",
     )
     plan.problems += [*masthead.problems, *figure_problems(files)]
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())

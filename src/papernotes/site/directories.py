@@ -15,7 +15,7 @@ from papernotes.site.addresses import DATA, Addresses, url
 from papernotes.site.facets import Term
 from papernotes.site.jobs import Job, data_script, page_job
 from papernotes.site.pages import DirectoryPage, Progress
-from papernotes.site.views import count_read
+from papernotes.site.views import Views, count_read
 
 TITLES = {"tag": "Tags", "venue": "Venues", "year": "Years", "author": "Authors"}
 _ENTRIES_A_PAGE = 600
@@ -31,11 +31,9 @@ def directory_address(addresses: Addresses, kind: str) -> Address:
     return addresses.made(f"{TITLES[kind].lower()}.html")
 
 
-def directory(
-    addresses: Addresses, kind: str, terms: Mapping[str, Term], pages: Mapping[str, Address]
-) -> Iterator[Job]:
+def directory(views: Views, kind: str, terms: Mapping[str, Term], pages: Mapping[str, Address]) -> Iterator[Job]:
     """A term without a page of its own leads to the table."""
-    table = url(addresses.table)
+    table = url(views.addresses.table)
     entries = {
         key: Progress(
             _family_name_first(term.name) if kind == "author" else term.name,
@@ -47,7 +45,7 @@ def directory(
         for key, term in terms.items()
     }
     is_long = len(entries) > _MOST_AT_A_GLANCE and kind != "year"
-    yield from _pages(addresses, kind, _in_order(kind, entries.values(), is_long), is_long)
+    yield from _pages(views, kind, _in_order(kind, entries.values(), is_long), is_long)
     if is_long:
         rows = [
             (entry.name, entry.total, entry.url if key in pages else "", *{terms[key].name} - {entry.name})
@@ -64,7 +62,8 @@ def _in_order(kind: str, entries: Iterable[Progress], is_long: bool) -> list[Pro
     return sorted(entries, key=lambda entry: -entry.total)
 
 
-def _pages(addresses: Addresses, kind: str, entries: list[Progress], is_long: bool) -> Iterator[Job]:
+def _pages(views: Views, kind: str, entries: list[Progress], is_long: bool) -> Iterator[Job]:
+    addresses = views.addresses
     first = directory_address(addresses, kind)
     parts = [entries[start : start + _ENTRIES_A_PAGE] for start in range(0, len(entries), _ENTRIES_A_PAGE)]
     lettered = [
@@ -77,7 +76,7 @@ def _pages(addresses: Addresses, kind: str, entries: list[Progress], is_long: bo
     leading = sorted((entry for entry in entries if entry.total > 1), key=lambda entry: -entry.total)[:_MOST_LEADING]
     for number, part in enumerate(parts, 1):
         page = DirectoryPage(
-            title=TITLES[kind],
+            title=views.words.label(TITLES[kind]),
             kind=kind,
             entries=part,
             total=len(entries),

@@ -77,7 +77,11 @@ class Listings:
         yield from self._other_spellings()
         if self.dated:
             yield from self.paged(
-                self.timeline, self._views.words.tr("Timeline"), "timeline", self.months(self.dated), months=self._calendar()
+                self.timeline,
+                self._views.words.tr("Timeline"),
+                "timeline",
+                self.months(self.dated),
+                months=self._calendar(),
             )
         if self.uncategorised:
             yield from self.paged(self.others, self.others_title, "papers", [Group(rows=self.rows(self.uncategorised))])
@@ -132,14 +136,14 @@ class Listings:
         return {key: self._addresses.term(kind, term.name) for key, term in terms.items() if len(term.papers) >= fewest}
 
     def _directory(self, kind: str) -> Link:
-        return Link(TITLES[kind], url(directory_address(self._addresses, kind)))
+        return Link(self._views.words.label(TITLES[kind]), url(directory_address(self._addresses, kind)))
 
     def _calendar(self) -> list[tuple[str, list[Progress]]]:
         years: dict[str, list[Progress]] = {}
         pages = self.month_pages()
         for month, papers in _by_month(self.dated):
             year, _, number = month.partition("-")
-            name = MONTHS[int(number) - 1][:3] if number else ""
+            name = self._views.words.months[int(number) - 1][:3] if number else ""
             entry = Progress(name, f"{url(pages[month])}#{month}", number, count_read(papers), len(papers))
             years.setdefault(year, []).insert(0, entry)
         return list(years.items()) if len(pages) > 1 else []
