@@ -116,17 +116,21 @@ def _dates_of_publication(notes: list[Note], links: EntryLinks) -> Iterator[Chan
 
 def _second_note_on_a_paper(notes: list[Note], links: EntryLinks) -> Iterator[Change]:
     """A card that only has the title shares the facts of the full note, if the title is long enough to be sure of."""
-    twins: dict[str, list[Note]] = defaultdict(list)
-    for note in notes:
-        title = note.facts.title or note.file_facts.title
-        twins[title_key(title) if title.count(" ") >= 3 else ""].append(note)
-    for sharing in (each for key, each in twins.items() if key and len(each) > 1):
+    for sharing in _of_one_long_title(notes):
         full = [note for note in sharing if note.facts.authors or note.facts.arxiv or note.facts.doi]
         for note in (each for each in sharing if len(full) == 1 and each is not full[0]):
             known = Facts(**{name: getattr(full[0].facts, name) for name in _OF_THE_PAPER})
             listed = [entry.facts for _, entry in links.of(note.path)]
             if all(may_share_a_title(each, known) for each in listed) and note.facts.year in (0, known.year):
                 yield Change(note, added=tuple(claims_in(known, "other note", full[0].path)))
+
+
+def _of_one_long_title(notes: list[Note]) -> Iterator[list[Note]]:
+    twins: dict[str, list[Note]] = defaultdict(list)
+    for note in notes:
+        title = note.facts.title or note.file_facts.title
+        twins[title_key(title) if title.count(" ") >= 3 else ""].append(note)
+    return (sharing for key, sharing in twins.items() if key and len(sharing) > 1)
 
 
 _HABITS: tuple[Habit, ...] = (

@@ -37,7 +37,7 @@ _NEVER_IN_A_NAME = frozenset(
     " reasoning planning control robotics generative adversarial retrieval inference understanding modeling"
     " method methods results summary work problem key main future related computer science"
     " baseline baselines benchmark dataset writing idea novel simple efficient"
-    " carnegie mellon stanford caltech technical report magazine letters bulletin workshop symposium thesis communications real time"
+    " technical report magazine letters bulletin workshop symposium thesis communications real time"
     " quarterly review monthly annals algebra calculus physics mathematics"
     " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
 )
