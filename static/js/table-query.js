@@ -59,7 +59,12 @@ Notes.tableQuery = (papers) => {
       if (value) tests.push([kind, hasOneOf(kind, [{ kind, value }])]);
     }
     const all = sorted(query.get("sort") ?? "");
-    return (ignored) => all.filter((paper) => tests.every(([control, test]) => control === ignored || test(paper)));
+    const passing = (some) => all.filter((paper) => some.every(([, test]) => test(paper)));
+    const found = passing(tests);
+    return (ignored) => {
+      const others = tests.filter(([control]) => control !== ignored);
+      return others.length < tests.length ? passing(others) : found;
+    };
   }
 
   return { COLUMNS, collator, meant, matcher };

@@ -104,7 +104,7 @@
     const columns = Object.keys(COLUMNS).filter((name) => shown.some(COLUMNS[name]));
     for (const { parentElement: heading, dataset } of table.querySelectorAll("[data-sort]")) {
       heading.hidden = !columns.includes(dataset.sort);
-      heading.ariaSort = { [dataset.sort]: "ascending", [`-${dataset.sort}`]: "descending" }[`${order}`] ?? null;
+      heading.ariaSort = { [dataset.sort]: "ascending", [`-${dataset.sort}`]: "descending" }[order] ?? null;
     }
     table.tBodies[0].replaceChildren(...shown.map((paper) => row(paper, columns, paper === marked)));
     table.parentElement.hidden = !shown.length;
@@ -133,13 +133,13 @@
     return papers[keys.indexOf(Notes.cite.current(name, keys))] ?? papers.find((paper) => paper.id === name);
   }
 
-  function draw(query, reason) {
+  function draw(query, isOpened) {
     const matching = matcher(query);
     const marked = namedPaper();
     found = matching();
     if (marked && !found.includes(marked)) {
       history.replaceState(history.state, "", unfiltered() + location.hash);
-      return draw(new URLSearchParams(location.search), reason);
+      return draw(new URLSearchParams(location.search), isOpened);
     }
     const pages = Math.ceil(found.length / ROWS_A_PAGE);
     const asked = marked ? Math.ceil((found.indexOf(marked) + 1) / ROWS_A_PAGE) : parseInt(query.get("page"), 10);
@@ -148,7 +148,7 @@
     drawRows(found.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE), query.get("sort"), marked);
     document.querySelector(".pager").replaceChildren(...pager(page, pages));
     drawSummary(query);
-    if (reason === "opened" && location.hash) reveal(table.querySelector("tr[aria-current]"));
+    if (isOpened && location.hash) reveal(table.querySelector("tr[aria-current]"));
   }
 
   function drawSummary(query) {

@@ -1,9 +1,9 @@
 // For a page that a script draws from its address. Each view is a step of the browser's history, and keeps its place.
-// `draw` gets the query and a reason: "changed" by a control, "returned" to, or newly "opened".
+// `draw` gets the query and whether the view is newly opened, and so has no place of its own yet.
 Notes.views = (form, draw) => {
   const query = () => new URLSearchParams(location.search);
   let typedIn = null;
-  let timer;
+  let drawn, timer;
 
   function address(changes) {
     const next = query();
@@ -26,17 +26,22 @@ Notes.views = (form, draw) => {
     if (isNewStep) keepPlace();
     history[isNewStep ? "pushState" : "replaceState"]({ top: scrollY }, "", to);
     typedIn = box;
-    draw(query(), "changed");
+    drawn = location.href;
+    draw(query(), false);
   }
 
   async function arrive() {
     clearTimeout(timer);
     typedIn = null;
     const place = history.state?.top === undefined ? null : history.state;
-    await draw(query(), place ? "returned" : "opened");
-    if (!place) return;
-    if (place.link) document.querySelector(`main a[href="${CSS.escape(place.link)}"]`)?.focus({ preventScroll: true });
-    scrollTo(0, place.top);
+    // A dialog's own step of the history leaves the rows, and the focus among them, as they are.
+    if (drawn !== location.href) {
+      drawn = location.href;
+      await draw(query(), !place);
+      const link = place?.link && document.querySelector(`main a[href="${CSS.escape(place.link)}"]`);
+      link?.focus({ preventScroll: true });
+    }
+    if (place) scrollTo(0, place.top);
   }
 
   // The browser would restore the place before the rows are there.

@@ -224,3 +224,16 @@ def test_a_phone_shows_every_fact_whole(few, tab):
     assert tab.locator(".scrolls").evaluate("(box) => box.scrollWidth <= box.clientWidth")
     tab.click("[data-sort=year]")
     shown(tab).to_have_text([SAILS, KITES, OARS, BALLOONS])
+
+
+def test_closing_search_leaves_the_place_and_the_focus(many, tab):
+    tab.goto(table_of(many, "?year=2019"))
+    box = tab.get_by_label("Pick Paper 151", exact=True)
+    box.focus()
+    top = tab.evaluate("scrollY")
+    tab.keyboard.press("/")
+    expect(tab.locator("dialog input")).to_be_focused()
+    tab.keyboard.press("Escape")
+    expect(tab).to_have_url(table_of(many, "?year=2019"))
+    expect(box).to_be_focused()
+    assert tab.evaluate("scrollY") == top > 0

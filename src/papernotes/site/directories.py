@@ -21,8 +21,8 @@ TITLES = {"tag": "Tags", "venue": "Venues", "year": "Years", "author": "Authors"
 _ENTRIES_A_PAGE = 600
 _MOST_AT_A_GLANCE = 30
 _MOST_LEADING = 12
-# A script with thousands of first characters is under one heading.
-_SCRIPTS = {"CJK": "漢", "HIRAGANA": "あ", "KATAKANA": "あ", "HANGUL": "가", "DIGIT": "0–9"}
+# These have thousands of first characters, or capitals that pass for Latin ones, so each is under one heading.
+_SCRIPTS = {"CJK": "漢", "HIRAGANA": "あ", "KATAKANA": "あ", "HANGUL": "가", "GREEK": "α", "DIGIT": "0–9"}
 _LATIN_LETTER = re.compile(r"LATIN .*?LETTER (?:[A-Z]{3,} )*([A-Z])[A-Z]?\b")
 _INITIALS = re.compile(r"(?:[A-Z]\.?){1,2}")
 
