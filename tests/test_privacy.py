@@ -32,14 +32,17 @@ PUBLIC = {
 def indexed_terms(site):
     terms = set()
     for shard in site.folder.glob("static/data/index/*.js"):
-        numbers, value, shift = [], 0, 0
-        for byte in base64.b64decode(shard.read_text().split('"')[3]):
-            value, shift = value | (byte & 127) << shift, shift + 7
-            if byte < 128:
-                numbers.append(value)
-                value = shift = 0
-        terms.update(total - 1 for total in itertools.accumulate(numbers[1 : 1 + numbers[0]]))
+        bits = "".join(f"{byte:08b}"[::-1] for byte in base64.b64decode(shard.read_text().split('"')[3]))
+        stream = iter(bits)
+        if bits:
+            count, _, width, first = (rice_code(stream, 30) for _ in range(4))
+            terms.update(itertools.accumulate([first, *(rice_code(stream, width) for _ in range(count - 1))]))
     return terms
+
+
+def rice_code(stream, width):
+    high = len(list(itertools.takewhile("0".__eq__, stream)))
+    return high << width | sum(int(next(stream)) << place for place in range(width))
 
 
 def is_indexed(site, word):

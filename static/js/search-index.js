@@ -1,18 +1,22 @@
-// Answers a query from the sharded index. Words are hashed as in papernotes/search/terms.py.
+// Reads the sharded index and its vocabulary, which papernotes/search/ writes.
 Notes.index = (() => {
-  const CJK =
-    "\\u1100-\\u11ff\\u3040-\\u30ff\\u3130-\\u318f\\u3400-\\u4dbf\\u4e00-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff";
-  const LETTERS = "0-9a-z\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff";
-  const TOKEN = new RegExp(`([${CJK}]+)|[${LETTERS}]+`, "g");
-  const ARXIV = /(?:^|arxiv.*?)((?:\d{4}\.\d{4,5}|[a-z-]+\/\d{7}))(?:v\d+)?(?:\.pdf)?\/?(?:[?#].*)?$/;
-  const DOI = /10\.\d{4,9}\/[^\s?#]+/;
+  const KIND = { word: 0, piece: 1, pair: 2, name: 3 };
+  const MARK = { list: 0, text: 1, details: 2, title: 3, often: 4, veryOften: 5, firstPlace: 6 };
+  const PLACES = 32 - MARK.firstPlace;
   const LONGEST_WORD = 24;
-  // Each term costs a request, and by this many the results no longer change.
-  const MOST_TERMS = 9;
-  // By a posting's weight: a list of papers; a prefix, then a word, in the text; in the details; in the title.
-  const WORTH = [0.1, 0.5, 0.8, 1, 1.4, 1.8, 2.1, 2.4, 3, 5, 0, 0, 30, 40, 0, 0];
-  const IDENTITY = 15;
   const shards = new Map();
+  const sizes = new Map();
+
+  // As `Notes.load`, but it notes the size. What the browser already has counts too, so that a query
+  // always reads as far, and gives the same results.
+  async function load(name) {
+    const value = await Notes.load(name);
+    if (!sizes.has(name)) sizes.set(name, new TextEncoder().encode(JSON.stringify(value)).length);
+    return value;
+  }
+
+  const spent = () => [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  const forgetSpending = () => sizes.clear();
 
   function mixed(value) {
     value = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -29,89 +33,96 @@ Notes.index = (() => {
   function decode(base64) {
     const bytes = atob(base64);
     let at = 0;
-    function next() {
-      let value = 0;
-      for (let scale = 1; ; scale *= 128) {
-        const byte = bytes.charCodeAt(at++);
-        value += (byte & 127) * scale;
-        if (!(byte > 127)) return value;
-      }
+    const bit = () => (bytes.charCodeAt(at >> 3) >> (at++ & 7)) & 1;
+    function next(bits) {
+      let high = 0;
+      let low = 0;
+      while (at < bytes.length * 8 && !bit()) high++;
+      for (let place = 0; place < bits; place++) low |= bit() << place;
+      return high * 2 ** bits + low;
     }
-    let term = -1;
-    const terms = Array.from({ length: next() }, () => (term += next()));
-    const counts = terms.map(next);
+    if (!bytes) return new Map();
+    const [length, documents, termBits, first] = [next(30), next(30), next(30), next(30)];
+    const terms = [first];
+    while (terms.length < length) terms.push(terms.at(-1) + next(termBits));
+    const counts = terms.map(() => next(2) + 1);
     return new Map(
-      terms.map((each, position) => {
-        const weights = new Map();
-        for (let count = counts[position], number = 0; count > 0; count--) {
-          const posting = next();
-          number += Math.floor(posting / 16);
-          weights.set(number, posting % 16);
+      terms.map((term, position) => {
+        const markBits = term % 2 ? 2 : 5;
+        const gapBits = 32 - Math.clz32(((documents << markBits) / counts[position]) >> 1);
+        const keys = new Uint32Array(counts[position]);
+        for (let each = 0, key = 0; each < keys.length; each++) {
+          key += next(gapBits);
+          keys[each] = ((key >> markBits) << 5) | (key & ((1 << markBits) - 1));
         }
-        return [each, weights];
+        return [term, keys];
       }),
     );
   }
 
-  async function postings(term, counts) {
-    const hashed = hash(term);
-    const number = Math.floor((hashed / 2 ** 32) * counts.shards);
-    const encoded = await Notes.load(`index/${number}`);
+  // For each document that has the term, its marks as the bits of one number.
+  async function postings(text, kind) {
+    const hashed = hash(kind === KIND.name ? `=${text}` : text.slice(0, LONGEST_WORD));
+    const number = Math.floor((hashed / 2 ** 32) * (await load("counts")).shards);
+    const encoded = await load(`index/${number}`);
     if (!shards.has(number)) shards.set(number, decode(encoded));
-    return shards.get(number).get(hashed) ?? new Map();
-  }
-
-  // A long phrase is covered by pairs laid end to end; a short one needs the overlaps to be exact.
-  function pairs(run) {
-    const starts = [...run].map((_, at) => at).slice(0, -1);
-    const kept = starts.filter((at) => run.length <= 6 || at % 2 === 0 || at === run.length - 2);
-    return run.length === 1 ? [run] : kept.map((at) => run.slice(at, at + 2));
-  }
-
-  function identifier(folded) {
-    let address = folded;
-    try {
-      address = decodeURIComponent(folded);
-    } catch {
-      // A stray per cent sign is just text.
+    const marks = new Map();
+    for (const key of shards.get(number).get(hashed - (hashed % 4) + kind) ?? []) {
+      marks.set(key >> 5, marks.get(key >> 5) | (1 << (key & 31)));
     }
-    return (
-      address.match(ARXIV)?.[1] ?? address.match(DOI)?.[0].replace(/(?:\.pdf|\/(?:abstract|full|meta|pdf)|[.,;])$/, "")
-    );
+    return marks;
   }
 
-  // The documents that hold every word, best first, and the words to highlight.
-  async function search(query) {
-    const counts = await Notes.load("counts");
-    const folded = Notes.fold(query).trim();
-    const named = identifier(folded);
-    const whole = named ?? folded.replaceAll("+", "plus").replace(/[^\p{L}\p{N}]/gu, "");
-    const tokens = [...(named ?? folded).matchAll(TOKEN)];
-    const terms = [...new Set(tokens.flatMap(([word, run]) => (run ? pairs(run) : word.slice(0, LONGEST_WORD))))];
-    const rarity = (term) => (term.charCodeAt(0) > 0x2000 ? 6 : term.length);
-    const exact = [...(await postings(`=${whole}`, counts))]
-      .filter(([, weight]) => weight === IDENTITY)
-      .map(([number]) => number);
-    const chosen = terms
-      .sort((one, other) => rarity(other) - rarity(one))
-      .slice(0, exact.length && !named ? 5 : MOST_TERMS);
-    const lists = await Promise.all(chosen.map((term) => postings(term, counts)));
-    lists.sort((one, other) => one.size - other.size);
-
-    const scores = new Map();
-    for (const number of lists[0]?.keys() ?? []) {
-      if (!lists.every((list) => list.has(number))) continue;
-      const inTitle = lists.filter((list) => WORTH[list.get(number)] >= 30).length;
-      const worth = lists.reduce(
-        (sum, list) => sum + WORTH[list.get(number)] * Math.log(1 + counts.documents / list.size),
-        0,
-      );
-      scores.set(number, worth + (inTitle === lists.length ? 1e4 : 0));
+  // Letters dropped, added, changed or swapped.
+  function slips(one, other) {
+    const rows = [Array.from({ length: other.length + 1 }, (_, at) => at)];
+    for (let i = 1; i <= one.length; i++) {
+      rows[i] = [i];
+      for (let j = 1; j <= other.length; j++) {
+        const isSwap = i > 1 && j > 1 && one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1];
+        const changed = rows[i - 1][j - 1] + (one[i - 1] !== other[j - 1]);
+        const swapped = isSwap ? rows[i - 2][j - 2] + 1 : Infinity;
+        rows[i][j] = Math.min(rows[i - 1][j] + 1, rows[i][j - 1] + 1, changed, swapped);
+      }
     }
-    for (const number of exact) scores.set(number, (scores.get(number) ?? 0) + 1e6);
-    const numbers = [...scores.keys()].sort((one, other) => scores.get(other) - scores.get(one) || one - other);
-    return { numbers, words: named ? [named] : tokens.map(([word]) => word), pieces: terms };
+    return rows[one.length][other.length];
   }
 
-  return { search };
+  // The collection's words that this may be a slip for, the likeliest first. Only a long word may have two slips.
+  async function corrections(word) {
+    const { vocabularies } = await load("counts");
+    const code = (at) => word.at(at).charCodeAt(0);
+    const numbers = [code(0) * 37 + code(1), code(-1) * 41 + code(-2)];
+    const files = await Promise.all(numbers.map((number) => load(`words/${number % vocabularies}`)));
+    const most = word.length > 8 ? 2 : 1;
+    const digits = (text) => text.replace(/\D/g, "");
+    const costs = new Map();
+    for (const [isOfText, listed] of files.flatMap((file) => [...file.entries()])) {
+      for (const other of listed.split(" ")) {
+        const count = Math.abs(other.length - word.length) <= most ? slips(word, other) : 0;
+        // Another number is more often another model or data set than a slip.
+        if (count && count <= most) costs.set(other, count * 4 + isOfText * 2 + (digits(word) !== digits(other)));
+      }
+    }
+    const least = Math.min(...costs.values());
+    return [...costs.keys()]
+      .filter((other) => costs.get(other) >> 2 === least >> 2)
+      .sort((one, other) => costs.get(one) - costs.get(other));
+  }
+
+  // The documents that pass one filter, as in the table. A whole name needs no list of all names.
+  async function passing(filter) {
+    if (filter.kind !== "year" || /^\d+$/.test(filter.value)) {
+      const named = await postings(`${filter.kind}:${Notes.filters.key(filter.value)}`, KIND.name);
+      if (named.size) return new Set(named.keys());
+    }
+    const terms = (await load(`filter/${filter.kind}`)).map(([key, numbers, otherKeys]) => ({
+      key,
+      numbers,
+      otherKeys,
+    }));
+    return new Set(Notes.filters.meant(filter, terms).flatMap((term) => term.numbers));
+  }
+
+  return { KIND, MARK, PLACES, load, spent, forgetSpending, postings, corrections, passing };
 })();

@@ -1,193 +1,290 @@
-// The search box: on search.html, and in a dialog on every other page.
+// The search box: on search.html, and in a dialog on every other page. The address holds its query.
 (() => {
-  const { element, root, fold } = Notes;
-  const RESULTS_AT_A_TIME = 10;
-  const EXTRA_PARTS_AT_A_TIME = 5;
+  const { element, root } = Notes;
   const SNIPPET_LENGTH = 190;
+  const MOST_RESTORED = 200;
+  const quoted = (words) => words.map((word) => `“${word}”`);
+  const listed = (words, type) => new Intl.ListFormat("en", { type }).format(quoted(words));
+  const SAY = {
+    search: "Search",
+    placeholder: "Title, author, phrase, or a pasted reference",
+    help: 'Searches titles, authors and the full text. Try "a phrase", year:2020, tag:, venue: or author:.',
+    searching: "Searching…",
+    failed: "The search index could not be loaded. Check your connection, and press Enter to try again.",
+    nothing: (query) => `Nothing matches “${query}”.`,
+    count: (count) => `${Notes.counted(count, "result")}.`,
+    atMost: (count) => `Up to ${Notes.counted(count, "result")}.`,
+    corrected: (typed, words) => `Searched for ${listed(words, "disjunction")} in place of “${typed}”.`,
+    partial: "None has every word.",
+    missing: (words) => `Without ${listed(words, "conjunction")}`,
+    section: (name) => `In “${name}”`,
+    unread: "Not yet read",
+    more: "Show more",
+    close: "Close",
+  };
+  const scripts = new Map();
+  const parameters = () => new URLSearchParams(location.search);
 
-  // Folding changes lengths, so each folded character remembers where it came from.
-  function find(text, words) {
-    let folded = "";
-    const origins = [];
-    let at = 0;
-    for (const char of text) {
-      folded += char < "\x80" ? char.toLowerCase() : fold(char);
-      while (origins.length < folded.length) origins.push(at);
-      at += char.length;
-    }
-    origins.push(at);
-    const escaped = words
-      .toSorted((one, other) => other.length - one.length)
-      .map((word) => {
-        return (
-          (/^[a-z0-9]/.test(word) ? "(?<![a-z0-9])" : "") +
-          word.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0).toString(16)}}`)
-        );
+  // Most visits search nothing, so the rest of search comes when it is needed. It runs in this order.
+  function need(...names) {
+    const fetch = (name) =>
+      new Promise((load, reject) => {
+        const script = element("script", { src: `${root}static/js/${name}.js`, load });
+        script.async = false;
+        script.addEventListener("error", () => {
+          scripts.clear();
+          reject(new Error(`${name} could not be loaded`));
+        });
+        document.head.append(script);
       });
-    const matches = words.length ? [...folded.matchAll(new RegExp(escaped.join("|"), "gu"))] : [];
-    return matches.map((match) => ({
-      word: match[0],
-      start: origins[match.index],
-      end: origins[match.index + match[0].length],
-    }));
+    for (const name of names) if (!scripts.has(name)) scripts.set(name, Notes[name] ?? fetch(name));
+    return Promise.all(names.map((name) => scripts.get(name)));
   }
 
-  function highlighted(text, words) {
-    const nodes = [];
-    let done = 0;
-    for (const { start, end } of find(text, words)) {
-      nodes.push(text.slice(done, start), element("mark", {}, text.slice(start, end)));
-      done = end;
-    }
-    return [...nodes, text.slice(done)];
+  async function needAll() {
+    await need("filters", "matches");
+    await need("search-query", "search-results");
   }
 
-  // The stretch of text with the most different words of the query.
-  function snippet(text, matches) {
-    const near = (at) =>
-      new Set(
-        matches
-          .slice(at, at + 12)
-          .filter((match) => match.end < matches[at].start + SNIPPET_LENGTH * 0.7)
-          .map((match) => match.word),
-      ).size;
-    const best = matches.slice(0, 200).reduce((chosen, _, at) => (near(at) > near(chosen) ? at : chosen), 0);
-    const length = /[\u3040-\ud7af]/.test(text.slice(0, 400)) ? SNIPPET_LENGTH * 0.6 : SNIPPET_LENGTH;
-    const from = Math.max((matches[best]?.start ?? 0) - length / 4, 0);
-    let cut = text.slice(from, from + length);
-    if (from > 0) cut = `…${cut.replace(/^[\w'-]{0,15}\s/, "")}`;
-    return from + length < text.length ? `${cut.replace(/\s[\w'-]{0,15}$/, "")}…` : cut;
+  function snippet(text, start) {
+    const length = /[\u3040-\ud7af]/.test(text.slice(start, start + 100)) ? SNIPPET_LENGTH * 0.6 : SNIPPET_LENGTH;
+    const from = Math.max(start - length / 4, text.lastIndexOf("\f", start) + 1, 0);
+    let cut = text.slice(from, from + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+    if (from > 0 && text[from - 1] !== "\f") cut = `…${cut.replace(/^[\w'-]{0,15}\s/, "")}`;
+    if (from + length < text.length) cut = `${cut.replace(/\s[\w'-]{0,15}$/, "")}…`;
+    return cut.replace(/\s+/g, " ").trim();
   }
 
-  async function result(number, { words, pieces }, budget) {
-    const record = await Notes.load(`text/${number}-0`);
-    const tidy = (text = "") => text.replace(/\s+/g, " ").trim();
-    let text = tidy(record.text);
-    const isExplained = find(`${record.title} ${record.byline ?? ""}`, words).length > 0;
-    for (
-      let part = 1;
-      part < (record.parts ?? 1) && !isExplained && !find(text, words).length && budget.parts-- > 0;
-      part++
-    ) {
-      const later = tidy((await Notes.load(`text/${number}-${part}`)).text);
-      if (find(later, words).length) text = later;
-    }
-    const marks = find(text, words).length ? words : pieces;
-    const meta = [record.id, record.byline, record.unread && "Not yet read"].filter(Boolean);
-    const title = element("span", { class: "title" }, ...highlighted(record.title ?? "", words));
+  function item(result) {
+    const { highlighted } = Notes.matches;
+    const title = element("span", { class: "title" }, ...highlighted(result.title ?? "", result.titlePattern));
     // Made at build time from escaped text and MathML.
-    if (record.title_html) title.innerHTML = record.title_html;
-    return element(
-      "li",
-      { class: record.unread ? "unread" : "read" },
-      element(
-        "a",
-        { href: root + record.url },
-        title,
-        element("p", { class: "meta" }, ...meta.map((each) => element("span", {}, ...highlighted(each, words)))),
-        text && element("p", { class: "remark" }, ...highlighted(snippet(text, find(text, marks)), marks)),
-      ),
+    if (result.title_html) title.innerHTML = result.title_html;
+    const facts = [result.id, result.byline].filter(Boolean);
+    const meta = element(
+      "p",
+      { class: "meta" },
+      ...facts.map((each) => element("span", {}, ...highlighted(each, result.titlePattern))),
+      result.unread && element("span", {}, SAY.unread),
+      result.section && element("span", { class: "section" }, SAY.section(result.section)),
+      result.missing.length > 0 && element("span", { class: "missing" }, SAY.missing(result.missing)),
     );
+    const text = snippet(result.text, result.start);
+    const remark = text && element("p", { class: "remark" }, ...highlighted(text, result.pattern));
+    const link = element("a", { href: root + result.url }, title, meta, remark);
+    return element("li", { class: result.unread ? "unread" : "read" }, link);
   }
 
-  function attach(form, onQuery) {
-    const input = form.querySelector("input");
-    const status = form.querySelector(".status");
-    const list = form.querySelector(".results");
-    const more = form.querySelector(".more-results");
-    let answer,
-      timer,
-      latest = Promise.resolve(),
-      turn = 0;
+  function summary(query, answer, { total, isCounted }) {
+    if (!total) return SAY.nothing(query);
+    const corrections = answer.corrections.map(([typed, words]) => SAY.corrected(typed, words));
+    const count = (isCounted ? SAY.count : SAY.atMost)(total);
+    return [count, ...corrections, ...(answer.isPartial ? [SAY.partial] : [])].join(" ");
+  }
 
-    async function show(from) {
-      const mine = ++turn;
-      const query = input.value.trim();
+  function address(changes) {
+    const next = new URL(location);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) next.searchParams.delete(name);
+      else next.searchParams.set(name, value);
+    }
+    return next;
+  }
+
+  // `name` is the query's parameter in the address, and `scroller` the element that the results scroll in.
+  function attach(form, name, scroller) {
+    const [input, status, list, more] = ["input", ".status", ".results", ".more-results"].map((each) =>
+      form.querySelector(each),
+    );
+    const links = () => [...list.querySelectorAll("a")];
+    let timer;
+    let isComposing = false;
+    // The latest query, as its `text`, its `answer` once there is one, and whether it is `done` or failed.
+    let latest;
+
+    function remember(place, count) {
+      if (!form.isConnected) return;
+      const query = name === "q" ? input.value || null : input.value;
+      const shown = count > 10 ? count : null;
+      history.replaceState({ ...history.state, place }, "", address({ [name]: query, shown }));
+    }
+
+    async function show(asked, least) {
+      form.ariaBusy = true;
+      const slow = setTimeout(() => asked === latest && status.replaceChildren(SAY.searching), 150);
       try {
-        const found = from ? answer : query ? await Notes.index.search(query) : { numbers: [] };
-        const budget = { parts: EXTRA_PARTS_AT_A_TIME };
-        if (mine !== turn) return;
-        const items = await Promise.all(
-          found.numbers.slice(from, from + RESULTS_AT_A_TIME).map((number) => result(number, found, budget)),
-        );
-        if (mine !== turn) return;
-        answer = found;
-        if (from) list.append(...items);
-        else list.replaceChildren(...items);
-        more.hidden = list.children.length >= found.numbers.length;
-        status.textContent = found.numbers.length
-          ? Notes.counted(found.numbers.length, "result")
-          : query
-            ? `Nothing matches “${query}”.`
-            : "Searches titles, authors, venues, tags and the full text.";
-      } catch {
-        status.textContent = "The search index could not be loaded. Check your connection, and try again.";
+        const isNew = !asked.answer;
+        await needAll();
+        asked.answer ??= await Notes.results.search(asked.text);
+        const items = [];
+        let screen;
+        do {
+          if (asked !== latest) return false;
+          screen = await asked.answer.next();
+          items.push(...screen.results.map(item));
+        } while (screen.hasMore && items.length < least);
+        if (asked !== latest) return false;
+        if (isNew) list.replaceChildren();
+        list.append(...items);
+        more.hidden = !screen.hasMore;
+        status.textContent = summary(asked.text, asked.answer, screen);
+        return true;
+      } catch (error) {
+        if (asked !== latest) return false;
+        asked.hasFailed = more.hidden = true;
+        list.replaceChildren();
+        status.textContent = SAY.failed;
+        console.error(error);
+        return false;
+      } finally {
+        clearTimeout(slow);
+        if (asked === latest) form.ariaBusy = null;
       }
     }
 
-    function start() {
+    function start(least = 0) {
       clearTimeout(timer);
-      timer = null;
-      onQuery?.(input.value);
-      latest = show(0);
+      const wasFailure = latest?.hasFailed;
+      latest = { text: input.value.trim() };
+      if (latest.text) {
+        if (wasFailure) status.textContent = SAY.searching;
+        latest.done = show(latest, least);
+        return;
+      }
+      list.replaceChildren();
+      more.hidden = true;
+      form.ariaBusy = null;
+      status.textContent = SAY.help;
+    }
+
+    function restart() {
+      start();
+      remember(null, 0);
+    }
+
+    function keepPlace() {
+      remember({ top: scroller.scrollTop, focus: links().indexOf(document.activeElement) }, links().length);
+    }
+
+    async function restore() {
+      const place = history.state?.place;
+      input.value = parameters().get(name) ?? "";
+      start(Math.min(Number(parameters().get("shown")) || 0, MOST_RESTORED));
+      if (!(await latest.done) || !place) return;
+      links()[place.focus]?.focus({ preventScroll: true });
+      scroller.scrollTop = place.top;
     }
 
     input.addEventListener("input", () => {
       clearTimeout(timer);
-      timer = setTimeout(start, 80);
+      timer = setTimeout(restart, 80);
     });
     more.addEventListener("click", async () => {
       const from = list.children.length;
-      await show(from);
-      list.children[from]?.firstChild.focus();
+      if (form.ariaBusy || !(await show(latest, 1))) return;
+      links()[from]?.focus();
+      keepPlace();
     });
+    list.addEventListener("click", keepPlace);
+    (name === "q" ? document : scroller).addEventListener("scrollend", () => form.ariaBusy || keepPlace());
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      if (timer) start();
-      await latest;
-      list.querySelector("a")?.click();
+      if (isComposing) return;
+      if (latest.hasFailed || latest.text !== input.value.trim()) restart();
+      if (await latest.done) links()[0]?.click();
     });
     form.addEventListener("keydown", (event) => {
+      // The Enter that ends a composition is the input method's. Safari tells of it only by this code.
+      isComposing = event.isComposing || event.keyCode === 229;
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!step || event.isComposing) return;
+      if (!step || isComposing) return;
       event.preventDefault();
-      const stops = [input, ...list.querySelectorAll("a"), ...(more.hidden ? [] : [more])];
+      const stops = [input, ...links(), ...(more.hidden ? [] : [more])];
       stops[stops.indexOf(document.activeElement) + step]?.focus();
     });
-    start();
+    form.addEventListener("keyup", () => {
+      isComposing = false;
+    });
+    restore();
   }
 
-  const pageForm = document.querySelector("form.search-page");
-  if (pageForm) {
-    pageForm.elements.q.value = new URLSearchParams(location.search).get("q") ?? "";
-    attach(pageForm, (query) =>
-      history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname),
-    );
-  }
+  // The dialog is an entry in the history, so Back closes it, and Back from a result opens it again.
+  let dialog = null;
+  let isLeaving = false;
 
-  function open() {
-    if (pageForm) return pageForm.elements.q.select();
-    if (document.querySelector("dialog")) return;
+  function showDialog() {
+    const input = element("input", {
+      type: "search",
+      "aria-label": SAY.search,
+      placeholder: SAY.placeholder,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    });
     const form = element(
       "form",
       { role: "search" },
-      element("input", {
-        type: "search",
-        "aria-label": "Search",
-        placeholder: "Title, author, phrase, arXiv or DOI address",
-        autocomplete: "off",
-      }),
+      element(
+        "div",
+        { class: "search-bar" },
+        input,
+        element("button", { class: "button", type: "button", click: leave }, SAY.close),
+      ),
       element("p", { class: "status", role: "status" }),
       element("ol", { class: "results" }),
-      element("button", { class: "button more-results", type: "button", hidden: "" }, "Show more"),
+      element("button", { class: "button more-results", type: "button", hidden: "" }, SAY.more),
     );
     // Escape would otherwise only empty the box.
-    const dialog = Notes.showDialog(
-      { "aria-label": "Search", keydown: (event) => event.key === "Escape" && !event.isComposing && dialog.close() },
-      form,
-    );
-    attach(form);
+    const keydown = (event) => {
+      if (event.key !== "Escape" || event.isComposing) return;
+      event.preventDefault();
+      leave();
+    };
+    const made = Notes.showDialog({ class: "search", "aria-label": SAY.search, keydown }, form);
+    made.addEventListener("close", () => made === dialog && leave());
+    dialog = made;
+    attach(form, "search", made);
   }
+
+  function hideDialog() {
+    dialog?.close();
+    dialog?.remove();
+    dialog = null;
+  }
+
+  function leave() {
+    hideDialog();
+    isLeaving = Boolean(history.state?.isSearch);
+    if (isLeaving) history.back();
+    else history.replaceState(history.state, "", address({ search: null, shown: null }));
+  }
+
+  const enter = (query) => history.pushState({ isSearch: true }, "", address({ search: query }));
+  const pageForm = document.querySelector("form.search-page");
+
+  function open() {
+    if (pageForm) return pageForm.elements.q.select();
+    if (document.querySelector("dialog[open]")) return;
+    if (!isLeaving) enter("");
+    showDialog();
+    needAll().catch(() => {});
+  }
+
+  function followAddress() {
+    const wasLeaving = isLeaving;
+    isLeaving = false;
+    // It was opened again before the browser had gone back.
+    if (wasLeaving && dialog) enter(dialog.querySelector("input").value);
+    else if (!parameters().has("search")) hideDialog();
+    else if (!dialog) showDialog();
+  }
+
+  if (pageForm) attach(pageForm, "q", document.scrollingElement);
+  else {
+    addEventListener("popstate", followAddress);
+    followAddress();
+  }
+  if (parameters().has("mark")) need("matches").then(() => Notes.matches.markPage(parameters()), console.error);
 
   document.querySelector(".open-search")?.addEventListener("click", (event) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -196,7 +293,7 @@
   });
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
-    if ((event.key === "/" && !isTyping) || (event.key.toLowerCase() === "k" && (event.ctrlKey || event.metaKey))) {
+    if ((event.key === "/" && !isTyping) || (event.key?.toLowerCase() === "k" && (event.ctrlKey || event.metaKey))) {
       event.preventDefault();
       open();
     }

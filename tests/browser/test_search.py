@@ -1,5 +1,6 @@
 import random
 import re
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +12,7 @@ FILES = {
     "g.md": "# Slow Gliders\n\nUnlike fast kites, kites, kites and kites, they need no string.",
     "long.md": "# Long Voyages\n\n" + "The sea went on. " * 1200 + "At last, an albatross.",
     "zh.md": "# 注意力\n\n我们用Transformer做图像分割，效果很好。",
-    "ja.md": "# 凧\n\n風でよく飛びます。",
+    "ja.md": "# 凧\n\nカイトは風でよく飛びます。",
     "ko.md": "# 연\n\n바람에 잘 난다.",
 }
 
@@ -19,6 +20,221 @@ FILES = {
 def titles(tab):
     expect(tab.locator(".status")).to_have_text(re.compile("result|Nothing"))
     return tab.locator(".results .title").all_inner_texts()
+
+
+def search(tab, site, query):
+    tab.goto(f"{site.folder.as_uri()}/search.html?q={quote(query)}")
+    return titles(tab)
+
+
+def retype(tab, query):
+    tab.locator(".status").evaluate("(status) => status.replaceChildren()")
+    tab.fill("[name=q]", query)
+    return titles(tab)
+
+
+def paper(title, text, **facts):
+    return "".join(
+        ["---\n", *(f"{key}: {value}\n" for key, value in {"title": repr(title), **facts}.items()), "---\n", text]
+    )
+
+
+FILLER = "Nothing much happens here.\n\n"
+PAPERS = {
+    "pp.md": paper(
+        "PointPillars: Fast Encoders",
+        "Pillars of points.",
+        authors="[Ann Roe, Bo Li]",
+        venue="CVPR 2019",
+        arxiv="1812.05784",
+    ),
+    "mae.md": paper(
+        "Masked Autoencoders Are Scalable",
+        "They hide patches.",
+        authors="[Cy Kim]",
+        venue="NeurIPS 2021",
+        tags="[Self Supervised]",
+    ),
+    "att.md": paper(
+        "Attention Policies",
+        "Roe et al. had a similar idea in 2019.",
+        authors="[Di Wu]",
+        venue="NeurIPS 2017",
+        doi="10.1234/Att(1).5",
+    ),
+    "clr.md": paper("SimCLR", "Two views.", authors="[Ann Roe]", year=2020, tags="[self-supervised, vision]"),
+    "yolo.md": paper("YOLOv3: An Improvement", "Boxes.", year=2018),
+    "net.md": paper("MobileNet V2", "Small.", year=2018),
+    "geo.md": paper("地理", "图像地址定位很难。", year=2018),
+    "far.md": paper(
+        "Long Flights",
+        f"## Start\n\nThe tail is long.\n\n{FILLER * 300}## Landing\n\n<details><summary>More</summary>\n\n"
+        f"A ﬁne $x^2$ day: the *tail* keeps it level.\n\n</details>\n\n{FILLER * 50}",
+        year=2016,
+    ),
+}
+GLIDERS = {
+    f"g{at}.md": paper(f"Glider {at}", "It keeps level. " * 3 + "Keeps the tail. " * 3, year=2015) for at in range(25)
+}
+
+
+def test_slips_forms_references_and_filters(site_of, tab):
+    site = site_of(PAPERS)
+    pillars, masked, attention = "PointPillars: Fast Encoders", "Masked Autoencoders Are Scalable", "Attention Policies"
+    first = {
+        "atention": attention,
+        "ttention": attention,
+        "PointPillras": pillars,
+        "point pillars": pillars,
+        "masked autoencoding": masked,
+        "policy": attention,
+        "pacthes": masked,
+        "图像地址定为": "地理",
+        "YOLO v3": "YOLOv3: An Improvement",
+        "mobilenetv2": "MobileNet V2",
+        "arXiv:1812.05784v1 [cs.CV] 14 Dec 2018": pillars,
+        "(https://doi.org/10.1234/att%281%29.5).": attention,
+        "Roe et al. 2019": pillars,
+        "Roe and Li (2019a)": pillars,
+        "[3] C. Kim, X. Chen, and R. Gale. Masked autoencoders are scalable. In Proceedings of the Conference on Neural "
+        "Information Processing Systems, pages 1-9, 2021.": masked,
+        "D. Wu et al., “Attention policies,” in Advances in Neural Information Processing Systems, 2017.": attention,
+    }
+    tab.goto(site.folder.as_uri() + "/search.html")
+    for query, title in first.items():
+        assert retype(tab, query)[:1] == [title], query
+    every = {
+        "SimCLR": {"SimCLR"},
+        "nips": {masked, attention},
+        "venue:nips": {masked, attention},
+        "venue:neurips year:2021": {masked},
+        "year:2019-2020": {pillars, "SimCLR"},
+        "year:2019 year:2020": {pillars, "SimCLR"},
+        'tag:"self supervised"': {masked, "SimCLR"},
+        "tag:self tag:vision": {"SimCLR"},
+        "author:roe": {pillars, "SimCLR"},
+        'views author:"Ann Roe"': {"SimCLR"},
+        "views year:1999": set(),
+        "arXiv:1812.05785": set(),
+    }
+    for query, found in every.items():
+        assert set(retype(tab, query)) == found, query
+
+
+def test_it_says_what_it_searched_for_and_what_is_missing(site_of, tab):
+    site = site_of(PAPERS)
+    search(tab, site, "atention")
+    expect(tab.locator(".status")).to_have_text("1 result. Searched for “attention” in place of “atention”.")
+    assert search(tab, site, "hide patches zeppelin") == ["Masked Autoencoders Are Scalable"]
+    expect(tab.locator(".status")).to_have_text("1 result. None has every word.")
+    expect(tab.locator(".missing")).to_have_text("Without “zeppelin”")
+
+
+def test_words_in_a_row_come_first_and_quotes_demand_them(site_of, tab):
+    chinese = {f"z{at}.md": paper(f"图像 {at}", "分割。像分。图像。" * 2, year=2015) for at in range(12)}
+    site = site_of(PAPERS | GLIDERS | chinese | {"z.md": paper("方法", "用于图像分割。", year=2015)})
+    for phrase, title in (("tail keeps it level", "Long Flights"), ("图像分割", "方法")):
+        found = search(tab, site, phrase)
+        assert (found[0], len(found)) == (title, 10)
+        assert search(tab, site, f'"{phrase}"') == [title]
+    assert search(tab, site, '"level it keeps tail"') == []
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_result_names_its_section_and_opens_at_its_match(site_of, tab, width):
+    tab.set_viewport_size({"width": width, "height": 700})
+    search(tab, site_of(PAPERS), "tail keeps it")
+    expect(tab.locator("#results .section")).to_have_text("In “Landing”")
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+    tab.click("#results a")
+    expect(tab.locator("article mark")).to_have_text(["tail", "keeps it"])
+    expect(tab.locator("mark.chosen")).to_be_in_viewport()
+
+
+def test_a_paper_in_a_section_is_found_by_its_whole_text(site_of, tab):
+    section = "## {0}, ICLR 2024\n\nhttps://arxiv.org/abs/2401.0000{1}\n\n" + FILLER * 40 + "A {2} saw the sea.\n\n"
+    papers = [("Fast Kites for All", "heron"), ("Slow Gliders in Rain", "puffin"), ("Tall Balloons at Dawn", "gannet")]
+    site = site_of(
+        {"all.md": "# Birds\n\n" + "".join(section.format(title, at, bird) for at, (title, bird) in enumerate(papers))}
+    )
+    assert search(tab, site, "puffin") == ["Slow Gliders in Rain"]
+    assert len(search(tab, site, "sea")) == 3
+    tab.click("#results a:has-text('Slow Gliders')")
+    expect(tab.locator("p:has(mark.chosen)")).to_have_text("A puffin saw the sea.")
+    expect(tab.locator("mark.chosen")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("page", ["search.html", "pp.html"])
+def test_back_and_a_shared_address_restore_the_results(site_of, tab, page):
+    tab.goto(f"{site_of(PAPERS | GLIDERS).folder.as_uri()}/{page}")
+    tab.keyboard.press("Control+k")
+    tab.keyboard.type("glider year:2015")
+    expect(tab.locator(".status")).to_have_text("25 results.")
+    tab.click(".more-results")
+    results = tab.locator(".results a")
+    expect(results).to_have_count(20)
+    address, title = tab.url, results.nth(18).locator(".title").inner_text()
+    results.nth(18).click()
+    expect(tab.locator("h1")).to_have_text(title)
+    tab.go_back()
+    expect(results.nth(18)).to_be_focused()
+    expect(results.nth(18)).to_be_in_viewport()
+    tab.goto("about:blank")
+    tab.goto(address)
+    expect(tab.locator("[role=search] input")).to_have_value("glider year:2015")
+    expect(results).to_have_count(20)
+
+
+def test_back_closes_the_dialog_and_forward_opens_it(site_of, tab):
+    address = f"{site_of(PAPERS).folder.as_uri()}/pp.html"
+    tab.goto(address)
+    tab.keyboard.type("/simclr")
+    expect(tab.locator(".results a")).to_have_count(1)
+    tab.go_back()
+    expect(tab.locator("dialog")).to_have_count(0)
+    tab.go_forward()
+    expect(tab.locator(".results .title")).to_have_text("SimCLR")
+    tab.click("dialog >> text=Close")
+    expect(tab).to_have_url(address)
+
+
+def test_enter_after_a_failure_runs_this_query(site_of, tab):
+    with hosted(site_of(PAPERS).folder) as address:
+        tab.goto(f"{address}search.html?q=simclr")
+        assert titles(tab) == ["SimCLR"]
+        tab.route("**/static/data/**", lambda route: route.abort())
+        tab.fill("[name=q]", "boxes")
+        expect(tab.locator(".status")).to_contain_text("could not be loaded")
+        expect(tab.locator("#results a")).to_have_count(0)
+        held = []
+        tab.route("**/static/data/**", lambda route, _: held.append(route))
+        with tab.expect_request("**/static/data/**"):
+            tab.keyboard.press("Enter")
+        expect(tab.locator(".status")).to_have_text("Searching…")
+        held[0].continue_()
+        expect(tab.locator("h1")).to_have_text("YOLOv3: An Improvement")
+
+
+@pytest.mark.parametrize("sign", [{"isComposing": True}, {"keyCode": 229}])
+def test_enter_that_ends_a_composition_opens_nothing(site_of, tab, sign):
+    assert search(tab, site_of(FILES), "바람") == ["연"]
+    opened = tab.evaluate(
+        """async (sign) => {
+          const input = document.querySelector("[name=q]");
+          let opened = 0;
+          input.form.onclick = (event) => { event.preventDefault(); opened++; };
+          const counts = [];
+          for (const more of [sign, {}]) {
+            input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, ...more }));
+            input.form.requestSubmit();
+            await new Promise((next) => setTimeout(next));
+            counts.push(opened);
+          }
+          return counts;
+        }""",
+        sign,
+    )
+    assert opened == [0, 1]
 
 
 @pytest.mark.parametrize("from_disk", [False, True])
@@ -37,9 +253,12 @@ def test_queries(site_of, tab, from_disk):
         "用transformer做": ["注意力"],
         "割": ["注意力"],
         "飛びます": ["凧"],
+        "よく飛び": ["凧"],
+        "ｶｲﾄ": ["凧"],
         "바람": ["연"],
-        "分割图像": [],
-        "gliders albatross": [],
+        "바람에 잘": ["연"],
+        '"分割图像"': [],
+        "zeppelin": [],
     }
     with hosted(site.folder, "/wind/") as address:
         for query, found in expected.items():
@@ -81,29 +300,27 @@ def test_an_unread_paper_leads_to_its_row_by_mouse(site_of, tab):
     tab.click(".open-search")
     tab.keyboard.type("balloons")
     tab.click("dialog .unread a")
-    expect(tab.locator(".papers .title")).to_have_text(["Silent Balloons"])
+    expect(tab.locator(".papers")).to_contain_text("Silent Balloons")
+    assert re.search(r"/papers\.html#kim2018silent", tab.url)
 
 
 @pytest.mark.xdist_group("shared")
 class TestOnTheLargestCollection:
-    def test_chinese_phrases_are_found(self, shared_site, tab):
+    def test_chinese_phrases_find_the_only_note_that_has_them(self, shared_site, tab):
         site, chance = shared_site("conferences"), random.Random(1)
         texts = {
             paper["url"]: (shared("conferences") / paper["source"]).read_text(encoding="utf-8")
             for paper in site.papers
             if paper["source"]
         }
-        tab.goto(site.folder.as_uri() + "/search.html")
-        shares = []
-        for text in chance.sample(list(texts.values()), 30):
-            phrase = chance.choice(re.findall(f"[\u4e00-\u9fff]{{{chance.randint(3, 5)}}}", text))
-            found = tab.evaluate(
-                "async (q) => Promise.all((await Notes.index.search(q)).numbers.map(async (n) => (await Notes.load(`text/${n}-0`)).url))",
-                phrase,
-            )
-            holding = {url for url, each in texts.items() if phrase in each}
-            shares.append(len(holding.intersection(found)) / len(holding))
-        assert sum(shares) / len(shares) >= 0.98
+        found = []
+        for url in chance.sample(list(texts), 40):
+            phrase = chance.choice(re.findall("[\u4e00-\u9fff]{5}", texts[url]))
+            if sum(phrase in text for text in texts.values()) == 1:
+                search(tab, site, phrase)
+                found.append(url in tab.locator("#results a").first.get_attribute("href"))
+        assert len(found) > 10
+        assert found.count(False) <= 1
 
     def test_a_full_title_comes_first_within_300_kb(self, shared_site, tab):
         site = shared_site("conferences")

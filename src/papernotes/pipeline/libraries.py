@@ -81,5 +81,5 @@ def _read_record(packed: bytes) -> Reading:
     record = msgspec.msgpack.decode(packed, type=Record)
     facts, abstract = record_facts(record), record.abstract
     text = str(published(record if is_sound_key(record.key) else replace(record, key="")))
-    terms = terms_of_text(" ".join([facts.title, *facts.authors, abstract]), is_list=False)
+    terms = terms_of_text(" ".join([facts.title, *facts.authors, abstract]))
     return Reading(record, replace(facts, bibtex=text), abstract, terms)

@@ -181,7 +181,7 @@ class Reader:
 
 def _record(key: bytes, note: Note, body: Body) -> Record:
     encode = msgspec.msgpack.encode
-    terms = terms_of_text(body.text, is_list=note.signs.is_list)
+    terms = terms_of_text(body.text, is_list=note.signs.is_list, cuts=[part.note.text_start for part in note.parts])
     return Record(key, encode(note), terms, encode(replace(body, text="")), body.text.encode())
 
 

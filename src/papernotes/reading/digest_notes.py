@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from papernotes.common.paths import SourcePath
-from papernotes.markdown.rendering.html_text import text_of
-from papernotes.markdown.slots import SLOT
+from papernotes.markdown.rendering.html_text import text_to_search
 from papernotes.reading import summary
 from papernotes.reading.description import Description
 from papernotes.reading.model import Note, NotePart, Signs
@@ -21,9 +20,11 @@ def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[NoteP
     sections = {section.line: position for position, section in enumerate(about.listed.sections)}
     placed = [(paper, heading) for paper in about.papers if (heading := headings.get(paper.heading.number))]
     ends = [*(heading.start() for _, heading in placed), len(prose)]
+    text_start = len(text_to_search(prose[: ends[0]]))
     for (paper, heading), (start, end) in zip(placed, pairwise(ends), strict=True):
         own = prose[start:end]
-        lang, keywords = summary.language_and_keywords(paper.facts.title, SLOT.sub("", text_of(own)))
+        text = text_to_search(own)
+        lang, keywords = summary.language_and_keywords(paper.facts.title, text)
         # Its byline is still in the text, and is no summary.
         excerpt = summary.excerpt(own, unless_it_names=paper.facts.authors[:1] or (paper.facts.link,))
         note = Note(
@@ -35,6 +36,9 @@ def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[NoteP
             excerpt=excerpt,
             keywords=keywords,
             lang=lang,
+            text_length=len(text),
+            text_start=text_start,
             signs=Signs(is_blank=not paper.length),
         )
+        text_start += len(text)
         yield NotePart(note, paper.heading.number, paper.last_line, sections.get(paper.parent_line, -1))

@@ -136,6 +136,8 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     has_diagram: bool = False
     formulas: int = 0
     text_length: int = 0
+    text_start: int = 0
+    """Of a part, in its file's `Body.text`."""
     private_mark: PrivateMark | None = None
     """Of a note that is withheld at its own wish."""
     opts_in: bool = False

@@ -19,10 +19,10 @@ from papernotes.markdown.front_matter import FrontMatter, split_front_matter
 from papernotes.markdown.lines import Line
 from papernotes.markdown.math.scanner import lift_from_text
 from papernotes.markdown.model import Ref
-from papernotes.markdown.rendering.html_text import anchors_in, text_of
+from papernotes.markdown.rendering.html_text import anchors_in, text_to_search
 from papernotes.markdown.rendering.refs import sentence_around
 from papernotes.markdown.rendering.renderer import ProseRenderer
-from papernotes.markdown.slots import LINE_LABEL, SLOT
+from papernotes.markdown.slots import LINE_LABEL
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading import own_wishes, summary
 from papernotes.reading.aliases import aliases_of
@@ -170,12 +170,13 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
     (front, top, opts_in), about, renderer, body = rendering.parsed, rendering.about, rendering.renderer, rendering.body
     facts, directives, (sections, entries) = about.facts, about.directives, about.listed
     prose = link_references(rendering.text, renderer.headings, renderer.refs)
-    parts = tuple(parts_of(path, about, prose)) if about.papers else ()
+    details = "".join(f"<p>{detail.html}</p>" for detail in body.details)
+    parts = tuple(parts_of(path, about, details + prose)) if about.papers else ()
     prose = LINE_LABEL.sub("", prose) if parts and not _may_be_home(path, about) else prose
     is_blank = not facts.summary and not any(not each.field for each in body.details) and summary.is_blank(prose)
     signs = replace(read_signs(front, top, about.header, facts), is_list=about.is_list, is_blank=is_blank)
-    all_html = "".join(f"<p>{detail.html}</p>" for detail in body.details) + prose
-    words = SLOT.sub("", text_of(all_html))
+    all_html = details + prose
+    words = text_to_search(all_html)
     lang, keywords = summary.language_and_keywords(facts.title, words)
     flaws = dict.fromkeys([*front.flaws, *date_flaws(front, top.labels), *top.document.flaws, *renderer.flaws])
     note = Note(

@@ -11,19 +11,21 @@ from numpy.typing import NDArray
 
 from papernotes.common.text import fold
 from papernotes.search import terms
+from papernotes.search.terms import MARK_BITS
 
-_POSTINGS_IN_A_SHARD = 4000
+_POSTINGS_IN_A_SHARD = 5000
 
 Postings = NDArray[np.uint64]
-"""Each is a term in the high half, then a document's number, then four bits of weight."""
+"""Each is a term in the high half, then a document's number, then a mark."""
 
 
 class Searchable(NamedTuple):
     number: int
     title: str
     details: str
-    identities: list[str]
-    text_terms: bytes
+    names: list[str]
+    """What a query may be the whole of, or be narrowed by."""
+    text: terms.TextTerms
 
 
 def number_documents(names: Sequence[str]) -> list[int]:
@@ -41,25 +43,25 @@ def number_documents(names: Sequence[str]) -> list[int]:
 
 
 def build_shards(documents: Sequence[Searchable]) -> list[Postings]:
-    """A power of two of them. A term may appear twice for one document; `encode` keeps the heavier."""
-    numbers = np.array([document.number << 4 for document in documents], dtype=np.uint32)
-    keys = [key for document in documents for key in document.identities]
-    owners = np.repeat(numbers, [len(document.identities) for document in documents])
+    """A power of two of them. A posting may appear twice."""
+    numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
+    names = [name for document in documents for name in document.names]
+    owners = np.repeat(numbers, [len(document.names) for document in documents])
     fields = [
-        (terms.identity_terms(keys), owners | np.uint32(terms.IS_IDENTITY)),
+        (terms.name_terms(names), owners | np.uint32(terms.IN_TITLE)),
         *_field([document.title for document in documents], numbers, terms.IN_TITLE),
         *_field([document.details for document in documents], numbers, terms.IN_DETAILS),
     ]
-    total = sum(len(hashes) for hashes, _ in fields) + sum(len(document.text_terms) // 5 for document in documents)
+    total = sum(len(hashes) for hashes, _ in fields) + sum(len(document.text.marks) for document in documents)
     halves = np.empty((total, 2), dtype="<u4")
     end = 0
     for hashes, rest in fields:
         start, end = end, end + len(hashes)
         halves[start:end, 1], halves[start:end, 0] = hashes, rest
     for document, number in zip(documents, numbers, strict=True):
-        hashes, weights = terms.unpacked(document.text_terms)
-        start, end = end, end + len(hashes)
-        halves[start:end, 1], halves[start:end, 0] = hashes, weights | number
+        start, end = end, end + len(document.text.marks)
+        halves[start:end, 1] = np.frombuffer(document.text.hashes, "<u4")
+        halves[start:end, 0] = np.frombuffer(document.text.marks, np.uint8).astype(np.uint32) | number
     postings = halves.view("<u8").ravel()
     postings.sort()
     bits = (total // _POSTINGS_IN_A_SHARD).bit_length()
@@ -68,32 +70,49 @@ def build_shards(documents: Sequence[Searchable]) -> list[Postings]:
 
 
 def encode(postings: Postings) -> str:
-    """Base64 of variable-length integers: the number of terms; the gaps between terms; the number of
-    postings of each; then every posting as the gap from the previous document, with its weight.
+    """Base64 of Rice codes: a header of four numbers; the gaps between terms; the number of postings of each;
+    then the gaps between each term's postings. Pieces and names have no places, and so two bits of mark.
     """
-    places = postings >> np.uint64(4)
-    postings = postings[np.append(places[1:] != places[:-1], True)[: len(places)]]
-    hashes, rest = (postings >> np.uint64(32)).astype(np.int64), (postings & np.uint64(0xFFFFFFFF)).astype(np.int64)
-    term_gaps = np.diff(hashes, prepend=-1)
-    starts = np.flatnonzero(term_gaps)
-    previous = np.concatenate([[0], rest[:-1] & ~15])[: len(rest)]
-    previous[starts] = 0
-    numbers = np.concatenate([[len(starts)], term_gaps[starts], np.diff(starts, append=len(rest)), rest - previous])
-    groups = numbers[:, None] >> np.arange(0, 35, 7)
-    is_used = groups > 0
-    has_more = groups > 127
-    is_used[:, 0] = True
-    return base64.b64encode((groups.astype(np.uint8) & 127 | has_more.view(np.uint8) << 7)[is_used].tobytes()).decode()
+    if not len(postings):
+        return ""
+    halves = postings[np.append(postings[1:] != postings[:-1], True)].view("<u4").astype(np.int64)
+    rest, hashes = halves[::2], halves[1::2]
+    (starts,) = np.append(True, hashes[1:] != hashes[:-1]).nonzero()
+    distinct, counts = hashes.take(starts), np.append(starts[1:], len(rest)) - starts
+    documents = (int(rest.max()) >> MARK_BITS) + 1
+    term_bits = min(((int(distinct[-1]) - int(distinct[0])) // len(starts) >> 1).bit_length(), 30)
+
+    keys = np.where(hashes & 1, rest >> MARK_BITS << 2 | rest & 3, rest)
+    gaps = keys.copy()
+    gaps[1:] -= keys[:-1]
+    gaps[starts] = keys.take(starts)
+    gap_bits = np.frexp(np.where(distinct & 1, documents << 2, documents << MARK_BITS) // counts >> 1)[1]
+
+    header = [len(starts), documents, term_bits, distinct[0]]
+    numbers = np.concatenate([header, distinct[1:] - distinct[:-1], counts - 1, gaps])
+    bits = np.concatenate([[30, term_bits, 2], gap_bits]).repeat(np.append([4, len(starts) - 1, len(starts)], counts))
+    return base64.b64encode(_rice(numbers, bits)).decode()
+
+
+def _rice(numbers: NDArray[np.int64], bits: NDArray[np.int64]) -> bytes:
+    """For each number, lowest bit first: as many zeros as its high part says, a one, and its low `bits`."""
+    high = numbers >> bits
+    ends = (high + bits + 1).cumsum()
+    ones = ends - bits - 1
+    sums = np.zeros((ends[-1] >> 5) + 2, dtype=np.int64)
+    np.add.at(sums, ones >> 5, ((numbers - (high << bits)) << 1 | 1) << (ones & 31))
+    sums[1:] |= sums[:-1] >> 32
+    return sums.astype("<u4").tobytes()[: (ends[-1] + 7) >> 3]
 
 
 def _field(
-    texts: list[str], numbers: NDArray[np.uint32], weight: int
+    texts: list[str], numbers: NDArray[np.uint32], mark: int
 ) -> list[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
     """Splits many short texts in one call, a batch at a time to bound the memory."""
     batches = []
-    for start in range(0, len(texts), 1000):
-        folded = [fold(text) for text in texts[start : start + 1000]]
-        found = terms.split(" ".join(folded), shortest_prefix=1 if weight == terms.IN_TITLE else 2)
-        owners = np.repeat(numbers[start : start + 1000], [len(text) + 1 for text in folded])[found.positions]
-        batches.append((found.hashes, owners | np.uint32(weight) | found.is_whole))
+    for start in range(0, len(texts), 200):
+        folded = [fold(text) for text in texts[start : start + 200]]
+        found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
+        owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
+        batches.append((found.hashes, owners | np.uint32(mark)))
     return batches

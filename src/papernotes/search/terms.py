@@ -1,12 +1,14 @@
-"""Text as 32-bit terms: every prefix of a word, and every CJK character and pair of characters.
+"""Text as 32-bit terms: every word and its prefixes, and every CJK character and pair of characters.
 
 Hashing prefixes costs more space than a dictionary of words would, but it needs no pass over the whole
 vocabulary, and makes each word of a query a single look-up.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,14 +17,34 @@ from papernotes.common.text import CJK, fold
 LONGEST_WORD = 24
 SHORTEST_PREFIX_IN_TEXT = 3
 
-# What a posting says of a term in a document. Text takes 1 and 2 for a prefix, and 3 to 7 for a word.
-IN_DETAILS, IN_TITLE, IS_IDENTITY = 8, 12, 15
+# A term's two lowest bits, so that a word and the same letters as a prefix are in one shard.
+# A piece is a prefix or one CJK character, and a name is a whole title, an id or a filter.
+WORD, PIECE, PAIR, NAME = range(4)
 
+# A posting's mark says where a term is. For a word or a pair in the text it is the place, counted in words and
+# CJK characters, modulo the marks that are left. That rules out most notes that have a phrase's words apart.
+IN_LIST, IN_TEXT, IN_DETAILS, IN_TITLE, OFTEN, VERY_OFTEN, FIRST_PLACE = range(7)
+MARK_BITS = 5
+_PLACES = (1 << MARK_BITS) - FIRST_PLACE
+_MOST_COUNTED = 24
+_MOST_PLACES = {WORD: 10, PAIR: 3}
+# By uses and kind: the one mark that stands for them all, or 0 to keep their places.
+_INSTEAD_OF_PLACES = np.array(
+    [
+        [IN_TEXT if most is None else 0 if uses <= most else OFTEN + (uses == _MOST_COUNTED) for most in kinds]
+        for kinds in [[_MOST_PLACES.get(kind) for kind in range(4)]]
+        for uses in range(_MOST_COUNTED + 1)
+    ],
+    dtype=np.int64,
+)
+
+_LETTERS = "0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u10ff\u1200-\u1fff"
 _SEPARATOR, _LETTER, _IDEOGRAPH = 0, 1, 2
 _CLASSES = np.zeros(0x10000, dtype=np.uint8)
-for _class, _ranges in ((_LETTER, "0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff"), (_IDEOGRAPH, CJK)):
+for _class, _ranges in ((_LETTER, _LETTERS), (_IDEOGRAPH, CJK)):
     for _first, _last in zip(_ranges[::3], _ranges[2::3], strict=True):
         _CLASSES[ord(_first) : ord(_last) + 1] = _class
+_LONG_WORD = re.compile(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
 
 
 def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -33,16 +55,28 @@ def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 # A term is the sum of its characters, each times the multiplier of its place.
 _MULTIPLIERS = _mixed(np.arange(1, LONGEST_WORD + 1, dtype=np.uint32)) | np.uint32(1)
-_MOST_COUNTED = 16
-# For each number of uses: as a prefix only, and as a word.
-_WEIGHTS = np.array([(1 + (uses > 3), 2 + uses.bit_length()) for uses in range(_MOST_COUNTED + 1)], dtype=np.uint8)
+_WITHOUT_KIND = np.uint32(0xFFFFFFFC)
 
 
 class Terms(NamedTuple):
     hashes: NDArray[np.uint32]
-    is_whole: NDArray[np.bool_]
-    """False for a prefix that is not the whole word."""
     positions: NDArray[np.intp]
+    """Of a character of each."""
+    places: NDArray[np.int32]
+    """For each character, the number of words and CJK characters up to it."""
+
+
+class TextTerms(msgspec.Struct, array_like=True, gc=False):
+    hashes: memoryview
+    marks: memoryview
+    words: str
+    """Those long enough to be corrected to, between spaces."""
+    sections: "list[TextTerms]" = []
+    """Of a file of several papers: what comes before the first, and then each paper."""
+
+
+decode = msgspec.msgpack.Decoder(TextTerms).decode
+NO_TERMS = TextTerms(memoryview(b""), memoryview(b""), "")
 
 
 def split(folded: str, shortest_prefix: int) -> Terms:
@@ -55,51 +89,75 @@ def split(folded: str, shortest_prefix: int) -> Terms:
     (edges,) = (is_letter[1:] != is_letter[:-1]).nonzero()
     lengths = edges[1::2] - edges[::2]
     first_of_word = (lengths.cumsum() - lengths).repeat(lengths)
-    places = np.arange(len(letters)) - first_of_word
-    addends = codes.take(letters) * _MULTIPLIERS.take(places, mode="clip")
+    depths = np.arange(len(letters)) - first_of_word
+    addends = codes.take(letters) * _MULTIPLIERS.take(depths, mode="clip")
     sums = addends.cumsum(dtype=np.uint32)
     prefixes = sums - (sums - addends).take(first_of_word)
-    is_whole = ~is_letter[1:].take(letters) | (places == LONGEST_WORD - 1)
-    (kept,) = ((is_whole | (places >= shortest_prefix - 1)) & (places < LONGEST_WORD)).nonzero()
+    is_whole = ~is_letter[1:].take(letters) | (depths == LONGEST_WORD - 1)
+    (kept,) = ((is_whole | (depths >= shortest_prefix - 1)) & (depths < LONGEST_WORD)).nonzero()
 
     is_ideograph = classes == _IDEOGRAPH
     (singles,) = is_ideograph.nonzero()
     (pairs,) = (is_ideograph[:-1] & is_ideograph[1:]).nonzero()
-    hashes = [
-        prefixes.take(kept),
-        codes.take(singles) * _MULTIPLIERS[0],
-        codes.take(pairs) * _MULTIPLIERS[0] + codes[1:].take(pairs) * _MULTIPLIERS[1],
-    ]
-    return Terms(
-        _mixed(np.concatenate(hashes)),
-        np.concatenate([is_whole.take(kept), np.ones(len(singles) + len(pairs), dtype=np.bool_)]),
-        np.concatenate([letters.take(kept), singles, pairs]) - 1,
+    firsts = codes * _MULTIPLIERS[0]
+    sums = np.concatenate(
+        [prefixes.take(kept), firsts.take(singles), firsts.take(pairs) + codes[1:].take(pairs) * _MULTIPLIERS[1]]
     )
+    hashes = _mixed(sums) & _WITHOUT_KIND
+    first_pair = len(kept) + len(singles)
+    hashes[: len(kept)] |= ~is_whole.take(kept)
+    hashes[len(kept) : first_pair] |= PIECE
+    hashes[first_pair:] |= PAIR
+
+    starts = is_ideograph[1:]
+    starts[edges[::2]] = True
+    return Terms(hashes, np.concatenate([letters.take(kept), singles, pairs]) - 1, starts.cumsum(dtype=np.int32))
 
 
-def terms_of_text(text: str, *, is_list: bool) -> bytes:
-    """A note's distinct terms, then their weights. A list of papers repeats what its notes say, and ranks last."""
-    terms = split(fold(text), SHORTEST_PREFIX_IN_TEXT)
-    # With a -1 at each end, so that every run of one term lies between two changes.
-    tagged = np.concatenate([[-1], terms.hashes.astype(np.int64) << 1 | terms.is_whole, [-1]])
-    tagged[1:-1].sort()
-    (changes,) = ((tagged[1:] ^ tagged[:-1]) >> 1 != 0).nonzero()
-    last = tagged.take(changes[1:])
-    weights = _WEIGHTS.take(np.minimum(changes[1:] - changes[:-1], _MOST_COUNTED) << 1 | last & 1)
-    return b"".join([(last >> 1).astype(np.uint32).tobytes(), bytes(len(last)) if is_list else weights.tobytes()])
+def long_words(folded: str) -> list[str]:
+    return _LONG_WORD.findall(folded)
 
 
-def unpacked(stored: bytes) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
-    count = len(stored) // 5
-    return np.frombuffer(stored, np.uint32, count), np.frombuffer(stored, np.uint8, count, 4 * count)
+def terms_of_text(text: str, *, is_list: bool = False, cuts: Sequence[int] = ()) -> bytes:
+    """A list of papers repeats what its notes say, and ranks last. At each cut, a paper's section starts."""
+    whole = _terms(text, is_list)
+    if cuts:
+        whole.sections = [_terms(text[start:end], False) for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+    return msgspec.msgpack.encode(whole)
 
 
-def identity_terms(keys: Sequence[str]) -> NDArray[np.uint32]:
-    """One term for the whole of each key: a title without its spaces, or an identifier."""
-    if not keys:
+def _terms(text: str, is_list: bool) -> TextTerms:
+    folded = fold(text)
+    terms = split(folded, SHORTEST_PREFIX_IN_TEXT)
+    if not len(terms.hashes):
+        return TextTerms(NO_TERMS.hashes, NO_TERMS.marks, "")
+    tagged = terms.hashes.astype(np.int64) << 8
+    if not is_list:
+        tagged |= (terms.places % _PLACES + FIRST_PLACE).take(terms.positions)
+    tagged.sort()
+    hashes = tagged >> 8
+    is_kept = np.ones(len(tagged) + 1, dtype=np.bool_)
+    np.not_equal(hashes[1:], hashes[:-1], out=is_kept[1:-1])
+    if not is_list:
+        (edges,) = is_kept.nonzero()
+        uses = edges[1:] - edges[:-1]
+        instead = _INSTEAD_OF_PLACES.take(np.minimum(uses, _MOST_COUNTED) << 2 | hashes.take(edges[:-1]) & 3)
+        instead = instead.repeat(uses)
+        has_place = instead == 0
+        is_kept[:-1] |= has_place
+        tagged = np.where(has_place, tagged, instead)
+    (kept,) = is_kept[:-1].nonzero()
+    words = " ".join(dict.fromkeys(long_words(folded)))
+    return TextTerms(hashes.take(kept).astype("<u4").data, tagged.take(kept).astype(np.uint8).data, words)
+
+
+def name_terms(names: Sequence[str]) -> NDArray[np.uint32]:
+    """One term for the whole of each."""
+    if not names:
         return np.zeros(0, dtype=np.uint32)
-    lengths = np.array([len(key) + 1 for key in keys])
+    lengths = np.array([len(name) + 1 for name in names])
     starts = np.cumsum(lengths) - lengths
-    codes = np.frombuffer("".join(f"={key}" for key in keys).encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-    places = (np.arange(len(codes)) - np.repeat(starts, lengths) + 1).astype(np.uint32)
-    return _mixed(np.add.reduceat(codes * (_mixed(places) | np.uint32(1)), starts, dtype=np.uint32))
+    codes = np.frombuffer(("=" + "=".join(names)).encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    multipliers = _mixed(np.arange(1, lengths.max() + 1, dtype=np.uint32)) | np.uint32(1)
+    addends = codes * multipliers.take(np.arange(len(codes)) - np.repeat(starts, lengths))
+    return _mixed(np.add.reduceat(addends, starts, dtype=np.uint32)) | np.uint32(NAME)

@@ -120,7 +120,7 @@ class Plan:
             self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers),
             *citations,
             *search.jobs,
-            data_files.data_summary(documents=search.documents, shards=search.shards, citations=len(citations)),
+            data_files.data_summary(**search.counts, citations=len(citations)),
         ]
 
     def _copies(self) -> Iterator[Job]:

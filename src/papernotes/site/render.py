@@ -24,7 +24,7 @@ from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, NotePage, Site
-from papernotes.site.search_files import TEXT_IN_A_RECORD, SearchRecord
+from papernotes.site.search_files import SearchRecord, with_text
 from papernotes.site.sharing import preview_image, structured_data
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
@@ -105,10 +105,7 @@ class JobRenderer:
             case "search-record":
                 record = _RECORD.decode(job.data)
                 record.title_html = str(self._math(record.title)) if "$" in record.title else ""
-                start = record.part * TEXT_IN_A_RECORD
-                # Parts overlap, so that a phrase at the seam is whole in one of them.
-                record.text = record.text or part.decode()[start : start + TEXT_IN_A_RECORD + 80]
-                return data_script(name, record)
+                return data_script(name, with_text(record, part.decode()))
 
     def syntax_errors(self) -> list[Problem]:
         problems = []

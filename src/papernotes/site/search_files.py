@@ -1,7 +1,8 @@
-"""Plans the search index: its shards, and for each document what a result shows."""
+"""Plans the search index: its shards, its vocabulary, and for each document what a result shows."""
 
-import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -9,16 +10,25 @@ import msgspec
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address, SourcePath
-from papernotes.common.text import title_key
+from papernotes.common.text import fold, slug
+from papernotes.facts.venues import Venue
+from papernotes.markdown.rendering.html_text import HEADING_START
 from papernotes.reading.model import Note
 from papernotes.search.shards import Searchable, build_shards, number_documents
+from papernotes.search.terms import NO_TERMS, TextTerms, decode
+from papernotes.search.vocabulary import vocabulary_files
 from papernotes.site.addresses import DATA
-from papernotes.site.jobs import Job, encode
+from papernotes.site.facets import Facets
+from papernotes.site.jobs import Job, data_script, encode
 from papernotes.site.pages import Row
 from papernotes.site.views import Views, byline
 
-TEXT_IN_A_RECORD = 6000
+_TEXT_IN_A_RECORD = 6000
 """Characters. A snippet needs the text, and a query shouldn't have to fetch all of a long note."""
+_OVERLAP = 120
+"""So that a phrase at the seam of two records is whole in one of them."""
+_NOT_IN_A_NAME = re.compile(r"[\W_]+|s(?<=[a-z]{3}s)(?![a-z0-9])")
+_BLANK_LINES = re.compile(r"\n\n+")
 
 
 class SearchRecord(msgspec.Struct, omit_defaults=True):
@@ -29,15 +39,19 @@ class SearchRecord(msgspec.Struct, omit_defaults=True):
     id: str = ""
     byline: str = ""
     unread: bool = False
-    part: int = 0
     parts: int = 1
+    about: str = ""
+    """What the catalogue says of it, besides its byline."""
+    section: str = ""
+    """The heading that its text starts under."""
     text: str = ""
+    span: tuple[int, int] | None = None
+    """Where that text is in its file's, until it is filled in."""
 
 
 class SearchFiles(NamedTuple):
     jobs: list[Job]
-    documents: int
-    shards: int
+    counts: dict[str, int]
 
 
 def search_files(
@@ -45,57 +59,118 @@ def search_files(
 ) -> SearchFiles:
     catalogue = views.catalogue
     pages = [note for note in catalogue.notes.values() if note.kind != "paper" and note.text_length]
-    names = [paper.note.place if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
-    numbers = iter(number_documents([*names, *(page.path for page in pages)]))
-    documents, jobs = [], []
+    places = [paper.note.place if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
+    numbers = iter(number_documents([*places, *(page.path for page in pages)]))
+    texts = _terms_by_place(views, terms)
+    documents: list[Searchable] = []
+    jobs: list[Job] = []
     for paper, number in zip(catalogue.papers, numbers, strict=False):
         row, note = views.rows[paper], paper.note
-        documents.append(
-            _document(number, paper, row, terms[note.path] if note and not note.anchor else _of_record(paper))
-        )
-        if note and note.anchor:
-            # The words of a section are found on its file's page.
-            record = SearchRecord(row.title, url=row.url, byline=byline(row), text=row.summary or row.title)
-            jobs.append(_record_job(number, record, b""))
-        elif note:
-            jobs += _records(number, row, note, keys[note.path])
+        about = " · ".join(filter(None, [row.listed_as, row.remark, paper.facts.summary]))
+        if note:
+            text = texts[note.place]
+            jobs += _records(number, row, about, note, keys[note.path])
         else:
-            jobs.append(_record_job(number, _unread_record(row, paper, table_url), b""))
+            text = decode(paper.entries[0].terms) if paper.entries else NO_TERMS
+            jobs.append(_record_job(number, 0, _unread_record(row, about, paper, table_url), b""))
+        documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper), text))
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
-        documents.append(Searchable(number, "", row.title, [], terms[page.path]))
-        jobs += _records(number, row, page, keys[page.path])
+        documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), [], texts[page.path]))
+        jobs += _records(number, row, "", page, keys[page.path])
+
+    jobs += _filters(views.facets, dict(zip(catalogue.papers, documents, strict=False)))
     shards = build_shards(documents)
     jobs += [Job(Address(f"{DATA}index/{number}.js"), "shard", postings.data) for number, postings in enumerate(shards)]
-    return SearchFiles(jobs, len(documents), len(shards))
+    titles = [text for paper in catalogue.papers for text in (paper.facts.title, *paper.facts.authors)]
+    vocabulary = vocabulary_files([*titles, *map(views.title, pages)], (each.text.words for each in documents))
+    jobs += [_data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
+    return SearchFiles(jobs, {"documents": len(documents), "shards": len(shards), "vocabularies": len(vocabulary)})
 
 
-def _document(number: int, paper: Paper, row: Row, text_terms: bytes) -> Searchable:
+def with_text(record: SearchRecord, text_of_file: str) -> SearchRecord:
+    if not record.span:
+        return record
+    start, end = record.span
+    text = text_of_file[start:end]
+    heading = -1 if text.startswith(HEADING_START) else text_of_file.rfind(HEADING_START, 0, start)
+    section = text_of_file[heading + 1 : heading + 200].partition("\n")[0] if heading >= 0 else ""
+    return msgspec.structs.replace(record, text=_BLANK_LINES.sub("\n", text), section=section, span=None)
+
+
+def _terms_by_place(views: Views, terms: Mapping[SourcePath, bytes]) -> dict[SourcePath, TextTerms]:
+    """The words of a section that is a paper are found as that paper, and not again as its file."""
+    texts = {}
+    for path, note in views.catalogue.notes.items():
+        texts[path] = whole = decode(terms[path])
+        if note.parts:
+            places = [part.note.place for part in note.parts]
+            texts.update(zip(places, whole.sections[1:], strict=True))
+            papers = [views.catalogue.paper_of.get(place) for place in places]
+            if [paper and paper.note and paper.note.place for paper in papers] == places:
+                texts[path] = whole.sections[0]
+    return texts
+
+
+def _details(paper: Paper, about: str) -> str:
     facts = paper.facts
-    identifiers = [each.lower() for each in (facts.id, facts.arxiv, facts.doi) if each]
-    details = [*identifiers, *facts.authors, facts.venue, str(facts.year or ""), *facts.tags]
-    details += [*(category.name for category in paper.categories), row.listed_as, row.remark, facts.summary]
-    return Searchable(number, facts.title, " | ".join(details), [title_key(facts.title), *identifiers], text_terms)
+    details = [facts.id, facts.arxiv, facts.doi, *facts.authors, _spellings(facts.venue, facts.year), *facts.tags]
+    return " | ".join([*details, *(category.name for category in paper.categories), about])
 
 
-def _of_record(paper: Paper) -> bytes:
-    return paper.entries[0].terms if paper.entries else b""
+@lru_cache(maxsize=4096)
+def _spellings(venue: str, year: int) -> str:
+    return Venue(venue, year).spellings
 
 
-def _records(number: int, row: Row, note: Note, key: bytes) -> list[Job]:
-    parts = max(math.ceil(note.text_length / TEXT_IN_A_RECORD), 1)
-    first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row), parts=parts)
-    return [_record_job(number, SearchRecord(part=part) if part else first, key) for part in range(parts)]
+def _names(paper: Paper) -> list[str]:
+    """static/js/search-query.js makes the same of a query."""
+    facts = paper.facts
+    return [_whole(each) for each in (facts.title, facts.id, facts.arxiv, facts.doi) if each]
 
 
-def _unread_record(row: Row, paper: Paper, table_url: str) -> SearchRecord:
+def _filters(facets: Facets, documents: Mapping[Paper, Searchable]) -> Iterator[Job]:
+    """A filter's whole name is a term of the index. Any other is looked for in the file of its kind."""
+    for kind, terms in facets.terms.items():
+        listed = []
+        for key, term in terms.items():
+            found = [documents[paper] for paper in term.papers]
+            for document in found:
+                document.names.append(f"{kind}:{key}")
+            row = (key, [document.number for document in found])
+            listed.append((*row, [slug(name) for name in term.other_names]) if term.other_names else row)
+        yield _data_job(f"filter/{kind}", listed)
+
+
+def _whole(name: str) -> str:
+    """Without case, spaces, punctuation or plurals. `+` counts, since PointNet++ is not PointNet."""
+    return _NOT_IN_A_NAME.sub("", fold(name).replace("+", " plus "))
+
+
+def _records(number: int, row: Row, about: str, note: Note, key: bytes) -> Iterator[Job]:
+    end = note.text_start + note.text_length
+    starts = range(note.text_start, end, _TEXT_IN_A_RECORD) or [end]
+    first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row), parts=len(starts), about=about)
+    for part, start in enumerate(starts):
+        record = SearchRecord() if part else first
+        record.span = start, min(start + _TEXT_IN_A_RECORD + _OVERLAP, end)
+        yield _record_job(number, part, record, key)
+
+
+def _unread_record(row: Row, about: str, paper: Paper, table_url: str) -> SearchRecord:
     """It has no page, so its result leads to its row in the table."""
-    abstract = paper.entries[0].abstract[:TEXT_IN_A_RECORD] if paper.entries else ""
-    text = " · ".join(filter(None, [row.remark, ", ".join(paper.facts.tags), abstract]))
+    abstract = paper.entries[0].abstract[:_TEXT_IN_A_RECORD] if paper.entries else ""
+    about = " · ".join(filter(None, [about, ", ".join(paper.facts.tags)]))
     url = f"{table_url}#{quote(row.key, safe='')}"
-    return SearchRecord(row.title, url=url, id=row.id, byline=byline(row), unread=True, text=text)
+    return SearchRecord(
+        row.title, url=url, id=row.id, byline=byline(row), unread=not row.is_read, about=about, text=abstract
+    )
 
 
-def _record_job(number: int, record: SearchRecord, key: bytes) -> Job:
-    return Job(Address(f"{DATA}text/{number}-{record.part}.js"), "search-record", encode(record), key)
+def _record_job(number: int, part: int, record: SearchRecord, key: bytes) -> Job:
+    return Job(Address(f"{DATA}text/{number}-{part}.js"), "search-record", encode(record), key)
+
+
+def _data_job(name: str, value: object) -> Job:
+    return Job(Address(f"{DATA}{name}.js"), "bytes", data_script(name, value))

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from papernotes.markdown.slots import SLOT
 
 FORMULA = re.compile(r"<math\b([^>]*)>.*?</math>", re.DOTALL)
+HEADING_START = "\f"
 
+_HEADING = re.compile(r"<h[1-6]\b[^>]*>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _RUN_OF_TAGS = re.compile(r"<[^>]*+>(?:<[^>]*+>){0,100}")
 _ID = re.compile(r' id="([^"<>]*)"')
@@ -37,6 +39,11 @@ def text_of(fragment: str) -> str:
     """With a line end after each block, and slots left in."""
     text = _RUN_OF_TAGS.sub("", _BLOCK_END.sub("\n", fragment))
     return html.unescape(text) if "&" in text else text
+
+
+def text_to_search(fragment: str) -> str:
+    """Without slots, and with `HEADING_START` before each heading."""
+    return SLOT.sub("", text_of(_HEADING.sub(HEADING_START, fragment)))
 
 
 def text_with_tex(fragment: str) -> str:

@@ -1,0 +1,219 @@
+"""Types seeded queries into a built site's search page, in Chromium, and reports how often the note meant is found.
+
+python benchmarks/search.py SITE [--against OLDER_SITE] [--queries N] [--seed N] [--misses]
+
+Queries are made from `papers.json` and the text of the site's pages, and never from its search data.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import statistics
+import string
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from playwright.sync_api import Browser, sync_playwright
+from selectolax.lexbor import LexborHTMLParser
+
+SEARCH_DATA = ("index", "text", "words", "filter")
+BLOCKS = "p, li, td, th, dt, dd, h1, h2, h3, h4, h5, h6, pre, summary, div, br"
+NOT_A_WORD = re.compile(r"[\W_]+")
+
+# Enter runs a query at once. Each data file that it asks for is noted, whether or not the browser has it already.
+ASK = """async (query) => {
+  const [form, names] = [document.querySelector("form.search-page"), new Set(["counts"])];
+  const status = form.querySelector(".status");
+  window.load ??= Notes.load;
+  form.onclick = (event) => event.preventDefault();
+  let arrived = performance.now();
+  Notes.load = async (name) => {
+    names.add(name);
+    const value = await window.load(name);
+    arrived = performance.now();
+    return value;
+  };
+  await new Promise((shown) => {
+    const isShown = () => /result|Nothing|could not/.test(status.textContent);
+    const watch = new MutationObserver(() => isShown() && shown(watch.disconnect()));
+    watch.observe(status, { childList: true });
+    form.elements.q.value = query;
+    form.elements.q.dispatchEvent(new Event("input"));
+    form.requestSubmit();
+  });
+  form.offsetHeight;
+  const first = [...form.querySelectorAll("#results a")].slice(0, 3);
+  const found = first.map((link) => [link.href, link.querySelector(".title").textContent]);
+  return { found, names: [...names], wait: performance.now() - arrived };
+}"""
+
+
+class Query(NamedTuple):
+    text: str
+    paper: dict[str, Any]
+    needs_its_page: bool = False
+    """Otherwise any paper of its title will do."""
+
+
+class Outcome(NamedTuple):
+    rank: int
+    """0 if it is not among the first three."""
+    size: int
+    wait: float
+
+
+def plain(text: str) -> str:
+    return NOT_A_WORD.sub(" ", text.lower()).strip()
+
+
+class Queries:
+    def __init__(self, site: Path, seed: int) -> None:
+        self.chance = random.Random(seed)
+        self.papers = json.loads((site / "papers.json").read_text(encoding="utf-8"))["papers"]
+        self.notes = [paper for paper in self.papers if paper["url"] and "#" not in paper["url"]]
+        self.texts = {paper["url"]: self._prose(site / unquote(paper["url"])) for paper in self.notes}
+        self.all_text = "\n".join(f" {plain(paper['title'])} " for paper in self.papers)
+        self.plain_texts = [f" {plain(text)} " for text in self.texts.values()]
+        self.titles_with: dict[str, set[str]] = defaultdict(set)
+        for paper in self.papers:
+            for word in plain(paper["title"]).split():
+                self.titles_with[word].add(plain(paper["title"]))
+
+    @staticmethod
+    def _prose(page: Path) -> str:
+        html = page.read_text(encoding="utf-8")
+        prose = LexborHTMLParser(html[html.find("<article") : html.find("</article>")]).css_first(".prose")
+        if not prose:
+            return ""
+        for formula in prose.css("math"):
+            formula.replace_with("\n")
+        for block in prose.css(BLOCKS):
+            block.insert_after("\n")
+        return prose.text()
+
+    def slip(self, word: str) -> str:
+        at = self.chance.randrange(len(word) - 1)
+        slips = [
+            word[:at] + word[at + 1 :],
+            word[:at] + word[at + 1] + word[at] + word[at + 2 :],
+            word[:at] + self.chance.choice(string.ascii_lowercase) + word[at:],
+            word[:-1] if word.endswith("s") else word + "s",
+        ]
+        return self.chance.choice([each for each in slips if each.lower() != word.lower()])
+
+    def mistyped_title(self) -> Query | None:
+        paper = self.chance.choice(self.papers)
+        if not (words := list(re.finditer("[A-Za-z]{4,}", paper["title"]))):
+            return None
+        word = self.chance.choice(words)
+        return Query(word.string[: word.start()] + self.slip(word[0]) + word.string[word.end() :], paper)
+
+    def mistyped_word(self) -> Query | None:
+        """Of six letters or more, and in one title only."""
+        paper = self.chance.choice(self.papers)
+        words = re.findall(r"\b[A-Za-z]{6,}\b", paper["title"])
+        words = [word for word in words if len(self.titles_with[word.lower()]) == 1]
+        return Query(self.slip(self.chance.choice(words)), paper) if words else None
+
+    def four_words(self) -> Query | None:
+        return self._phrase(r"(?<![\w'’-])(?=((?:[A-Za-z]+ ){3}[A-Za-z]+)(?![\w'’-]))", " {} ")
+
+    def chinese_phrase(self) -> Query | None:
+        return self._phrase(f"(?=([\u4e00-\u9fff]{{{self.chance.randint(4, 8)}}}))", "{}")
+
+    def _phrase(self, pattern: str, bounds: str) -> Query | None:
+        paper = self.chance.choice(self.notes)
+        if not (phrases := re.findall(pattern, self.texts[paper["url"]])):
+            return None
+        phrase = self.chance.choice(phrases)
+        sought = bounds.format(phrase.lower())
+        is_unique = sought not in self.all_text and sum(sought in text for text in self.plain_texts) == 1
+        return Query(phrase, paper, needs_its_page=True) if is_unique else None
+
+    def exact(self) -> Query | None:
+        paper = self.chance.choice(self.papers)
+        ids = [each for each in (paper["id"], paper["arxiv"], paper["doi"]) if each]
+        return Query(self.chance.choice(ids) if ids and self.chance.random() < 0.5 else paper["title"], paper)
+
+    def some(self, make: Callable[[], Query | None], count: int) -> list[Query]:
+        """Fewer, if the collection has too few of the kind."""
+        made: dict[str, Query] = {}
+        for _ in range(count * 50):
+            if len(made) < count and (query := make()):
+                made[query.text] = query
+        return list(made.values())
+
+
+def ask(browser: Browser, site: Path, queries: list[Query]) -> Iterator[Outcome]:
+    tab = browser.new_page()
+    files: set[str] = set()
+    tab.on("request", lambda request: files.add(unquote(urlsplit(request.url).path)))
+    tab.goto((site / "search.html").as_uri())
+    tab.evaluate(ASK, "first of all")
+    page_size = sum(Path(file).stat().st_size for file in files if not re.search(r"/static/data/|\.woff2$", file))
+    for query in queries:
+        answer = tab.evaluate(ASK, query.text)
+        page = query.paper["url"] and f"{site.as_uri()}/{query.paper['url']}"
+        is_meant = [
+            re.sub(r"\?[^#]*", "", href) == page
+            or (not query.needs_its_page and plain(title) == plain(query.paper["title"]))
+            for href, title in answer["found"]
+        ]
+        size = page_size + sum((site / f"static/data/{name}.js").stat().st_size for name in answer["names"])
+        yield Outcome(is_meant.index(True) + 1 if any(is_meant) else 0, size, answer["wait"])
+    tab.close()
+
+
+def report(browser: Browser, site: Path, kinds: dict[str, list[Query]], *, misses: bool) -> None:
+    size = sum(file.stat().st_size for name in SEARCH_DATA for file in (site / "static/data" / name).glob("*"))
+    print(f"\n{site}: {size / 1e6:.1f} MB of search data\n")
+    print("| Query | Asked | First | In the first three | KB as a first query: median, most | ms: median, most |")
+    print("|---|---|---|---|---|---|")
+    for kind, queries in kinds.items():
+        if not queries:
+            continue
+        outcomes = list(ask(browser, site, queries))
+        ranks, sizes, waits = zip(*outcomes, strict=True)
+        print(
+            f"| {kind} | {len(ranks)} | {ranks.count(1) / len(ranks):.1%} | {1 - ranks.count(0) / len(ranks):.1%}"
+            f" | {statistics.median(sizes) / 1000:.0f}, {max(sizes) / 1000:.0f}"
+            f" | {statistics.median(waits):.0f}, {max(waits):.0f} |",
+            flush=True,
+        )
+        for query, outcome in zip(queries, outcomes, strict=True):
+            if misses and (not outcome.rank or outcome.size > 300_000):
+                print(f"  {query.text!r} for {query.paper['title'][:70]!r}: rank {outcome.rank}, {outcome.size} bytes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("site", type=Path)
+    parser.add_argument("--against", type=Path, help="an older build of the same collection, to ask the same")
+    parser.add_argument("--queries", type=int, default=200, help="of each kind")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--misses", action="store_true", help="list the queries that fail, or fetch over 300 KB")
+    options = parser.parse_args()
+    queries = Queries(options.site, options.seed)
+    makers = {
+        "A title with one slip": queries.mistyped_title,
+        "A distinctive title word with one slip": queries.mistyped_word,
+        "Four words in a row": queries.four_words,
+        "A Chinese phrase": queries.chinese_phrase,
+        "An exact title or id": queries.exact,
+    }
+    kinds = {kind: queries.some(make, options.queries) for kind, make in makers.items()}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        report(browser, options.site.resolve(), kinds, misses=options.misses)
+        if options.against:
+            report(browser, options.against.resolve(), kinds, misses=False)
+
+
+if __name__ == "__main__":
+    main()

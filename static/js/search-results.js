@@ -1,0 +1,166 @@
+// Reads the text of a query's best candidates, to confirm phrases and to find each result's match.
+Notes.results = (() => {
+  const { load, spent, forgetSpending } = Notes.index;
+  const { tokens, anyOf, inARow, within, best } = Notes.matches;
+  const AT_A_TIME = 10;
+  // For one screen of results, with its share of the index.
+  const MOST_BYTES = 175_000;
+  const USUAL_BYTES_OF_TEXT = 12_000;
+  const MOST_READ = 60;
+  const ENOUGH_IN_A_ROW = 3;
+  const HEADING_START = "\f";
+
+  // Until a candidate is read, the index's word that it may have the phrase counts.
+  function standing(each) {
+    const isInARow = each.isRead ? each.isInARow : each.odds > 0;
+    return [
+      each.isNamed ? 1 + Boolean(each.isSpelledSo) : 0,
+      -each.missing.length - (each.isList && !each.isInARow ? 1.5 : 0),
+      !each.isCorrected,
+      each.inTitle && isInARow && (each.titleHasRow ?? true),
+      isInARow && !(each.isList && !each.isRead),
+      each.inTitle,
+      each.isRead || each.inTitle ? 0 : Math.min(Math.floor(Math.log(each.odds + 1)), 3),
+      each.score * (1 + (each.shareOfTitle ?? 0)),
+      -each.number,
+    ];
+  }
+
+  function sort(candidates) {
+    for (const each of candidates) each.standing = standing(each).map(Number);
+    candidates.sort((one, other) => {
+      const at = one.standing.findIndex((value, at) => value !== other.standing[at]);
+      return other.standing[at] - one.standing[at];
+    });
+  }
+
+  async function search(query) {
+    forgetSpending();
+    const { text, words, phrases, terms, candidates: waiting } = await Notes.query.run(query);
+    const corrected = words.map((word) => terms.find((term) => term.text === word)?.corrected?.[0] ?? word);
+    const isPhrase = words.length > 1 || terms.length > 1;
+    const row =
+      isPhrase && new RegExp([words, corrected].map((each) => inARow(each, { mayGoOn: true }).source).join("|"), "g");
+    const demanded = phrases.map((phrase) => inARow(phrase));
+    const marked = [...new Set([...words, ...terms.flatMap((term) => [term.text, ...term.spellings])])];
+    const anyWord = anyOf(marked);
+    const spelled = (title) => Notes.fold(title).replace(/[^\p{L}\p{N}+]/gu, "");
+    let total = waiting.length;
+
+    function readHead(each, record) {
+      const title = record.title ?? "";
+      const head = within([title, record.id, record.byline, record.about].join("\n"));
+      const inTitle = within(title);
+      each.record = record;
+      each.isSpelledSo = [title, record.id ?? ""].some((name) => spelled(name) === spelled(text));
+      each.titleHasRow = Boolean(row) && inTitle(row).length > 0;
+      each.isInARow = Boolean(row) && head(row).length > 0;
+      each.lacks = each.isNamed ? [] : demanded.filter((phrase) => !head(phrase).length);
+      // The more of a title the query is, and above all its opening name, the likelier it is the one meant.
+      const found = each.inTitle ? inTitle(anyWord) : [];
+      const letters = found.reduce((sum, match) => sum + match.word.length, 0);
+      each.shareOfTitle = letters && (letters / title.length + (found[0].start === 0) / 2) / 2;
+    }
+
+    // One more part of its text.
+    async function read(each) {
+      const part = each.partsRead ?? 0;
+      const record = await load(`text/${each.number}-${part}`);
+      if (!part) readHead(each, record);
+      const find = within(record.text ?? "");
+      const inRows = row ? find(row) : [];
+      const quoted = demanded.map(find);
+      const match = inRows[0] ?? quoted.flat()[0] ?? best(find(anyWord));
+      const quality = inRows.length ? 3 : quoted.flat().length ? 2 : match ? 1 : 0;
+      if (!part || quality > each.shown.quality) each.shown = { record, match, quality };
+      each.isInARow ||= inRows.length > 0;
+      each.lacks = each.lacks.filter((phrase) => !quoted[demanded.indexOf(phrase)].length);
+      each.partsRead = part + 1;
+      each.isRead = true;
+    }
+
+    const hasMoreText = (each) => each.partsRead < (each.record.parts ?? 1);
+    const isConfirmed = (each) => each.isRead && !each.lacks.length;
+    const isExplained = (each) => each.isNamed || each.inTitle;
+    const mayYetHaveRow = (each) => each.odds > 0 && !each.isInARow && (!each.isRead || hasMoreText(each));
+
+    // What to read next: enough for a screen, then where the phrase may still be, then long notes for their match.
+    function wanted() {
+      const confirmed = waiting.filter(isConfirmed);
+      const open = waiting.filter((each) => !isConfirmed(each));
+      if (confirmed.length < AT_A_TIME && open.length) return open.slice(0, AT_A_TIME - confirmed.length);
+      const isSettled =
+        confirmed.some((each) => each.isNamed) || confirmed.filter((each) => each.isInARow).length >= ENOUGH_IN_A_ROW;
+      const doubtful = isSettled ? [] : waiting.filter(mayYetHaveRow);
+      // A long note's odds are spread over its parts.
+      const promise = (each) => each.odds / (each.isRead ? 2 : 1);
+      if (doubtful.length) return doubtful.sort((one, other) => promise(other) - promise(one)).slice(0, AT_A_TIME);
+      const unplaced = (each) => terms.length && !isExplained(each) && !each.shown.match && hasMoreText(each);
+      return confirmed.slice(0, AT_A_TIME).filter(unplaced);
+    }
+
+    function result(each) {
+      const { record, match, quality } = each.shown;
+      const isPlaced = match && !isExplained(each);
+      const before = isPlaced ? record.text.lastIndexOf(HEADING_START, match.start) : -1;
+      const section = before < 0 ? isPlaced && record.section : record.text.slice(before + 1).split("\n", 1)[0];
+      const context = isPlaced ? tokens(record.text.slice(match.start, match.end + 30).split("\n", 1)[0]) : [];
+      const phrase = quality > 1 && match.word;
+      const address = new URLSearchParams({ mark: phrase ? `"${phrase}"` : marked.join(" "), at: context.join(" ") });
+      const opensAtMatch = !each.record.unread && terms.length && !isExplained(each) && (match || hasMoreText(each));
+      if (phrase || !isPlaced) address.delete("at");
+      const about = each.record.about ?? "";
+      const aboutMatch = !match && best(within(about)(anyWord));
+      return {
+        ...each.record,
+        url: opensAtMatch ? each.record.url.replace(/(?=#)|$/, () => `?${address}`) : each.record.url,
+        section: section?.trim?.(),
+        text: aboutMatch || !record.text?.trim() ? about : record.text,
+        start: (match || aboutMatch)?.start ?? 0,
+        pattern: phrase ? inARow(tokens(phrase), { mayGoOn: true }) : anyWord,
+        titlePattern: anyWord,
+        missing: missingWords(each.missing),
+      };
+    }
+
+    // Pairs that overlap are one stretch of a Chinese phrase.
+    function missingWords(missing) {
+      const goesOn = (term, at) =>
+        term.position === missing[at - 1]?.position && term.place === missing[at - 1].place + 1;
+      const joined = missing.map((term, at) => (goesOn(term, at) ? term.text.slice(1) : ` ${term.text}`));
+      return [...new Set(joined.join("").split(" ").slice(1))];
+    }
+
+    // The next screen of results. A quoted phrase can leave it short, or even empty, with more to come.
+    async function next() {
+      sort(waiting);
+      for (let count = 0, isFirst = true; count < MOST_READ; isFirst = false) {
+        const room = isFirst ? AT_A_TIME : Math.floor((MOST_BYTES - spent()) / USUAL_BYTES_OF_TEXT);
+        const reading = wanted().slice(0, Math.max(room, 0));
+        if (!reading.length) break;
+        count += reading.length;
+        await Promise.all(reading.map(read));
+        for (const each of reading.filter((each) => each.lacks.length && !hasMoreText(each))) {
+          waiting.splice(waiting.indexOf(each), 1);
+          total--;
+        }
+      }
+      forgetSpending();
+      const ready = waiting.filter(isConfirmed);
+      sort(ready);
+      const chosen = ready.slice(0, AT_A_TIME);
+      for (const each of chosen) waiting.splice(waiting.indexOf(each), 1);
+      const isCounted = !demanded.length || waiting.every(isConfirmed);
+      return { results: chosen.map(result), total, isCounted, hasMore: waiting.length > 0 };
+    }
+
+    const isUsed = waiting.some((each) => each.isCorrected);
+    return {
+      next,
+      corrections: isUsed ? terms.filter((term) => term.corrected).map((term) => [term.text, term.corrected]) : [],
+      isPartial: waiting.length > 0 && waiting.every((each) => each.missing.length),
+    };
+  }
+
+  return { search };
+})();
