@@ -22,6 +22,7 @@ from urllib.parse import unquote, urlsplit
 from playwright.sync_api import Browser, sync_playwright
 from selectolax.lexbor import LexborHTMLParser
 
+EXACT = "An exact title or id"
 SEARCH_DATA = ("index", "text", "words", "filter")
 BLOCKS = "p, li, td, th, dt, dd, h1, h2, h3, h4, h5, h6, pre, summary, div, br"
 NOT_A_WORD = re.compile(r"[\W_]+")
@@ -194,7 +195,7 @@ def report(browser: Browser, site: Path, kinds: dict[str, list[Query]], *, misse
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", type=Path)
-    parser.add_argument("--against", type=Path, help="an older build of the same collection, to ask the same")
+    parser.add_argument("--against", type=Path, help="an older build of the same collection, for the exact queries")
     parser.add_argument("--queries", type=int, default=200, help="of each kind")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="list the queries that fail, or fetch over 300 KB")
@@ -205,14 +206,14 @@ def main() -> None:
         "A distinctive title word with one slip": queries.mistyped_word,
         "Four words in a row": queries.four_words,
         "A Chinese phrase": queries.chinese_phrase,
-        "An exact title or id": queries.exact,
+        EXACT: queries.exact,
     }
     kinds = {kind: queries.some(make, options.queries) for kind, make in makers.items()}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
         report(browser, options.site.resolve(), kinds, misses=options.misses)
         if options.against:
-            report(browser, options.against.resolve(), kinds, misses=False)
+            report(browser, options.against.resolve(), {EXACT: kinds[EXACT]}, misses=False)
 
 
 if __name__ == "__main__":
