@@ -107,6 +107,21 @@ window.Notes = (() => {
     setTimeout(() => URL.revokeObjectURL(href), 10000);
   }
 
+  // A page with formulas is shown once its fonts are there, so that nothing moves; but a slow line doesn't hold it up.
+  const showPage = () => html.classList.remove("awaits-fonts");
+  html.classList.add("awaits-fonts");
+  setTimeout(showPage, 1500);
+  document.addEventListener(
+    "readystatechange",
+    () => {
+      html.getBoundingClientRect(); // Only a layout asks for fonts.
+      Promise.allSettled(
+        [...document.fonts].filter((face) => face.status === "loading").map((face) => face.loaded),
+      ).then(showPage);
+    },
+    { once: true },
+  );
+
   html.classList.add("scripted");
   html.dataset.theme = stored("localStorage", "notes-theme") ?? "";
   const isDark = () =>
