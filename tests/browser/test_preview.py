@@ -4,6 +4,7 @@ import errno
 import http.client
 import os
 import queue
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,7 +14,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from support import COMMAND, png, snapshot
+from support import COMMAND, git, png, snapshot
 
 from papernotes.preview.watcher import watching
 
@@ -97,6 +98,78 @@ def test_a_folder_moved_in_is_watched_and_a_new_draft_goes(collection, options):
         wait_for(address, "/inside/g.html", "Edited.")
         collection.write({"inside/g.md": "---\ndraft: true\n---\n# Gliders\n\nEdited."})
         wait_for(address, "/inside/g.html", "Page not found")
+
+
+def wait_for_place(tab, top):
+    tab.wait_for_function(f"scrollY === {top}")
+
+
+def test_a_tab_keeps_its_note_and_place_through_a_rename_an_error_and_an_absence(collection, tab):
+    with serving(collection.write({"k.md": LONG, "twin.md": LONG}), "--base-url", "/wind/") as address:
+        tab.goto(address + "k.html")
+        tab.evaluate("scrollTo(0, 2000)")
+        (collection.folder / "k.md").rename(collection.folder / "new #1.md")
+        tab.wait_for_url(address + "new%20%231.html")
+        wait_for_place(tab, 2000)
+        collection.write({"new #1.md": "---\na: [\n---\n" + LONG})
+        expect(tab.locator("#notes-problems pre")).to_be_visible(timeout=20_000)
+        assert (tab.locator("article").count(), tab.evaluate("scrollY")) == (1, 2000)
+        collection.write({"new #1.md": "---\ndraft: true\n---\n" + LONG})
+        expect(tab.locator("h1")).to_have_text("Page not found", timeout=20_000)
+        collection.write({"new #1.md": LONG + "Mended."})
+        expect(tab.locator("article")).to_contain_text("Mended.", timeout=20_000)
+        wait_for_place(tab, 2000)
+
+
+def test_a_comparison_keeps_its_place(collection, tab):
+    notes = {f"{name}.md": f"---\nid: {name}\n---\n# On {name}\n\n## Method\n\n" + "Text.\n\n" * 200 for name in ("A1", "A2")}  # fmt: skip
+    with serving(collection.write(notes)) as address:
+        tab.goto(address + "compare.html?p=A1,A2")
+        tab.get_by_text("Text.").last.scroll_into_view_if_needed()
+        places = "[...document.querySelectorAll('*')].map(each => each.scrollTop).filter(Boolean).join()"
+        before = tab.evaluate(places)
+        assert before
+        collection.write({"A1.md": notes["A1.md"] + "Fresh words."})
+        expect(tab.locator("main")).to_contain_text("Fresh words.", timeout=20_000)
+        tab.wait_for_function(f"{places} === '{before}'")
+
+
+def test_this_pages_problems_come_first_stay_as_folded_and_a_stop_shows(collection, tab):
+    files = {
+        "a.md": "# A\n\n" + "".join(f"[x]({number}.md)\n\n" for number in range(50)),
+        "k.md": LONG + "[x](gone.md)",
+    }
+    summary, problems = tab.locator("#notes-problems summary"), tab.locator("#notes-problems pre")
+    with serving(collection.write(files)) as address:
+        tab.goto(address + "k.html")
+        for is_open, words in [(False, "One."), (True, "Two."), (False, "Three.")]:
+            collection.write({"k.md": f"{files['k.md']} {words}"})
+            expect(tab.locator("article")).to_contain_text(words, timeout=20_000)
+            expect(summary).to_have_text("51 problems, 1 on this page", timeout=20_000)
+            assert (problems.is_visible(), problems.text_content()[:5]) == (is_open, "k.md:")
+            summary.click()
+    expect(summary).to_have_text("The preview has stopped", timeout=20_000)
+
+
+@pytest.mark.parametrize("top", [".", ".."])
+def test_what_git_stops_tracking_and_ignores_goes(collection, top):
+    collection.write({"k.md": "# Kites", "own/g.md": "# Gliders", ".gitignore": "own/"})
+    git(collection.folder / top, "init")
+    git(collection.folder, "add", "--force", ".")
+    with serving(collection) as address:
+        assert get(address, "/own/g.html")[0] == 200
+        git(collection.folder, "rm", "-r", "--cached", "own")
+        wait_for(address, "/own/g.html", "Page not found")
+
+
+@pytest.mark.parametrize("options", [(), ("--poll",)])
+@pytest.mark.parametrize("remove", [shutil.rmtree, lambda folder: folder.rename(folder.with_name("old"))])
+def test_a_folder_that_takes_the_roots_place_is_followed(collection, remove, options):
+    with serving(collection.write({"k.md": "# Kites"}), *options) as address:
+        remove(collection.folder)
+        for words in ("Replaced.", "Edited."):
+            collection.write({"k.md": f"# Kites\n\n{words}"})
+            wait_for(address, "/k.html", words)
 
 
 def test_a_page_follows_the_note_that_it_embeds(collection):

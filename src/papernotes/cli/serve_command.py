@@ -34,6 +34,7 @@ def command(source: Path, port: int | None, host: str, drafts: bool, base_url: s
     from papernotes.preview.server import open_server
     from papernotes.preview.watcher import watching
 
+    source = source.resolve()
     with suppress(RefusalError):  # The first build reports it, and the preview waits for the fix.
         project = open_project(source)
         source, base_url = project.folder, base_url or project.settings.base_url
@@ -47,7 +48,7 @@ def command(source: Path, port: int | None, host: str, drafts: bool, base_url: s
         out = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="notes-preview-"))).resolve()
         server.site = LiveSite(source, out, server.base_path, drafts, _Reporter())
         stack.callback(server.site.stop)
-        is_polling = stack.enter_context(watching(source.resolve(), server.site.touch, poll=poll))
+        is_polling = stack.enter_context(watching(source, server.site.touch, poll=poll))
         server.site.start()
         click.echo(f"Serving {server.url}{' (polling for changes)' if is_polling else ''}. Press Ctrl-C to stop.")
         server.serve_forever(poll_interval=0.2)

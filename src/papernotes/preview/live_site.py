@@ -14,6 +14,7 @@ from pathlib import Path
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.pipeline.build import Built, build
 from papernotes.preview.early_pages import ServedPages, render_early
+from papernotes.preview.open_notes import OpenNotes
 from papernotes.project.folder import Project, open_project
 from papernotes.site.addresses import SEARCH, url
 
@@ -29,11 +30,12 @@ class LiveSite:
         self.out = out
         self._source, self._base_url, self._drafts, self._report = source, base_url, drafts, report
         self._pages = ServedPages(out)
+        self.open_notes = OpenNotes()
         self._last: tuple[Project, Built] | None = None
         self._touched: queue.SimpleQueue[Path] = queue.SimpleQueue()
         self._needs_build = threading.Event()
         self._building = threading.Lock()
-        self._is_stopped = False
+        self._is_stopped = self._is_building = False
         self._saves = 0
         self._pause = 0.0
         self._asset_stamps: dict[Path, int] = {}
@@ -65,12 +67,14 @@ class LiveSite:
         changed_at = self._data_changed_at if loads_data else self._assets_changed_at
         return html, f"{version}-{changed_at}" if html else version
 
+    def is_settled(self) -> bool:
+        """During a build a page may be gone from the folder before we know why."""
+        return not self._is_building
+
     def source_of(self, address: str) -> str:
         """As a problem would name it."""
-        if not self._last:
-            return ""
-        project, built = self._last
-        return next((project.prefix + path for path, page in built.plan.addresses.pages.items() if page == address), "")
+        path = self.open_notes.source_of(address)
+        return self._last[0].prefix + path if self._last and path else ""
 
     def _announce(self) -> None:
         with self.changed:
@@ -109,6 +113,7 @@ class LiveSite:
             if self._is_stopped:
                 return
             outcome: Built | str
+            self._is_building = True
             try:
                 outcome = self._build_and_adopt()
             except RefusalError as error:
@@ -118,6 +123,7 @@ class LiveSite:
             except Exception:
                 outcome = f"error: the build failed, which is a fault in notes itself\n{traceback.format_exc()}"
             self.failure = outcome if isinstance(outcome, str) else ""
+            self._is_building = False
             self._announce()
             self._report(outcome)
 
@@ -137,6 +143,7 @@ class LiveSite:
         if built.written:
             self._data_changed_at = self.turn
         self._last = project, built
+        self.open_notes.follow(built.plan)
         self._pages.release(saves)
         if saves == self._saves:
             self.problems = built.problems

@@ -128,6 +128,7 @@ class _RequestHandler(BaseHTTPRequestHandler):
     def _send_page(self, address: str) -> None:
         site = self.server.site
         html, version = site.page(address) if address else (None, "missing")
+        site.open_notes.remember(address)
         status = HTTPStatus.OK if html else HTTPStatus.NOT_FOUND
         before, end, after = (html or site.page(NOT_FOUND)[0] or _BLANK_PAGE).rpartition(b"</body>")
         script = f'<script src="{_SCRIPT}" data-address="{escape(address)}" data-version="{version}"></script>'.encode()
@@ -136,18 +137,29 @@ class _RequestHandler(BaseHTTPRequestHandler):
     def _send_news(self, asked: dict[str, str]) -> None:
         """Waits until there is something that the page hasn't heard."""
         site, address = self.server.site, asked.get("address", "")
+
+        def version() -> str:
+            return site.page(address)[1] if address and self._inside(address) else "missing"
+
+        def has_news() -> bool:
+            return str(site.turn) != asked.get("turn") and (site.is_settled() or version() != "missing")
+
         with site.changed:
-            site.changed.wait_for(lambda: str(site.turn) != asked.get("turn"), _SECONDS_A_REQUEST_FOR_NEWS_WAITS)
+            site.changed.wait_for(has_news, _SECONDS_A_REQUEST_FOR_NEWS_WAITS)
             turn = site.turn
-        source = site.source_of(address)
-        urgent = [problem for problem in site.problems if problem.severity == "error" or problem.path == source]
-        first = [*filter(None, [site.failure]), *urgent]
+        source, failure, problems = site.source_of(address), site.failure, site.problems
+        here = [problem for problem in problems if problem.path == source]
+        errors = [problem for problem in problems if problem.severity == "error"]
+        in_order = dict.fromkeys([*filter(None, [failure]), *here, *errors, *problems])
+        moved = site.open_notes.new_address(address)
         news = {
             "turn": turn,
-            "version": site.page(address)[1] if address and self._inside(address) else "missing",
-            "problems": list(map(str, islice(dict.fromkeys([*first, *site.problems]), _MOST_PROBLEMS))),
-            "count": len(site.problems) + bool(site.failure),
-            "urgent": bool(first),
+            "version": version(),
+            "moved": {"address": moved, "url": self.server.base_path + quote(moved)} if moved else None,
+            "problems": list(map(str, islice(in_order, _MOST_PROBLEMS))),
+            "count": len(problems) + bool(failure),
+            "here": len(here),
+            "stale": bool(failure) or any(problem.severity == "error" for problem in here),
         }
         self._send(HTTPStatus.OK, "application/json", json.dumps(news).encode())
 
