@@ -59,6 +59,12 @@ def stretching(font: TTFont) -> set[int]:
     return {point for point, glyph in font.getBestCmap().items() if glyph in glyphs}
 
 
+def with_variants(font: TTFont) -> set[int]:
+    r"""Variation selectors, and what they follow, as in \emptyset. A pair must come from one face."""
+    (table,) = (each for each in font["cmap"].tables if each.format == 14)
+    return {*table.uvsDict, *(point for pairs in table.uvsDict.values() for point, _ in pairs)}
+
+
 def write_face(name: str, characters: set[int]) -> set[int]:
     """Gives the characters that it has, which include the mirror images of those asked for."""
     font = TTFont(SOURCE, recalcTimestamp=False, recalcBBoxes=False)
@@ -109,10 +115,14 @@ def main() -> None:
     if hashlib.sha256(SOURCE.read_bytes()).hexdigest() != SHA256:
         raise SystemExit(f"{SOURCE.name} is not the pinned font")
     font = TTFont(SOURCE)
-    left = set(font.getBestCmap()) - write_face("stix-two-math.woff2", points(COMMON) | stretching(font))
+    left = set(font.getBestCmap()) - write_face(
+        "stix-two-math.woff2", points(COMMON) | stretching(font) | with_variants(font)
+    )
     rules = rule("stix-two-math.woff2", set())
     for part, ranges in OTHERS.items():
         name, characters = f"stix-two-math-{part}.woff2", left & points(ranges)
+        # The stroke of \not must come from the same face as its relation.
+        characters |= {0x338} if part in ("operators", "symbols") else set()
         write_face(name, characters)
         rules += rule(name, characters)
         left -= characters

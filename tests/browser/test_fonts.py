@@ -16,7 +16,7 @@ $$\underbrace{\left(\sum_{i=1}^n \frac{\hat{x}_i}{\sqrt{\frac{a}{b}}}\right)}_{\
 The end.
 """
 RARE = r"""
-$$\mathfrak{g} \precsim \left\lceil \frac{\mathsf{T}}{\mathtt{x}} \right\rceil \bigoplus_i \oint \mathscr{L} \square \mathbb{k} \digamma \left[\!\left[ \frac{\aleph}{\beth} \right]\!\right] \overrightarrow{\mathfrak{AB}} \not\approx \checkmark$$
+$$\mathfrak{g} \precsim \left\lceil \frac{\mathsf{T}}{\mathtt{x}} \right\rceil \bigoplus_i \oint \mathscr{L} \square \mathbb{k} \digamma \left[\!\left[ \frac{\aleph}{\beth} \right]\!\right] \overrightarrow{\mathfrak{AB}} \not\approx \not\sqsubset \not\perp \not\leqslant \not\lessapprox \emptyset \varnothing \checkmark$$
 """
 BOXES = """document.fonts.ready.then(() => [...document.querySelectorAll("math, math *")]
     .flatMap((each) => [each.getBoundingClientRect().width, each.getBoundingClientRect().height]))"""
@@ -44,7 +44,7 @@ def test_the_parts_have_every_character_and_the_first_has_every_stretch():
         ends = re.findall(r"U\+(\w+)-?(\w*)", ranges)
         points = {point for low, high in ends for point in range(int(low, 16), int(high or low, 16) + 1)}
         assert points <= TTFont(ROOT / "static" / name).getBestCmap().keys()
-        assert served.isdisjoint(points)
+        assert served & points <= {0x338}
         served |= points
     assert served == whole.getBestCmap().keys()
 
