@@ -23,7 +23,7 @@
 
   function item({ label, count, url }) {
     const link = element("a", { href: root + url }, label);
-    return element("li", {}, link, " ", element("span", { class: "count" }, number(count)));
+    return element("li", {}, link, "\u00a0", element("span", { class: "count" }, number(count)));
   }
 
   async function draw(query) {

@@ -94,9 +94,8 @@
     return element(
       "tr",
       { class: paper.isRead ? "read" : "unread", "data-key": paper.key, "aria-current": isMarked && "true" },
-      element("td", {}, pick),
       ...cells,
-      element("td", {}, cite, element("a", link, "#")),
+      element("td", {}, pick, cite, element("a", link, "#")),
     );
   }
 

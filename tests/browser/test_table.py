@@ -135,7 +135,7 @@ def test_no_column_is_empty(few, tab):
     headings.to_have_text(["Title", "Authors", "Venue", "Year", "Category"])
     tab.select_option("[name=state]", "unread")
     headings.to_have_text(["Title", "Category"])
-    expect(tab.locator(".papers td")).to_have_text(["", BALLOONS, "Later", "Cite#"])
+    expect(tab.locator(".papers td")).to_have_text([BALLOONS, "Later", "PickCite#"])
 
 
 def test_an_export_has_the_order_of_the_table(few, tab):
