@@ -39,7 +39,7 @@ def test_a_library_becomes_unread_entries(collection, saved):
     index = FORMS["quoted citation"][0]
     collection.write({"README.md": index, **GLIDERS})
     assert imported(collection, "bibtex", saved, "--new-category", "To read").splitlines() == [
-        "export:12: skipped again: it repeats the entry on line 10",
+        "export:12: skipped again: it is listed as the entry on line 10, and can be cited by its key",
         "export:13: skipped untitled: it has no title",
         "export:14: skipped an entry: its braces, quotes or commas don't match",
         "export:15: skipped known: it already has a note, notes/slow-gliders.md",

@@ -74,6 +74,8 @@ class Changes:
         """A paper that has a note, even an unpublished one, before one that is only listed."""
         named = self.catalogue.bibliography.find(facts.citekey) if facts.citekey else None
         paper = named if named in self.catalogue.citation_keys else self.catalogue.identities.find(facts)
+        if named and named.note and not paper:
+            paper = self.catalogue.paper_of[named.note.place]
         if not paper and not facts.title:
             # Several papers with one identifier are a reason not to add another.
             ids = [(field, value) for field in ("id", "arxiv", "doi") if (value := getattr(facts, field).lower())]

@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from papernotes.facts.authors import family_name, labelled_authors
 from papernotes.facts.dates import MONTHS, date_or_nothing
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import labelled_venue
+from papernotes.library.names import name_of
 from papernotes.markdown.as_typed import destination
 
 _DATE_FORMS = (
@@ -35,7 +37,9 @@ def one_line(text: str) -> str:
 
 def tidied(facts: Facts) -> Facts:
     """Facts from outside, as our reader would have them, so that what we write can be compared with what it reads."""
-    authors = tuple(name for written in facts.authors for name in labelled_authors(one_line(written)).names)
+    # `Barnes and Noble` would be read as two, so the list ends before it and the record supplies the rest.
+    read = (labelled_authors(one_line(written)).names for written in facts.authors)
+    authors = tuple(name for names in takewhile(lambda names: len(names) <= 1, read) for name in names)
     own_link = arxiv_url(facts.arxiv) if facts.arxiv else doi_url(facts.doi) if facts.doi else facts.link
     return replace(
         facts,
@@ -70,7 +74,8 @@ def names_inverted(facts: Facts, most: int = 10_000) -> str:
         return ""
     first, *others = facts.authors
     given, _, family = first.rpartition(" ")
-    names = [f"{family}, {given}" if given and family == family_name(first) else first, *others]
+    is_a_person = given and name_of(first).given
+    names = [f"{family}, {given}" if is_a_person and family == family_name(first) else first, *others]
     if len(names) > most:
         return f"{names[0]}, et al."
     if facts.et_al:

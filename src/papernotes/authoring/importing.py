@@ -14,8 +14,9 @@ from papernotes.authoring.note.of_issue import issue_facts, issue_note
 from papernotes.authoring.placing import Choice, Place
 from papernotes.authoring.sources.issues import Issue, read_issues
 from papernotes.authoring.unpublished import typed_key
-from papernotes.catalogue.identity import Identities, may_share_a_title
+from papernotes.catalogue.identity import AreApart, Identities, may_share_a_title
 from papernotes.catalogue.model import Paper
+from papernotes.catalogue.versions import are_distinct
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 from papernotes.common.text import title_key
@@ -60,24 +61,40 @@ def _list_papers(
 ) -> tuple[int, list[tuple[int, str]]]:
     """Gives how many were listed, and the line of each other with the reason."""
     # An entry that shows no sign of being a paper is in no catalogue, but it mustn't be added twice either.
-    listed = Identities(Paper(entry.facts) for entry in (changes.index_file(place.file).entries if place.file else ()))
+    entries = changes.index_file(place.file).entries if place.file else ()
+    are_apart = changes.catalogue.library.with_more([record for record, _ in papers]).are_apart
+    listed = Identities((Paper(entry.facts) for entry in entries), are_apart)
     titles = [facts.title for _, facts in papers] + [paper.facts.title for paper in changes.catalogue.papers]
     namesakes = Counter(map(title_key, titles))
-    seen = Identities()
+    seen = Identities((), are_apart)
     origins: dict[int, Record] = {}
-    listings, skipped = [], []
-    for record, facts in papers:
-        reason = _why_known(changes, changes.find(facts) or listed.find(facts)) if facts.title else "it has no title"
-        if not reason and (earlier := seen.find(facts)):
-            reason = f"it repeats the entry on line {origins[id(earlier.facts)].line}"
+    skipped = []
+    # Of a preprint and the paper that it became, the paper is listed.
+    for record, facts in sorted(papers, key=lambda paper: paper[1].venue in ("", "arXiv")):
+        known = _known(changes, record, facts, are_apart) or listed.find_any(facts)
+        reason = _why_known(changes, known) if facts.title else "it has no title"
+        if not reason and (earlier := seen.find_any(facts)):
+            reason = f"it is listed as the entry on line {origins[id(earlier.facts)].line}, and can be cited by its key"
         if reason:
             skipped.append((record.line, f"{record.key}: {reason}"))
-            continue
+        else:
+            origins[id(facts)] = record
+            seen.add(Paper(facts), facts)
+    listings = []
+    for record, facts in [paper for paper in papers if id(paper[1]) in origins]:
         listings.append(NewEntry(replace(facts, id=changes.take_id(place)), "", namesakes[title_key(facts.title)] > 1))
         origins[id(listings[-1].facts)] = record
-        seen.add(Paper(listings[-1].facts), facts)
     refused = [origins[id(listing.facts)] for listing in changes.add_entries(place, listings)]
     return len(listings) - len(refused), skipped + [(each.line, f"{each.key}: {_UNWRITABLE}") for each in refused]
+
+
+def _known(changes: Changes, record: Record, facts: Facts, are_apart: AreApart) -> Paper | None:
+    by_key = changes.catalogue.bibliography.find(record.key)
+    is_listed = by_key in changes.catalogue.citation_keys
+    if by_key and is_listed and any(_is_same(record, entry.record) for entry in by_key.entries):
+        return by_key
+    paper = changes.find(facts)
+    return None if paper and are_apart(facts, paper.facts) else paper
 
 
 def _keep_records(changes: Changes, papers: Sequence[tuple[Record, Facts]]) -> list[tuple[int, str]]:
@@ -101,7 +118,8 @@ def _keep_records(changes: Changes, papers: Sequence[tuple[Record, Facts]]) -> l
 def _is_same(record: Record, other: Record) -> bool:
     ours, theirs = record_facts(record), record_facts(other)
     has_same_id = (ours.doi and ours.doi.lower() == theirs.doi.lower()) or (ours.arxiv and ours.arxiv == theirs.arxiv)
-    return bool(has_same_id) or (title_key(ours.title) == title_key(theirs.title) and may_share_a_title(ours, theirs))
+    has_same_title = title_key(ours.title) == title_key(theirs.title) and may_share_a_title(ours, theirs)
+    return bool(has_same_id or has_same_title) and not are_distinct(record, other)
 
 
 def _why_known(changes: Changes, paper: Paper | None) -> str:

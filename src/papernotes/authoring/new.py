@@ -22,6 +22,7 @@ from papernotes.catalogue.library import RECORDS_FILE, Library
 from papernotes.catalogue.model import LibraryEntry, Paper
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.problems import RefusalError
+from papernotes.common.text import title_key
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.facts.resolver import merged
@@ -30,6 +31,7 @@ from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 
 _ARXIV_SHAPE = re.compile(r"(?i)(?:arxiv: ?)?(?:\d{4}\.\d+|[a-z-]+(?:\.[a-z]{2})?/\d{5,})(?:v\d+)?")
+_KEY_SHAPE = re.compile(r"\S*\d\d\S*")
 _WHOLE_DOI = re.compile(r"(?i)(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
 
 
@@ -84,7 +86,7 @@ def _by_name(wanted: str, changes: Changes) -> Facts:
 
 
 def _with_key(wanted: str, library: Library) -> LibraryEntry | None:
-    """With an `@` before it, it can be nothing but a key."""
+    """With an `@` before it, it can be nothing but a key. One word with a year, close to a key, is a slip."""
     key = wanted.removeprefix("@")
     entry = library.with_key(key)
     if entry and not entry.facts.title:
@@ -92,6 +94,10 @@ def _with_key(wanted: str, library: Library) -> LibraryEntry | None:
     if not entry and key != wanted and " " not in key:
         likely = "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(key, library.keys(), n=1))
         raise RefusalError(f"error: no .bib file of the collection has the key {key}{likely}")
+    is_like_a_key = not entry and _KEY_SHAPE.fullmatch(key) and not library.named(f"title:{title_key(key)}")
+    for likely in difflib.get_close_matches(key, library.keys(), n=1, cutoff=0.8) if is_like_a_key else ():
+        fix = f"did you mean {likely}? For a paper of that name, give its whole title"
+        raise RefusalError(f"error: no .bib file of the collection has the key {key}; {fix}")
     return entry
 
 
@@ -163,7 +169,7 @@ def _leads_to(note: Note, key: str, library: Library) -> bool:
     if note.facts.citekey or note.file_facts.citekey or note.kind == "withheld":
         return True
     found = library.find(note.facts)
-    return bool(found and found.record.key == key)
+    return bool(found and found.record.key == key) and len(library.with_title_of(note.facts)) <= 1
 
 
 def _with_citekey(text: str, key: str) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from papernotes.catalogue.citing import bibtex_entry, citation_keys, made_key, without_year
-from papernotes.catalogue.library import Library
+from papernotes.catalogue.library import RECORDS_FILE, Library
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import LibraryEntry, Paper
 from papernotes.common.identifiers import find_arxiv
 from papernotes.facts.model import Facts
+from papernotes.reading.model import Note
 
 _MADE_KEY = re.compile(r"-[0-9a-f]{3}$")
 
@@ -64,8 +65,13 @@ class Bibliography:
         if id(entry) not in self._unlisted:
             paper = Paper(Facts(), entries=[entry])
             paper.facts = facts_of(paper)
+            paper.note = self._notes_by_entry.get(id(entry))
             self._unlisted[id(entry)] = paper
         return self._unlisted[id(entry)]
+
+    @cached_property
+    def _notes_by_entry(self) -> dict[int, Note]:
+        return {id(entry): paper.note for paper in self._papers if paper.note for entry in paper.entries}
 
     @cached_property
     def _by_name(self) -> dict[str, Paper]:
@@ -74,7 +80,8 @@ class Bibliography:
         for paper in sorted(self._papers, key=lambda paper: not paper.note):
             facts = paper.facts
             ids = [facts.id, facts.arxiv and f"arxiv:{facts.arxiv}", facts.doi and f"doi:{facts.doi}"]
-            for name in filter(None, (*(entry.record.key for entry in paper.entries), facts.citekey, *ids)):
+            keys = (entry.record.key for entry in paper.entries if _stands_for(entry, paper.entries[0]))
+            for name in filter(None, (*keys, facts.citekey, *ids)):
                 by_name.setdefault(name, paper)
         return by_name
 
@@ -91,3 +98,9 @@ class Bibliography:
                 key = without_year(made_key(facts))
                 by_key[key] = paper if by_key.get(key, paper) is paper else None
         return by_key
+
+
+def _stands_for(entry: LibraryEntry, own: LibraryEntry) -> bool:
+    """Of a preprint and its published version, each key cites its own. But a better record replaces one of ours."""
+    is_replaced = entry.path == RECORDS_FILE != own.path
+    return is_replaced or (entry.facts.venue == "arXiv") == (own.facts.venue == "arXiv")

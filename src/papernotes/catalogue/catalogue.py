@@ -55,13 +55,13 @@ class Catalogue:
         roles = Roles(published, links, self.vaults, is_chosen)
         self.roles = {path: roles.of(note) for path, note in published.items()}
         self.notes = {path: in_role(note, self.roles[path]) for path, note in published.items()}
-        self.join = Join(self.notes, self.files)
+        self.join = Join(self.notes, self.files, library.are_apart)
         self.home, self.papers, self.paper_of = self.join.home, self.join.papers, self.join.paper_of
         self.categories = self.join.categories.top
         of_records = join_records(self.papers, library) if library else []
         self.library, self.bibliography = library, Bibliography(self.papers, library)
         self.citation_keys = self.bibliography.keys
-        self.identities = Identities(self.papers)
+        self.identities = Identities(self.papers, library.are_apart)
         self.linker = Linker(self.files, self.notes, self.identities, self.vaults, self.bibliography)
         heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
         self.problems = [problem for note in heard for problem in note.problems]

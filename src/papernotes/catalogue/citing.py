@@ -13,7 +13,7 @@ from papernotes.facts.imprint import read_imprint
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import is_conference, is_journal
 from papernotes.library.names import name_of
-from papernotes.library.public import with_source
+from papernotes.library.public import is_sound_key, with_source
 from papernotes.library.record import Record, make_record, read_back
 
 _OWN_KEY = re.compile(r"@[^{]+\{([^,]+),")
@@ -36,7 +36,8 @@ def citation_keys(papers: Sequence[Paper]) -> dict[Paper, str]:
         papers, key=lambda paper: (not paper.facts.bibtex, not paper.note, paper.note.place if paper.note else "")
     ):
         own = _OWN_KEY.match(paper.facts.bibtex)
-        key = own[1] if own else made_key(paper.facts)
+        typed = paper.facts.citekey
+        key = own[1] if own else typed if is_sound_key(typed) else made_key(paper.facts)
         while key.lower() in taken:
             key += "-" + _ending(paper.note.place if paper.note else f"{paper.facts.link}{len(taken)}")
         taken.add(key.lower())

@@ -1,7 +1,7 @@
 """Tells when an entry or a citation means a paper that we already know. In doubt, it doesn't."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.text import HAS_CJK, shorten, similar_titles, title_key, words
@@ -14,11 +14,15 @@ _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and",
 _MOST_CANDIDATES = 20
 _YEARS_TO_PUBLICATION = 3
 
+AreApart = Callable[[Facts, Facts], bool]
+"""Whether a library shows two descriptions to be of distinct publications."""
+
 
 class Identities:
     """Papers by id, arXiv id, DOI and title."""
 
-    def __init__(self, papers: Iterable[Paper] = ()) -> None:
+    def __init__(self, papers: Iterable[Paper] = (), are_apart: AreApart = lambda _ours, _theirs: False) -> None:
+        self._are_apart = are_apart
         self._by_key: dict[str, list[Paper]] = defaultdict(list)
         self._titles_listed: dict[tuple[str, Paper], str] = {}
         for paper in papers:
@@ -33,22 +37,27 @@ class Identities:
                     self._titles_listed[key, paper] = facts.title
 
     def find(self, facts: Facts) -> Paper | None:
+        return next(filter(None, (_the_only_one(papers, facts) for papers in self._fitting(facts))), None)
+
+    def find_any(self, facts: Facts) -> Paper | None:
+        """Also where it could be one of several."""
+        return self.find(facts) or next((papers[0] for papers in self._fitting(facts) if papers), None)
+
+    def _fitting(self, facts: Facts) -> Iterator[list[Paper]]:
         for key in _identifiers(facts):
             # Ids shift when a list is edited, and links get pasted under the wrong title.
-            fitting = [
+            yield [
                 paper
                 for paper in self._by_key.get(key, ())
                 if not titles_conflict(facts.title, self._titles_listed.get((key, paper)) or paper.facts.title)
+                and (key.startswith("@") or not self._are_apart(facts, paper.facts))
             ]
-            if paper := _the_only_one(fitting, facts):
-                return paper
         for position, key in enumerate(_title_keys(facts.title)):
-            fitting = [
-                paper for paper in self._by_key.get(key, ()) if _may_be_same(facts, paper.facts, exact=not position)
+            yield [
+                paper
+                for paper in self._by_key.get(key, ())
+                if _may_be_same(facts, paper.facts, exact=not position) and not self._are_apart(facts, paper.facts)
             ]
-            if paper := _the_only_one(fitting, facts):
-                return paper
-        return None
 
     def cited(self, ref: Ref) -> Note | None:
         identifier = ref.target if ref.kind == "mention" else ref.attributes["identifier"]
@@ -99,6 +108,9 @@ def other_id(ours: Facts, theirs: Facts) -> str:
 def may_share_a_title(ours: Facts, theirs: Facts) -> bool:
     """Whether two descriptions with the same title can be of one work."""
     agree = _authors_agree(ours, theirs)
+    if agree and all(len(each.authors) > 1 and not each.et_al for each in (ours, theirs)):
+        # Whole lists may differ in their order, but one common name among them is not enough.
+        agree = _is_among(ours.authors[0], theirs.authors) == _is_among(theirs.authors[0], ours.authors)
     are_years_apart = ours.year and theirs.year and abs(ours.year - theirs.year) > _YEARS_TO_PUBLICATION
     return not other_id(ours, theirs) and (not are_years_apart if agree is None else agree)
 

@@ -14,7 +14,7 @@ from papernotes.catalogue.evidence import is_for_pages
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.filing import file_by_own_word
 from papernotes.catalogue.habits import headings_of_every_index, is_by_year_of_publication, settle_order_of_dates
-from papernotes.catalogue.identity import Identities, titles_conflict
+from papernotes.catalogue.identity import AreApart, Identities, titles_conflict
 from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
@@ -29,8 +29,8 @@ Verdict = Paper | Literal["paper", "page", "unsure"]
 
 
 class Join:
-    def __init__(self, notes: dict[SourcePath, Note], files: Files) -> None:
-        self._notes, self._files = notes, files
+    def __init__(self, notes: dict[SourcePath, Note], files: Files, are_apart: AreApart) -> None:
+        self._notes, self._files, self._are_apart = notes, files, are_apart
         on_papers = [
             *(note for note in notes.values() if note.kind == "paper"),
             *(part.note for note in notes.values() for part in note.parts),
@@ -63,7 +63,7 @@ class Join:
     def _identities(self) -> Identities:
         """Not needed at all by a collection whose entries link to their notes."""
         if self._known is None:
-            self._known = Identities(self.paper_of.values())
+            self._known = Identities(self.paper_of.values(), self._are_apart)
             for paper in self.paper_of.values():
                 for _, entry in paper.listings:
                     _know_by(entry, paper, self._known)
@@ -258,7 +258,8 @@ def _identity(note: Note) -> Facts:
     """Enough to match entries by, until they are known and everything can be merged."""
     own, named = note.facts, note.file_facts
     ids = Facts(id=own.id or named.id, arxiv=own.arxiv or named.arxiv, doi=own.doi or named.doi)
-    return replace(ids, title=own.title or named.title, authors=own.authors)
+    version = replace(ids, citekey=own.citekey or named.citekey, venue=own.venue, year=own.year)
+    return replace(version, title=own.title or named.title, authors=own.authors)
 
 
 def _natural_order(paper: Paper) -> list[str]:

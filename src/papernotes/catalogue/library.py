@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from papernotes.catalogue.identity import contradiction, may_share_a_title
 from papernotes.catalogue.model import LibraryEntry
+from papernotes.catalogue.versions import are_distinct, is_other_version
 from papernotes.common.problems import Problem
 from papernotes.common.text import title_key
+from papernotes.facts.authors import family_name
 from papernotes.facts.model import Facts
 from papernotes.library.record import Record
-from papernotes.library.shelf import Shelf
+from papernotes.library.shelf import Shelf, shelve
 
 RECORDS_FILE = "records.bib"
 _MOST_NAMESAKES = 50
@@ -37,6 +39,9 @@ class Library:
 
     def __bool__(self) -> bool:
         return bool(self._shelves)
+
+    def with_more(self, records: Sequence[Record]) -> "Library":
+        return Library(self._shelves | {"": shelve(records, ())}, self._read)
 
     def __contains__(self, path: str) -> bool:
         return path in self._shelves
@@ -65,17 +70,46 @@ class Library:
         ids = [f"{kind}:{value}" for kind, value in (("doi", facts.doi), ("arxiv", facts.arxiv)) if value]
         # Versions of a preprint share an id, and so may the chapters of a book.
         found = (entry for name in ids for entry in self.named(name))
-        return sorted(found, key=lambda entry: title_key(entry.facts.title) != title_key(facts.title))
+        title = title_key(facts.title)
+        entries = sorted(found, key=lambda entry: title_key(entry.facts.title) != title)
+        meant = [entry for entry in self._fitting(facts) if entry in entries] if len(entries) > 1 else []
+
+        def rank(entry: LibraryEntry) -> tuple[bool, bool, bool]:
+            return are_distinct(entry.record, meant[0].record), entry.path == RECORDS_FILE, entry not in meant
+
+        return sorted(entries, key=rank) if meant else entries
 
     def with_title_of(self, facts: Facts) -> list[LibraryEntry]:
         """None where the title is that of two works, and nothing tells which is meant."""
+        fitting = self._fitting(facts)
+        return fitting if all(may_share_a_title(fitting[0].facts, entry.facts) for entry in fitting[1:]) else []
+
+    def are_apart(self, ours: Facts, theirs: Facts) -> bool:
+        """Whether two descriptions are of distinct publications, whichever entries they mean."""
+        if not self or not (first := self._meant_by(ours)):
+            return False
+        if not (second := self._meant_by(theirs)):
+            return is_other_version(theirs, first[0].facts)
+        return all(one is not other and are_distinct(one.record, other.record) for one in first for other in second)
+
+    def _meant_by(self, facts: Facts) -> list[LibraryEntry]:
+        named = self.with_key(facts.citekey) if facts.citekey else None
+        return [named] if named else self._fitting(facts)
+
+    def _fitting(self, facts: Facts) -> list[LibraryEntry]:
         if not (namesakes := self.named(f"title:{title_key(facts.title)}")):
             return []
-        fitting = [entry for entry in namesakes if may_share_a_title(facts, entry.facts)]
+        fitting = [
+            entry
+            for entry in namesakes
+            if may_share_a_title(facts, entry.facts) and not is_other_version(facts, entry.facts)
+        ]
         for field in ("link", "year", "venue"):
             if (value := getattr(facts, field)) or (facts.authors and field == "venue"):
                 fitting = [entry for entry in fitting if getattr(entry.facts, field) == value] or fitting
-        return fitting if all(may_share_a_title(fitting[0].facts, entry.facts) for entry in fitting[1:]) else []
+        if facts.authors and len(fitting) > 1:
+            fitting = [entry for entry in fitting if _first_author(entry.facts) == _first_author(facts)] or fitting
+        return fitting
 
     def find(self, facts: Facts) -> LibraryEntry | None:
         by_id = [entry for entry in self.with_id_of(facts) if not contradiction([facts], entry.facts)]
@@ -88,3 +122,7 @@ class Library:
                     read = self._read(packed)
                     self._entries[place] = LibraryEntry(path, line, read.record, read.facts, read.abstract, read.terms)
                 yield self._entries[place]
+
+
+def _first_author(facts: Facts) -> str:
+    return title_key(family_name(facts.authors[0])) if facts.authors else ""

@@ -9,6 +9,7 @@ from papernotes.catalogue.identity import contradiction, may_share_a_title, othe
 from papernotes.catalogue.library import RECORDS_FILE, Library
 from papernotes.catalogue.merge import claims_about, facts_of
 from papernotes.catalogue.model import LibraryEntry, Paper
+from papernotes.catalogue.versions import are_distinct
 from papernotes.common.problems import Problem
 from papernotes.common.text import covers, shorten, title_key, words
 from papernotes.facts.model import Facts
@@ -38,6 +39,8 @@ def join_records(papers: Sequence[Paper], library: Library) -> list[Problem]:
             paper.entries = [each for each in library.with_title_of(paper.facts) if id(each) not in taken]
             paper.entries = paper.entries or _by_listed_title(paper, library, taken) or _fetched(paper, library)
         if paper.entries:
+            own, *others = paper.entries
+            paper.entries = [own, *(each for each in others if not are_distinct(own.record, each.record))]
             paper.facts = _filled(paper)
     return problems
 

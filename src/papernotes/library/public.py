@@ -23,6 +23,7 @@ _PUBLIC = _ADDRESSES | frozenset(
     sorttitle sortyear subtitle title titleaddon translator type urldate venue version volume volumes year""".split()
 )
 _LOCAL_ADDRESS = re.compile(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
+_LOCAL_ADDRESS_IN_TEXT = re.compile(r"\b(?:file|zotero):/|(?<![^\s{])(?:/(?:home|Users)/|[A-Z]:[\\/]+Users)")
 # A formula or an address, in which these signs are at home, or else a bare sign that would stop LaTeX.
 _BARE_SIGN = re.compile(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
 _SOUND_KEY = re.compile(r"[^\s,{}\"#%\\~]+")
@@ -33,9 +34,15 @@ def without_private_fields(record: Record, keep: Collection[str] = ()) -> Record
     fields = {
         name: value
         for name, value in record.fields.items()
-        if (name in _PUBLIC or name in keep) and not (name in _ADDRESSES and _LOCAL_ADDRESS.match(value))
+        if (name in _PUBLIC or name in keep) and not _is_local(name, value)
     }
     return Record(record.type, record.key, fields)
+
+
+def _is_local(name: str, value: str) -> bool:
+    if name in _ADDRESSES:
+        return bool(_LOCAL_ADDRESS.match(value))
+    return name in ("howpublished", "note", "addendum") and bool(_LOCAL_ADDRESS_IN_TEXT.search(value))
 
 
 def published(record: Record) -> Record:

@@ -46,7 +46,7 @@ class NewEntry(NamedTuple):
     facts: Facts
     note: str = ""
     has_namesake: bool = False
-    """Then only its DOI or its authors tell it from the other paper."""
+    """Then only its DOI, or its authors and year, tell it from the other paper."""
 
 
 _TRAITS: tuple[Callable[[NewEntry], bool], ...] = (
@@ -113,9 +113,12 @@ class EntryWriter:
                     return written
                 # With no sign of being a paper, it counts as one only in a list or a table of them.
                 doubtful = doubtful or (written if lead or self.table_head else None)
-        return doubtful or (
-            self.write(listing._replace(has_namesake=False), lead, number) if listing.has_namesake else None
-        )
+        if doubtful or not listing.has_namesake:
+            return doubtful
+        # Authors that aren't read as names would hide the year, which may still tell it from its namesake.
+        nameless = NewEntry(replace(listing.facts, authors=(), et_al=False), listing.note, has_namesake=True)
+        by_year = self.write(nameless, lead, number) if listing.facts.authors else None
+        return by_year or self.write(listing._replace(has_namesake=False), lead, number)
 
     def _candidates(self, listing: NewEntry, lead: str) -> Iterator[tuple[str, ...]]:
         voters = self._most_alike(listing)
@@ -254,7 +257,7 @@ def _has_true_authors(read: Facts, meant: Facts) -> bool:
 
 
 def _tells_apart(read: Facts, meant: Facts) -> bool:
-    return bool(read.doi) if meant.doi else bool(read.authors or not meant.authors)
+    return bool(read.doi) if meant.doi else bool(read.authors or not meant.authors) and read.year == meant.year
 
 
 def _columns(example: ExampleEntry) -> list[str]:
