@@ -80,3 +80,15 @@ def tab(browser):
     yield page
     context.close()
     assert not errors
+
+
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param(name, marks=pytest.mark.xdist_group("shared")) for name in ("chromium", "firefox", "webkit")],
+)
+def engine(request):
+    """Each engine in turn. Its tests run in the process that has built the shared collections."""
+    from engines import started
+
+    with started(request.param) as running:
+        yield running

@@ -167,3 +167,11 @@ def test_a_survey_in_a_table_gives_backlinks_and_the_index_gives_none(site_of, r
     site = site_of(files | ({"README.md": readme} if readme else {}))
     below = site.page("k7.html").css_first(".below")
     assert {link.attributes["href"] for link in below.css("a")} & {"survey.html", "index.html"} == {"survey.html"}
+
+
+def test_next_keeps_the_order_of_each_category_and_shows_its_end(site_of):
+    index = "## Air\n- [A](a.md)\n- [B](b.md)\n## Sea\n- [C](c.md)\n- [B](b.md)\n- [A](a.md)"
+    site = site_of({"README.md": index, "a.md": "", "b.md": "", "c.md": ""})
+    assert site.texts("a.html", ".sequence:not([hidden]) > *") == ["Air", "Next →B"]
+    assert site.texts("b.html", ".sequence:not([hidden]) > .end") == ["This is the last note in this category."]
+    assert site.texts("b.html", ".sequence[hidden] > *") == ["Sea", "← PreviousC", "Next →A"]

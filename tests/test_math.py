@@ -183,7 +183,7 @@ def test_only_brackets_around_something_tall_grow() -> None:
 
 
 def test_a_long_inline_formula_comes_in_pieces_that_can_wrap() -> None:
-    pieces = texts(page(r"$abcdef + ghijkl = \frac{m+n}{opqrst}$"), "math.long > mrow")
+    pieces = texts(page(r"$abcdef + ghijkl = \frac{m+n}{opqrst}$"), ".long-formula > math > mrow")
     assert pieces == ["abcdef+", "ghijkl=", "m+nopqrst"]
 
 
@@ -202,7 +202,7 @@ def test_a_long_inline_formula_comes_in_pieces_that_can_wrap() -> None:
 def test_hostile_tex_stays_text(tex: str) -> None:
     body, _ = typeset(f"$${tex}$$")
     assert len(body.css("math, .math-error")) == 1
-    for node in body.css("p *"):
+    for node in body.css("p *:not(.equation)"):
         assert node.tag in ("a", "code") or (node.tag or "").startswith("m")
         assert not any(name.startswith("on") for name in node.attributes)
         assert (node.attributes.get("href") or "#").startswith("#")

@@ -136,17 +136,6 @@ def test_a_runaway_macro_stops_only_its_own_note(site_of):
     assert formulas(site.prose("b.html")) == ["v"]
 
 
-def test_long_formulas_stay_inside_a_narrow_page(site_of, tab):
-    terms = "u_i+" * 40 + "v"
-    site = site_of({"note.md": note(rf"${terms}$ and $\frac{{{terms}}}{{2}}$ and $${terms} \tag{{1}}$$")})
-    tab.set_viewport_size({"width": 360, "height": 700})
-    tab.goto((site.folder / "note.html").as_uri())
-    tab.evaluate("document.fonts.ready")
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
-    assert tab.evaluate("document.querySelector('.prose math').getClientRects().length") > 1
-    assert tab.eval_on_selector("math[display]", "math => math.scrollWidth > math.clientWidth")
-
-
 def test_line_breaks_numbers_references_and_macros(page):
     body = page(r"$$\newcommand{\one}{1} u=\one \\ v=2 \tag{7} \label{v}$$ By \eqref{v}, $\one$.")
     assert texts(body, "mtr") == ["u=1", "v=2(7)"]

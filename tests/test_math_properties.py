@@ -62,6 +62,8 @@ def test_any_tex_becomes_well_formed_math_or_a_reported_error(seed: int) -> None
         except MathLimitError:
             continue
         [element] = ElementTree.fromstring(f"<p>{html}</p>")
+        if element.tag == "span":
+            [element] = element
         tex, _ = without_comments(tex.strip(), display=lifted.formulas[0].display)
         if element.tag == "math":
             assert unescape(re.findall('data-tex="([^"]*)"', html)[0]) == tex.strip()

@@ -47,12 +47,16 @@
   async function pageOf(paper) {
     if (!paper.url) return null;
     const address = new URL(root + paper.url, location.href);
+    const anchor = decodeURIComponent(address.hash.slice(1));
+    address.hash = "";
     if (!pages.has(paper))
       pages.set(
         paper,
         location.protocol === "file:" ? askFrame(address) : fetch(address).then((response) => response.text()),
       );
     const page = new DOMParser().parseFromString(await pages.get(paper).catch(() => ""), "text/html");
+    const section = page.getElementById(anchor);
+    if (section) Notes.sections.keepOnly(section);
     for (const node of page.querySelectorAll("article [id]")) node.removeAttribute("id");
     for (const name of ["href", "src"]) {
       for (const node of page.querySelectorAll(`article [${name}]`))
@@ -62,13 +66,13 @@
   }
 
   function row(name, cells) {
-    const cell = (nodes) =>
+    const cell = (nodes, at) =>
       element(
         "td",
-        {},
+        { "data-paper": `${chosen[at].id} ${chosen[at].title}`.trim() },
         nodes.length ? element("div", { class: "prose" }, ...nodes) : element("span", { class: "absent" }, "—"),
       );
-    return element("tr", {}, element("th", { scope: "row" }, name), ...cells.map(cell));
+    return element("tr", {}, element("th", { scope: "row" }, element("span", {}, name)), ...cells.map(cell));
   }
 
   function heading(paper) {
@@ -97,7 +101,7 @@
         cells: shown.map((paper) => [of(paper)].filter(Boolean)),
       })),
       { name: "Summary", cells: summaries },
-      ...Notes.sections.shared(proses),
+      ...Notes.sections.linedUp(proses),
     ].filter(({ cells }) => cells.some((nodes) => nodes.length));
     holder.replaceChildren(
       element(
@@ -110,6 +114,7 @@
     Notes.makeReadable(holder);
     drawDiagrams();
     for (const each of [holder, ...document.querySelectorAll(".export-csv, .export-bib")]) each.hidden = !shown.length;
+    pinLabels();
     document.querySelector(".empty").hidden = shown.length > 1;
     status.textContent = [
       shown.length && Notes.counted(shown.length, "paper"),
@@ -119,6 +124,14 @@
     ]
       .filter(Boolean)
       .join("; ");
+  }
+
+  // The titles can stay atop the window only while the table has no scrolling of its own.
+  function pinLabels() {
+    const table = holder.firstChild;
+    if (!table) return;
+    holder.classList.toggle("fits", Number.parseFloat(getComputedStyle(table).minWidth) <= holder.offsetWidth);
+    holder.style.setProperty("--head", `${table.tHead.offsetHeight}px`);
   }
 
   function drawDiagrams() {
@@ -139,6 +152,7 @@
     const copy = cell.cloneNode(true);
     const isJustAnAddress = cell.parentElement.cells[0].textContent === "Paper";
     for (const node of copy.querySelectorAll(".remove, .absent, .id, .anchor")) node.remove();
+    for (const piece of copy.querySelectorAll("math.continued")) piece.remove();
     for (const formula of copy.querySelectorAll("math[data-tex]")) formula.replaceWith(`$${formula.dataset.tex}$`);
     for (const figure of copy.querySelectorAll("img, svg"))
       figure.replaceWith(`[Figure${figure.alt ? `: ${figure.alt}` : ""}]`);
@@ -187,5 +201,6 @@
     event.preventDefault();
     add(input.value.trim() && suggestions()[0]);
   });
+  addEventListener("resize", pinLabels);
   draw();
 })();

@@ -123,14 +123,30 @@ window.Notes = (() => {
   );
 
   html.classList.add("scripted");
-  html.dataset.theme = stored("localStorage", "notes-theme") ?? "";
+  function setTheme(theme) {
+    if (theme === html.dataset.theme) return;
+    html.dataset.theme = theme;
+    document.dispatchEvent(new Event("themechange"));
+  }
+  const recallTheme = () => setTheme(stored("localStorage", "notes-theme") ?? html.dataset.theme ?? "");
+  recallTheme();
+  // Back may bring a page out of memory as it was left, and another tab may have switched.
+  addEventListener("pageshow", recallTheme);
+  addEventListener("storage", recallTheme);
   const isDark = () =>
     (html.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
   document.addEventListener("click", (event) => {
     if (!event.target.closest(".switch-theme")) return;
-    html.dataset.theme = isDark() ? "light" : "dark";
+    setTheme(isDark() ? "light" : "dark");
     stored("localStorage", "notes-theme", html.dataset.theme);
-    document.dispatchEvent(new Event("themechange"));
+  });
+
+  // A paper may be in several categories, and its Next keeps to the one that the reader came through.
+  document.addEventListener("click", (event) => {
+    const list = event.target.closest("a")?.closest(".group, .sequence");
+    if (!list) return;
+    const { pathname } = list.querySelector(":scope > :is(header, .kicker) a") ?? location;
+    stored("sessionStorage", "notes-category", pathname);
   });
 
   return {

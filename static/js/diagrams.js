@@ -1,11 +1,13 @@
 // Draws Mermaid fences. One that can't be drawn stays as its source.
 (() => {
-  const sources = new WeakMap();
   let drawn = 0;
 
-  // Mermaid works out shades from plain colours, so a variable has to be resolved first.
+  // Mermaid works out shades from plain colours, so a variable has to be resolved first. The light
+  // ones are used, since there is no time to draw again before printing; prose.css darkens the result.
   function colour(name) {
-    const probe = document.body.appendChild(Notes.element("i", { style: `color: var(--${name})` }));
+    const probe = document.body.appendChild(
+      Notes.element("i", { style: `color-scheme: light; color: var(--${name})` }),
+    );
     const { color } = getComputedStyle(probe);
     probe.remove();
     return color;
@@ -31,7 +33,6 @@
       ],
       theme: "base",
       themeVariables: {
-        darkMode: Notes.isDark(),
         background: colour("paper"),
         primaryColor: colour("shade"),
         primaryTextColor: colour("ink"),
@@ -41,21 +42,18 @@
       },
       fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--font-sans"),
     });
-    for (const fence of document.querySelectorAll("pre.mermaid")) {
-      if (!sources.has(fence)) sources.set(fence, fence.textContent);
+    for (const fence of document.querySelectorAll("pre.mermaid:not(.drawn)")) {
       try {
-        fence.innerHTML = (await mermaid.render(`notes-diagram-${drawn++}`, sources.get(fence))).svg;
+        fence.innerHTML = (await mermaid.render(`notes-diagram-${drawn++}`, fence.textContent)).svg;
         fence.classList.add("drawn");
-        fence.querySelector("svg").ariaLabel ??= `Diagram: ${[...fence.querySelectorAll("text")]
-          .map((label) => label.textContent)
-          .filter(Boolean)
-          .join(", ")}`;
+        const drawing = fence.querySelector("svg");
+        const labels = [...drawing.querySelectorAll("title, text")].map((label) => label.textContent);
+        Notes.makeZoomable(drawing, labels.filter(Boolean).join(", "));
       } catch (error) {
         fence.title = `This diagram can't be drawn: ${error.message}`;
       }
     }
   };
 
-  document.addEventListener("themechange", Notes.drawDiagrams);
   Notes.drawDiagrams();
 })();

@@ -4,7 +4,7 @@
   const DELAY = 300;
   const listed = JSON.parse(document.querySelector("script.previews")?.textContent ?? "{}");
   const cards = new Map(Object.entries(listed).map(([url, card]) => [new URL(root + url, location.href).href, card]));
-  let timer, shown;
+  let timer, shown, pointedAt;
 
   function contentFor(link) {
     const reference = link.dataset.reference && document.getElementById(link.dataset.reference);
@@ -44,16 +44,26 @@
     shown = { link, box };
   }
 
-  function consider(event) {
-    if (event.pointerType === "touch") return;
-    clearTimeout(timer);
-    const link = event.target.closest("main a[href]");
-    if (event.target.closest(".preview") || (link && link === shown?.link)) return;
-    const content = link && contentFor(link);
-    timer = setTimeout(content ? () => show(link, content) : hide, content ? DELAY : DELAY / 2);
+  function isOverCard({ clientX, clientY }) {
+    const box = shown?.box.getBoundingClientRect();
+    return box && clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom;
   }
 
-  document.addEventListener("pointerover", consider);
+  // The card stays while it is pointed at, but gives way at once to a link or a control beneath it.
+  function consider(event) {
+    if (event.pointerType === "touch") return;
+    const control = event.target.closest("a[href], button, input, summary");
+    const subject = control ?? (isOverCard(event) ? shown.link : null);
+    if (subject === pointedAt && event.type === "pointermove") return;
+    pointedAt = subject;
+    clearTimeout(timer);
+    if (subject && subject === shown?.link) return;
+    if (control) hide();
+    const content = control?.matches("main a") && contentFor(control);
+    timer = setTimeout(content ? () => show(control, content) : hide, content ? DELAY : DELAY / 2);
+  }
+
+  document.addEventListener("pointermove", consider);
   document.addEventListener("focusin", consider);
   document.addEventListener("focusout", hide);
   document.addEventListener("keydown", (event) => event.key === "Escape" && hide());

@@ -1,4 +1,4 @@
-// Comforts for reading: heading anchors, the place in the contents, figure zoom, and copying a formula's TeX.
+// Comforts for reading: heading anchors, the place in the contents, and the category that Next follows.
 (() => {
   const { element } = Notes;
 
@@ -17,60 +17,42 @@
         }),
       );
     }
-    for (const figure of part.querySelectorAll(".prose img:not(a img)")) {
-      Object.assign(figure, {
-        className: "zoomable",
-        tabIndex: 0,
-        role: "button",
-        ariaLabel: `Enlarge figure ${figure.alt}`.trim(),
-      });
-    }
-    // The keyboard can reach a displayed formula, to scroll it or copy it.
-    for (const formula of part.querySelectorAll('.prose math[display="block"]')) formula.tabIndex = 0;
+    for (const figure of part.querySelectorAll(".prose img:not(a img)")) Notes.makeZoomable(figure, figure.alt);
+    Notes.prepareFormulas(part);
   };
 
-  function zoom(figure) {
-    // A drawing has no pixels to spoil, so only it is shown larger than it is.
-    const style = /\.svg$/i.test(figure.src) && "width: 70rem; object-fit: contain";
-    const dialog = Notes.showDialog(
-      { class: "zoom", "aria-label": "Figure", click: () => dialog.close() },
-      element("img", { src: figure.src, alt: figure.alt, style }),
-    );
-  }
-
-  async function copy(formula) {
-    try {
-      await navigator.clipboard.writeText(formula.dataset.tex);
-      Notes.say("TeX copied");
-    } catch {
-      Notes.showDialog({ "aria-label": "TeX" }, element("pre", { tabindex: 0 }, formula.dataset.tex));
-    }
-  }
-
-  function activate({ target }) {
-    const formula = target.closest(".prose math[data-tex]");
-    if (target.matches(".zoomable")) zoom(target);
-    else if (formula && !target.closest("a") && getSelection().isCollapsed) copy(formula);
-  }
-
-  function followContents() {
-    const links = [...document.querySelectorAll(".contents a")];
-    const headings = links.map((link) =>
-      document.querySelector("article").querySelector(`#${CSS.escape(link.getAttribute("href").slice(1))}`),
-    );
-    const mark = () => {
-      const current = headings.findLastIndex((heading) => heading?.getBoundingClientRect().top < innerHeight / 4);
-      for (const [at, link] of links.entries()) link.ariaCurrent = at === current ? "location" : null;
+  function followContents(panel) {
+    const links = [...panel.querySelectorAll("a")];
+    const article = document.querySelector("article");
+    const headings = links.map((link) => article.querySelector(`#${CSS.escape(link.getAttribute("href").slice(1))}`));
+    let current = -1;
+    // `scrollIntoView` would move the page too.
+    const reveal = () => {
+      if (links[current]) panel.scrollTop = links[current].offsetTop - panel.clientHeight / 2;
     };
-    if (links.length) addEventListener("scroll", mark, { passive: true });
+    const mark = () => {
+      const reached = headings.findLastIndex((heading) => {
+        const box = heading?.getBoundingClientRect();
+        return box?.height && box.top < innerHeight / 4;
+      });
+      if (reached === current) return;
+      current = reached;
+      for (const [at, link] of links.entries()) link.ariaCurrent = at === current ? "location" : null;
+      if (!panel.matches(":hover")) reveal();
+    };
+    addEventListener("scroll", mark, { passive: true });
+    panel.addEventListener("toggle", reveal);
+    panel.addEventListener("click", (event) => event.target.closest("a") && panel.togglePopover(false));
   }
 
-  document.addEventListener("click", activate);
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !event.target.matches(".zoomable, math")) return;
-    event.preventDefault();
-    activate(event);
-  });
+  function keepToCategory() {
+    const cameThrough = Notes.stored("sessionStorage", "notes-category")?.replace(/\.\d+\.html$/, ".html");
+    const sequences = [...document.querySelectorAll(".sequence")];
+    const chosen = sequences.find((each) => each.querySelector(":scope > .kicker a")?.pathname === cameThrough);
+    if (chosen) for (const each of sequences) each.hidden = each !== chosen;
+  }
+
   Notes.makeReadable(document);
-  followContents();
+  for (const panel of document.querySelectorAll(".contents > [popover]")) followContents(panel);
+  keepToCategory();
 })();

@@ -1,4 +1,4 @@
-// Cuts notes into sections, and lines up those that they share.
+// Cuts notes into sections, and lines up those that they share. No text is left out.
 Notes.sections = (() => {
   const HEADING = /^H[2-6]$/;
   const MOST_WORDS_IN_A_LABEL = 4;
@@ -60,34 +60,38 @@ Notes.sections = (() => {
       .filter((section) => section.words.length);
   }
 
-  // A section runs to the next shared one, or to a heading as high as its own. What isn't shared stays in its parent.
+  // A section runs to the next shared one, or to a heading as high as its own. What isn't shared stays in its parent,
+  // if it has one. Gives the nodes that are in no section.
   function gather(prose, sections) {
+    const loose = { nodes: [] };
     const starts = new Map(sections.map((section) => [section.start, section]));
     let open = [];
     let bullet = null;
-    for (const block of [...prose.children]) {
+    for (const block of [...prose.childNodes].filter((node) => node.tagName || node.data.trim())) {
       if (HEADING.test(block.tagName)) {
         open = open.filter((section) => section.level < Number(block.tagName[1]));
         bullet = null;
-        if (starts.has(block)) open.push(starts.get(block));
-        else open.at(-1)?.nodes.push(block);
+        const section = starts.get(block);
+        if (section && (section.isShared || !open.length)) open.push(section);
+        else (open.at(-1) ?? loose).nodes.push(block);
         continue;
       }
-      const items = [...block.children];
+      const items = [...(block.children ?? [])];
       const owner = items.some((item) => starts.has(item)) ? null : bullet;
       for (const section of items.map((item) => starts.get(item)).filter(Boolean)) {
         section.cut();
         section.nodes.push(...section.start.childNodes);
         section.start.remove();
       }
-      if (!items.length || block.children.length) (owner ?? open.at(-1))?.nodes.push(block);
+      if (!items.length || block.children.length) (owner ?? open.at(-1) ?? loose).nodes.push(block);
       // A figure at the margin ends a list in Markdown, but its author means it to go with the last bullet.
       bullet = starts.get(items.at(-1)) ?? owner;
     }
+    return loose.nodes;
   }
 
   // For the prose of several notes, or null for a paper without one: rows of a name and each note's nodes.
-  function shared(proses) {
+  function linedUp(proses) {
     const rows = [];
     proses.forEach((prose, column) => {
       let after = 0;
@@ -102,12 +106,16 @@ Notes.sections = (() => {
         after = rows.indexOf(row) + 1;
       }
     });
-    const least = Math.min(proses.filter(Boolean).length, 2);
-    const kept = rows.filter((row) => row.cells.filter((cell) => cell && (least > 1 || cell.level)).length >= least);
-    for (const [column, prose] of proses.entries()) {
-      if (prose) gather(prose, kept.map((row) => row.cells[column]).filter(Boolean));
+    const isAlone = proses.filter(Boolean).length === 1;
+    for (const { cells } of rows) {
+      const sections = cells.filter(Boolean);
+      for (const section of sections) section.isShared = sections.length > 1 || (isAlone && section.level);
     }
-    return kept
+    const loose = proses.map((prose, column) => {
+      const sections = rows.map((row) => row.cells[column]).filter((cell) => cell?.isShared || cell?.level);
+      return prose ? gather(prose, sections) : [];
+    });
+    const named = rows
       .filter((row) => row.cells.some((cell) => cell?.nodes.length))
       .map((row) => {
         const names = row.cells.filter(Boolean).map((cell) => cell.name);
@@ -117,7 +125,16 @@ Notes.sections = (() => {
           cells: row.cells.map((cell) => cell?.nodes ?? []),
         };
       });
+    return [{ name: "Text", cells: loose }, ...named];
   }
 
-  return { shared };
+  // Papers that share a file each have one section of it.
+  function keepOnly(heading) {
+    const nodes = [];
+    const isEnd = (node) => HEADING.test(node.tagName) && node.tagName <= heading.tagName;
+    for (let node = heading.nextSibling; node && !isEnd(node); node = node.nextSibling) nodes.push(node);
+    heading.closest(".prose")?.replaceChildren(...nodes.filter((node) => !node.matches?.(".buttons")));
+  }
+
+  return { linedUp, keepOnly };
 })();

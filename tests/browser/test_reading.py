@@ -22,9 +22,9 @@ EVERY_KIND = [
 ]
 
 
-def serious_problems(tab):
+def problems(tab):
     found = Axe().run(tab).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"][:200]) for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], each["nodes"][0]["html"][:200]) for each in found]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -39,26 +39,13 @@ def test_every_kind_of_page_is_accessible_narrow_enough_and_self_contained(tmp_p
         for page in EVERY_KIND:
             tab.goto(address + page, wait_until="networkidle")
             assert tab.evaluate("document.documentElement.scrollWidth") <= width, page
-            assert serious_problems(tab) == [], page
+            assert problems(tab) == [], page
         tab.goto(address + "index.html")
         tab.locator(".pick").first.check()
         tab.locator(".cite").first.click()
         expect(tab.locator("dialog pre")).to_be_visible()
-        assert serious_problems(tab) == []
+        assert problems(tab) == []
     assert [each for each in requests if not each[0].startswith(address) or each[1] not in (200, 304)] == []
-
-
-@pytest.mark.xdist_group("shared")
-@pytest.mark.parametrize(
-    "name", ["drl-in-cv", "coin-benchmarks", "reading-list", "driving", "medical-imaging", "llm", "conferences"]
-)
-def test_real_pages_do_not_scroll_sideways(shared_site, tab, name):
-    site = shared_site(name)
-    notes = [paper["url"] for paper in site.papers if paper["url"]]
-    tab.set_viewport_size({"width": 360, "height": 800})
-    for page in ["index.html", *notes[:: len(notes) // 8 + 1]]:
-        tab.goto(f"{site.folder.as_uri()}/{page}")
-        assert tab.evaluate("document.fonts.ready.then(() => document.documentElement.scrollWidth)") <= 360, page
 
 
 @pytest.mark.xdist_group("shared")

@@ -53,7 +53,7 @@ def test_pick_compare_and_export(site_of, tab, from_disk):
         rows = rows_of(tab)
         assert (rows["Year"], rows["1. Method"]) == (["2019", "2017"], ["x2", "Tack."])
         assert rows["Quantitative Results"] == ["+5 knots", '@9 knots, "gusting"']
-        assert "Asides" not in rows
+        assert rows["Asides"] == ["None.", "—"]
         exported = {
             row[0]: row[1:] for row in csv.reader(io.StringIO(downloaded(tab, tab.get_by_text("Download CSV").click)))
         }

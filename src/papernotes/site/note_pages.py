@@ -19,6 +19,7 @@ from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings
 from papernotes.site.pages import Connection, Group, Neighbour, NotePage
 from papernotes.site.references import add_references
+from papernotes.site.sequences import Sequences
 from papernotes.site.sharing import first_for_a_preview
 from papernotes.site.views import Views
 from papernotes.site.words import Words
@@ -33,9 +34,8 @@ class NotePages:
     def __init__(self, views: Views, listings: Listings, folders: Folders) -> None:
         self._views, self._listings, self._folders = views, listings, folders
         self._catalogue = catalogue = views.catalogue
-        self._read = [paper for paper in catalogue.papers if paper.note]
-        self._position = {paper: at for at, paper in enumerate(self._read)}
-        self._related = find_related(self._read, catalogue.links)
+        self._sequences = Sequences(views)
+        self._related = find_related([paper for paper in catalogue.papers if paper.note], catalogue.links)
 
     def page(self, note: Note, targets: list[Found]) -> NotePage:
         views, catalogue = self._views, self._catalogue
@@ -113,9 +113,7 @@ class NotePages:
             if each.paper.note and views.card(each.paper.note) not in linking
         ]
         page.neighbours = self._neighbours(note)
-        at = self._position[paper]
-        before, after = (self._read[each].note if 0 <= each < len(self._read) else None for each in (at - 1, at + 1))
-        page.previous, page.next = (views.card(each) if each else None for each in (before, after))
+        page.sequences = self._sequences.of(paper)[:_MOST_CATEGORIES]
 
     def _buttons(self, paper: Paper) -> list[Link]:
         facts = paper.facts

@@ -21,7 +21,7 @@ _CITE_BUTTON = (
     ' data-bibtex="{}">{}</button></div>'
 )
 _LONGEST_VENUE_IN_PLACE = 80
-_MOST_HEADINGS_IN_TWO_LEVELS = 40
+_DEEPEST_IN_CONTENTS = 3
 
 
 def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[str, Any]:
@@ -56,8 +56,7 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
 
 
 def _contents(body: Body, page: NotePage) -> list[Heading]:
-    deepest = 3 if len(body.headings) <= _MOST_HEADINGS_IN_TWO_LEVELS else 2
-    shown = [heading for heading in body.headings if heading.level <= deepest]
+    shown = [heading for heading in body.headings if heading.level <= _DEEPEST_IN_CONTENTS]
     labels = page.citation_labels
     return [replace(heading, html=reworded(heading.html, labels)) for heading in shown] if labels else shown
 

@@ -146,6 +146,14 @@ class HomePage(Page):
     references_url: str = ""
 
 
+class Sequence(Struct):
+    """A note's place in one category, or among the notes that have none."""
+
+    category: Link | None
+    previous: Card | None
+    next: Card | None
+
+
 class NotePage(Page):
     template = "note.html"
     is_paper: bool
@@ -181,8 +189,15 @@ class NotePage(Page):
     """Apart from the backlinks."""
     neighbours: list[Neighbour] = []
     linked: list[Card] = []
-    previous: Card | None = None
-    next: Card | None = None
+    sequences: list[Sequence] = []
+
+    @property
+    def previous(self) -> Card | None:
+        return self.sequences[0].previous if self.sequences else None
+
+    @property
+    def next(self) -> Card | None:
+        return self.sequences[0].next if self.sequences else None
 
 
 class ListingPage(Page):

@@ -164,7 +164,8 @@ class JobRenderer:
 
     def _previews(self, page: NotePage) -> Markup:
         connected = [each.card for each in (*page.backlinks, *page.related)]
-        cards = [*page.linked, *connected, page.previous, page.next]
+        beside = (card for each in page.sequences for card in (each.previous, each.next))
+        cards = [*page.linked, *connected, *beside]
         shown = {
             card.url: [str(self._math(text)) for text in (card.title, card.byline, card.summary)]
             for card in cards

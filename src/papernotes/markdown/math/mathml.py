@@ -30,7 +30,7 @@ _ELEMENT_EDGE = re.compile(r"<(/?)[^>]*+(?<!/)>")
 
 @lru_cache(maxsize=4096)
 def to_mathml(tex: str, display: bool) -> tuple[str, str]:
-    """The attributes and the content of a formula's `<math>` element."""
+    """The class of the box around a formula, if it needs one, and the content of its `<math>` element."""
     try:
         mathml = _convert(tex, display)
     except LatexError:

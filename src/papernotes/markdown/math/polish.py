@@ -6,7 +6,8 @@ from unicodedata import east_asian_width
 
 from .vocabulary import RULE, STAND_INS
 
-_DRAWN = '<mrow class="drawn">{}<mspace class="{}"/></mrow>'
+# The shape goes inside the operator, because WebKit stretches no operator that is wrapped in a row.
+_DRAWN = '<mo class="{}">{}<span></span></mo>'
 _SOLID = r'<mpadded voffset="\1"><mspace class="solid" width="\2" height="\3"/></mpadded>'
 _ARROW_UNDER_LABEL = r"(?:(?<=<mover>)|(?<=<munderover>))<mo[^<>]*>{}</mo>(?=<m(?:over|under)><mrow><mspace)"
 _REPLACEMENTS = {
@@ -15,10 +16,10 @@ _REPLACEMENTS = {
     '<mo stretchy="true">\u0332</mo>': '<mspace class="rule"/>',
     '<mo stretchy="true">~</mo>': '<mo stretchy="true" class="tilde">~</mo>',
     '<mo stretchy="true">\u0302</mo></mover>': '<mo stretchy="true" class="hat">\u0302</mo></mover>',
-    "<mo>⏟</mo>": _DRAWN.format("<mo>⏟</mo>", "brace under"),
-    "<mo>⏞</mo>": _DRAWN.format("<mo>⏞</mo>", "brace"),
-    "<mo>→</mo></mover>": _DRAWN.format("<mo>→</mo>", "arrow") + "</mover>",
-    "<mo>←</mo></mover>": _DRAWN.format("<mo>←</mo>", "arrow left") + "</mover>",
+    "<mo>⏟</mo>": _DRAWN.format("brace under", "⏟"),
+    "<mo>⏞</mo>": _DRAWN.format("brace", "⏞"),
+    "<mo>→</mo></mover>": _DRAWN.format("arrow", "→") + "</mover>",
+    "<mo>←</mo></mover>": _DRAWN.format("arrow left", "←") + "</mover>",
     # The combining arrow has no width, and lands on the letter before.
     '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" class="vector">→</mo>',
     # A named entity is not XML, and pages are quoted in a feed.
@@ -29,6 +30,7 @@ _REPLACEMENTS = {
     # Alignment is most of a table's bytes, and MathML Core leaves it to CSS.
     '<mtd style="text-align: right;justify-items: end;padding-right: 0;">': '<mtd class="before">',
     '<mtd style="text-align: left;justify-items: start;padding-left: 0;">': '<mtd class="after">',
+    '<mtd style="width: 50%"></mtd>': '<mtd class="margin"></mtd>',
     '<mtd style="width: 50%;text-align: right;justify-items: end;"': '<mtd class="number"',
 }
 _REPLACED = re.compile("|".join(map(re.escape, _REPLACEMENTS)))
@@ -36,11 +38,11 @@ _REPLACED = re.compile("|".join(map(re.escape, _REPLACEMENTS)))
 _REWRITES = tuple(
     (sign, re.compile(pattern), replacement)
     for sign, pattern, replacement in (
-        # An author's colour is drawn towards the text's, to stay legible on a light page and a dark one.
-        ("color:", r'style="color:(#[0-9A-F]{6});"', r'style="color:color-mix(in srgb,\1 70%,currentColor)"'),
+        # The stylesheet keeps an author's hue, at a lightness that can be read on the page.
+        ("color:", r'style="color:(#[0-9A-F]{6});"', r'style="--tint:\1"'),
         ("\ufe01", r"<mi>(?=[^<]*\ufe01)", '<mi class="roundhand">'),
-        ("3.5em", _ARROW_UNDER_LABEL.format("→"), _DRAWN.format(r"\g<0>", "arrow")),
-        ("3.5em", _ARROW_UNDER_LABEL.format("←"), _DRAWN.format(r"\g<0>", "arrow left")),
+        ("3.5em", _ARROW_UNDER_LABEL.format("→"), _DRAWN.format("arrow", "→")),
+        ("3.5em", _ARROW_UNDER_LABEL.format("←"), _DRAWN.format("arrow left", "←")),
         # The font's norm bars jump from one line's height to nearly two; its parallel sign grows evenly.
         ("maxsize", r'(maxsize="[^"<>]*">)‖', r"\1∥"),
         ("3.5em", r'<mspace width="3.5em"/>', '<mspace width="2em"/>'),
@@ -62,7 +64,7 @@ _LONGEST_UNBROKEN = 16
 
 
 def polish(content: str, *, display: bool) -> tuple[str, str]:
-    """The attributes and the content of the `<math>` element."""
+    """The class of the box that the formula needs around it, if any, and the content of its `<math>` element."""
     content = _REPLACED.sub(lambda match: _REPLACEMENTS[match[0]], content)
     for sign, pattern, replacement in _REWRITES:
         if sign in content:
@@ -70,10 +72,10 @@ def polish(content: str, *, display: bool) -> tuple[str, str]:
     if "<mrow><mo" in content:
         content = _fit_fences(content)
     if display:
-        return ' display="block"', content
+        return "equation", content
     if not _is_long(content):
         return "", content
-    return ' class="long"', "".join(
+    return "long-formula", "".join(
         f'<mrow class="wide">{piece}</mrow>' if _is_long(piece) else f"<mrow>{piece}</mrow>"
         for piece in _split_after_operators(content)
     )

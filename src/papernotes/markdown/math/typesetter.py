@@ -72,13 +72,16 @@ class Typesetter:
 
     def _convert(self, formula: Formula, tex: str) -> str:
         tex, unknown_labels = self._numbering.resolve_references(tex)
-        attributes, content = to_mathml(tex, formula.display)
+        box, content = to_mathml(tex, formula.display)
         for label in unknown_labels:
             self.problems.append((formula.line, f'no equation has the label "{label}"'))
         content = self._numbering.fill_slots(content)
+        attributes = ' display="block"' if formula.display else ""
         # Under its own role, a screen reader would not find a link inside a formula.
         attributes += ' role="group"' if "<a " in content else ""
-        return f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
+        math = f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
+        # WebKit can't scroll a MathML element.
+        return f'<span class="{box}">{math}</span>' if box else math
 
     def _fail(self, formula: Formula, reason: str) -> None:
         self.problems.append((formula.line, f"unreadable TeX: {reason}"))

@@ -1,0 +1,66 @@
+// Wraps long formulas where the browser won't, fits wide ones and tables to a printed sheet, and copies TeX.
+(() => {
+  const { element } = Notes;
+  const EMS_THAT_FIT_ANY_SHEET = 28;
+
+  // Each piece becomes a formula of its own, so that a line may end after it.
+  function takeApart(box) {
+    const whole = box.querySelector("math");
+    const pieces = [...whole.children].map((piece, at) => {
+      const math = whole.cloneNode();
+      math.classList.toggle("continued", at > 0);
+      math.append(piece);
+      return piece.matches(".wide") ? element("span", { class: "long-formula" }, math) : math;
+    });
+    box.replaceWith(...pieces.flatMap((piece) => [element("wbr"), piece]).slice(1));
+  }
+
+  Notes.prepareFormulas = (part) => {
+    if (!CSS.supports("display", "math")) part.querySelectorAll(".prose .long-formula").forEach(takeApart);
+    // The keyboard can reach a displayed formula, to scroll it or copy it.
+    for (const formula of part.querySelectorAll(".prose .equation")) formula.tabIndex = 0;
+  };
+
+  // The sheet's width isn't known here, so the stylesheet does the division.
+  function measureForPrint() {
+    const boxes = [...document.querySelectorAll(".prose :is(.equation, .scrolls, .long-formula:has(.wide))")].filter(
+      (box) => !box.closest(".prose :is(td, th)") && box.firstElementChild,
+    );
+    const size = (node) => Number.parseFloat(getComputedStyle(node).fontSize);
+    for (const box of boxes) {
+      box.classList.remove("measured");
+      box.classList.add("squeezed");
+    }
+    const measures = boxes.map((box) => {
+      const own = size(box.firstElementChild);
+      return { ems: box.scrollWidth / own, size: own / size(box) };
+    });
+    for (const [at, box] of boxes.entries()) {
+      box.classList.remove("squeezed");
+      // An inline formula gets a line of its own only if it needs one.
+      if (box.matches(".long-formula") && measures[at].ems < EMS_THAT_FIT_ANY_SHEET) continue;
+      box.classList.add("measured");
+      for (const [name, value] of Object.entries(measures[at])) box.style.setProperty(`--${name}`, value);
+    }
+  }
+
+  async function copy(formula) {
+    try {
+      await navigator.clipboard.writeText(formula.dataset.tex);
+      Notes.say("TeX copied");
+    } catch {
+      Notes.showDialog({ "aria-label": "TeX" }, element("pre", { tabindex: 0 }, formula.dataset.tex));
+    }
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const formula = target.closest(".prose math[data-tex]");
+    if (formula && !target.closest("a") && getSelection().isCollapsed) copy(formula);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches(".equation")) return;
+    event.preventDefault();
+    copy(event.target.querySelector("math"));
+  });
+  addEventListener("beforeprint", measureForPrint);
+})();
