@@ -78,7 +78,7 @@ def test_the_reference_notes_line_up(shared_site, tab):
         "Rewards": "reward",
     }.items():
         assert [word in cell for cell in rows[name]] == [True] * 4
-    rewards = tab.locator(".comparison tr", has=tab.locator("th:text-is('Rewards')"))
+    rewards = tab.locator(".comparison tr", has=tab.locator("th :text-is('Rewards')"))
     assert rewards.locator("math").count() == 6
     rewards.scroll_into_view_if_needed()
     tab.wait_for_function("(figure) => figure.naturalWidth > 0", arg=rewards.locator("img").first.element_handle())

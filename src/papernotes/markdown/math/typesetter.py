@@ -14,6 +14,7 @@ from .repairs import as_meant
 from .scanner import lift_from_text
 
 _VERBATIM_EDGE = re.compile(r"<(/?)(?:code|pre)[ >]")
+_LONE_REFERENCE = re.compile(r"<mtext><a ([^<>]*)>([^<>]*)</a></mtext>")
 _DOUBTFUL_PERCENT = (
     'a "%" may start a comment, so the rest of its line is left out; '
     r"write \% for the sign, or give the comment a line of its own"
@@ -78,8 +79,12 @@ class Typesetter:
         content = self._numbering.fill_slots(content)
         attributes = ' display="block"' if formula.display else ""
         # Under its own role, a screen reader would not find a link inside a formula.
+        if reference := not box and _LONE_REFERENCE.fullmatch(content):
+            content = f"<mtext>{reference[2]}</mtext>"
         attributes += ' role="group"' if "<a " in content else ""
         math = f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
+        if reference:
+            return f'<a {reference[1]} aria-label="{reference[2]}">{math}</a>'
         # WebKit can't scroll a MathML element.
         return f'<span class="{box}">{math}</span>' if box else math
 
