@@ -1,5 +1,7 @@
 """Math, layout and search in Chromium, Firefox and WebKit, with scrollbars shown."""
 
+from urllib.parse import quote
+
 import pytest
 from support import SHARED, Collection, hosted
 
@@ -94,7 +96,7 @@ def test_black_is_light_in_the_dark(engine, address):
 
 def test_search(engine, address):
     for query, title in {"glid": "Slow Gliders", "图像分割": "注意力"}.items():
-        engine.open(f"{address}search.html?q={query}", 360)
+        engine.open(f"{address}search.html?q={quote(query)}", 360)
         assert engine.wait("document.querySelector('#results .title')?.textContent") == title
         assert engine.run(FAULTS) == []
 

@@ -84,7 +84,7 @@ class Typesetter:
         attributes += ' role="group"' if "<a " in content else ""
         math = f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
         if reference:
-            return f'<a {reference[1]} aria-label="{reference[2]}">{math}</a>'
+            return f'<a {reference[1]} title="{reference[2]}">{math}</a>'
         # WebKit can't scroll a MathML element.
         return f'<span class="{box}">{math}</span>' if box else math
 
