@@ -15,7 +15,8 @@
   function copyOf(figure) {
     if (figure.matches("img")) return element("img", { src: figure.currentSrc || figure.src, alt: figure.alt });
     const copy = figure.cloneNode(true);
-    for (const name of ["style", "tabindex", "height"]) copy.removeAttribute(name);
+    for (const name of ["tabindex", "height"]) copy.removeAttribute(name);
+    copy.style.maxWidth = "none";
     copy.classList.remove("zoomable");
     return Object.assign(copy, { role: "img", ariaLabel: "Figure" });
   }

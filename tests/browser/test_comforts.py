@@ -63,6 +63,8 @@ def test_the_viewer_enlarges_zooms_pans_and_keeps_the_place(site_of, tab, window
         figure.click()
         first = shown.bounding_box()["width"]
         assert first >= 1.49 * width
+        fills = "(picture) => [...picture.querySelectorAll('rect')].map((box) => getComputedStyle(box).fill)"
+        assert shown.evaluate(fills) == figure.evaluate(fills)
         for _ in range(4):
             tab.get_by_label("Zoom in").click()
         assert shown.bounding_box()["width"] > 4 * first
