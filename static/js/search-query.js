@@ -7,7 +7,7 @@ Notes.query = (() => {
   const QUOTED = /["“„「]([^"“”「」]+)["”“」]/g;
   const ENDING = /(?<=[a-z]{5})(?:ing|ed|er|ion|ly|e)$|(?<=[a-z]{4})(?:ing|ed)$/;
   // Each term costs a request, and by this many the results no longer change.
-  const MOST_TERMS = 7;
+  const MOST_TERMS = 6;
   const SHORT_QUERY = 4;
   const MOST_CORRECTED = 2;
   const ALL_PLACES = 2 ** PLACES - 1;
@@ -164,28 +164,31 @@ Notes.query = (() => {
   const anyHasAll = (terms) =>
     [...terms[0].found.keys()].some((number) => terms.every((term) => isItsOwn(term.found.get(number))));
 
-  // Other forms of the words cost requests, so a long query gets them only for its rarest words, and only if it fails.
+  async function addVariants(words, terms) {
+    const isFollowedBy = (one, other) => other.place === one.place + 1 && (terms.length === 2 || /\d/.test(other.text));
+    const neighbours = words.flatMap((one) =>
+      words.filter((other) => isFollowedBy(one, other)).map((other) => [one, other]),
+    );
+    await Promise.all([
+      ...words.map(addForms),
+      ...words.map(addParted),
+      ...neighbours.map((pair) => addJoined(...pair)),
+    ]);
+  }
+
+  // Each variant costs a request, so a longer query gets them only for its rarest words, and only while it fails.
   async function forgive(terms) {
     const words = terms.filter((term) => term.kind === KIND.word && !term.isQuoted);
     const rarest = () => words.toSorted((one, other) => one.found.size - other.found.size).slice(0, MOST_CORRECTED);
-    const isShort = terms.length <= SHORT_QUERY;
-    if (!isShort && anyHasAll(terms)) return;
-    const neighbours = words.flatMap((one) =>
-      words.filter((other) => other.place === one.place + 1).map((other) => [one, other]),
-    );
-    await Promise.all([
-      ...(terms.length < SHORT_QUERY ? words : rarest()).map(addForms),
-      ...(terms.length < SHORT_QUERY ? words : []).map(addParted),
-      ...neighbours
-        .filter(([, other]) => terms.length === 2 || (isShort && /\d/.test(other.text)))
-        .map((pair) => addJoined(...pair)),
-    ]);
+    const isShort = terms.length < SHORT_QUERY;
+    if (isShort) await addVariants(words, terms);
     for (const term of rarest()) {
+      if (anyHasAll(terms)) return;
+      if (!isShort) await addVariants([term], terms);
       const isDoubtful = !term.found.size || (term.found.size < 3 && !anyHasAll(terms));
       if (!isDoubtful || term.text.length < 4 || /^\d+$/.test(term.text)) continue;
       const others = terms.filter((other) => other !== term && other.found.size);
       await correct(term, others, isShort ? 4 : 2);
-      if (anyHasAll(terms)) return;
     }
   }
 

@@ -1,13 +1,14 @@
 // Reads the text of a query's best candidates, to confirm phrases and to find each result's match.
 Notes.results = (() => {
   const { load, spent, forgetSpending } = Notes.index;
-  const { tokens, anyOf, inARow, within, best } = Notes.matches;
+  const { tokens, isCjk, anyOf, inARow, within, best } = Notes.matches;
   const AT_A_TIME = 10;
   // For one screen of results, with its share of the index.
-  const MOST_BYTES = 175_000;
+  const MOST_BYTES = 165_000;
   const USUAL_BYTES_OF_TEXT = 12_000;
   const MOST_READ = 60;
   const ENOUGH_IN_A_ROW = 3;
+  const TOO_COMMON_TO_MARK = /^(?:an?|and|are|as|at|be|by|for|in|is|it|of|on|or|that|the|to|we|with)$/;
   const HEADING_START = "\f";
 
   // Until a candidate is read, the index's word that it may have the phrase counts.
@@ -42,7 +43,9 @@ Notes.results = (() => {
     const row =
       isPhrase && new RegExp([words, corrected].map((each) => inARow(each, { mayGoOn: true }).source).join("|"), "g");
     const demanded = phrases.map((phrase) => inARow(phrase));
-    const marked = [...new Set([...words, ...terms.flatMap((term) => [term.text, ...term.spellings])])];
+    const spellings = [...new Set([...words, ...terms.flatMap((term) => [term.text, ...term.spellings])])];
+    const telling = spellings.filter((word) => !TOO_COMMON_TO_MARK.test(word));
+    const marked = telling.length ? telling : spellings;
     const anyWord = anyOf(marked);
     const spelled = (title) => Notes.fold(title).replace(/[^\p{L}\p{N}+]/gu, "");
     let total = waiting.length;
@@ -84,7 +87,7 @@ Notes.results = (() => {
     const isExplained = (each) => each.isNamed || each.inTitle;
     const mayYetHaveRow = (each) => each.odds > 0 && !each.isInARow && (!each.isRead || hasMoreText(each));
 
-    // What to read next: enough for a screen, then where the phrase may still be, then long notes for their match.
+    // What to read next: enough for a screen, then where the phrase may still be, and long notes for their match.
     function wanted() {
       const confirmed = waiting.filter(isConfirmed);
       const open = waiting.filter((each) => !isConfirmed(each));
@@ -94,9 +97,12 @@ Notes.results = (() => {
       const doubtful = isSettled ? [] : waiting.filter(mayYetHaveRow);
       // A long note's odds are spread over its parts.
       const promise = (each) => each.odds / (each.isRead ? 2 : 1);
-      if (doubtful.length) return doubtful.sort((one, other) => promise(other) - promise(one)).slice(0, AT_A_TIME);
-      const unplaced = (each) => terms.length && !isExplained(each) && !each.shown.match && hasMoreText(each);
-      return confirmed.slice(0, AT_A_TIME).filter(unplaced);
+      doubtful.sort((one, other) => promise(other) - promise(one));
+      const lacksMatch = (each) => terms.length && !isExplained(each) && !each.shown.match && hasMoreText(each);
+      const unplaced = confirmed.slice(0, AT_A_TIME).filter(lacksMatch);
+      // Two or three words are more often a topic than a phrase.
+      const isTopic = words.length < 4 && !words.some(isCjk);
+      return (!doubtful.length || (isTopic && unplaced.length) ? unplaced : doubtful).slice(0, AT_A_TIME);
     }
 
     function result(each) {

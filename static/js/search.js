@@ -50,7 +50,7 @@
     const length = /[\u3040-\ud7af]/.test(text.slice(start, start + 100)) ? SNIPPET_LENGTH * 0.6 : SNIPPET_LENGTH;
     const from = Math.max(start - length / 4, text.lastIndexOf("\f", start) + 1, 0);
     let cut = text.slice(from, from + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
-    if (from > 0 && text[from - 1] !== "\f") cut = `…${cut.replace(/^[\w'-]{0,15}\s/, "")}`;
+    if (from > 0 && text[from - 1] !== "\f") cut = `…${cut.replace(/^[!-~]{0,15}\s/, "")}`;
     if (from + length < text.length) cut = `${cut.replace(/\s[\w'-]{0,15}$/, "")}…`;
     return cut.replace(/\s+/g, " ").trim();
   }

@@ -35,7 +35,7 @@ _INSTEAD_OF_PLACES = np.array(
         for kinds in [[_MOST_PLACES.get(kind) for kind in range(4)]]
         for uses in range(_MOST_COUNTED + 1)
     ],
-    dtype=np.int64,
+    dtype=np.uint8,
 )
 
 _LETTERS = "0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u10ff\u1200-\u1fff"
@@ -48,9 +48,12 @@ _LONG_WORD = re.compile(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
 
 
 def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    values = (values ^ (values >> 16)) * np.uint32(0x7FEB352D)
-    values = (values ^ (values >> 15)) * np.uint32(0x846CA68B)
-    return (values ^ (values >> 16)).astype(np.uint32, copy=False)
+    values = values ^ (values >> 16)
+    values *= np.uint32(0x7FEB352D)
+    values ^= values >> 15
+    values *= np.uint32(0x846CA68B)
+    values ^= values >> 16
+    return values
 
 
 # A term is the sum of its characters, each times the multiplier of its place.
@@ -131,24 +134,27 @@ def _terms(text: str, is_list: bool) -> TextTerms:
     terms = split(folded, SHORTEST_PREFIX_IN_TEXT)
     if not len(terms.hashes):
         return TextTerms(NO_TERMS.hashes, NO_TERMS.marks, "")
-    tagged = terms.hashes.astype(np.int64) << 8
-    if not is_list:
-        tagged |= (terms.places % _PLACES + FIRST_PLACE).take(terms.positions)
-    tagged.sort()
-    hashes = tagged >> 8
-    is_kept = np.ones(len(tagged) + 1, dtype=np.bool_)
+    # A term and its mark are sorted as one number, and read as its two halves.
+    halves = np.empty((len(terms.hashes), 2), dtype="<u4")
+    halves[:, 1] = terms.hashes
+    places = terms.places.take(terms.positions)
+    # NumPy divides many times faster than it takes a remainder.
+    halves[:, 0] = IN_LIST if is_list else places - places // _PLACES * _PLACES + FIRST_PLACE
+    halves.view("<u8").ravel().sort()
+    hashes, marks = halves[:, 1].copy(), halves[:, 0].astype(np.uint8)
+    is_kept = np.ones(len(hashes) + 1, dtype=np.bool_)
     np.not_equal(hashes[1:], hashes[:-1], out=is_kept[1:-1])
     if not is_list:
         (edges,) = is_kept.nonzero()
-        uses = edges[1:] - edges[:-1]
-        instead = _INSTEAD_OF_PLACES.take(np.minimum(uses, _MOST_COUNTED) << 2 | hashes.take(edges[:-1]) & 3)
-        instead = instead.repeat(uses)
-        has_place = instead == 0
-        is_kept[:-1] |= has_place
-        tagged = np.where(has_place, tagged, instead)
+        firsts, uses = edges[:-1], edges[1:] - edges[:-1]
+        instead = _INSTEAD_OF_PLACES.take(np.minimum(uses, _MOST_COUNTED) << 2 | hashes.take(firsts) & 3)
+        has_places = instead == 0
+        marks[firsts] = marks.take(firsts) * has_places + instead
+        (repeats,) = (~is_kept).nonzero()
+        # Each earlier repeat is one place that starts no term.
+        is_kept[repeats] = has_places.take(repeats - np.arange(1, len(repeats) + 1))
     (kept,) = is_kept[:-1].nonzero()
-    words = " ".join(dict.fromkeys(long_words(folded)))
-    return TextTerms(hashes.take(kept).astype("<u4").data, tagged.take(kept).astype(np.uint8).data, words)
+    return TextTerms(hashes.take(kept).data, marks.take(kept).data, " ".join(dict.fromkeys(long_words(folded))))
 
 
 def name_terms(names: Sequence[str]) -> NDArray[np.uint32]:
