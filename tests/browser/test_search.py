@@ -202,16 +202,18 @@ def test_enter_after_a_failure_runs_this_query(site_of, tab):
     with hosted(site_of(PAPERS).folder) as address:
         tab.goto(f"{address}search.html?q=simclr")
         assert titles(tab) == ["SimCLR"]
-        tab.route("**/static/data/**", lambda route: route.abort())
+        tab.route("**/static/data/*/*", lambda route: route.abort())
         tab.fill("[name=q]", "boxes")
         expect(tab.locator(".status")).to_contain_text("could not be loaded")
         expect(tab.locator("#results a")).to_have_count(0)
         held = []
-        tab.route("**/static/data/**", lambda route, _: held.append(route))
-        with tab.expect_request("**/static/data/**"):
+        tab.route("**/static/data/*/*", lambda route, _: held.append(route))
+        with tab.expect_request("**/static/data/*/*"):
             tab.keyboard.press("Enter")
         expect(tab.locator(".status")).to_have_text("Searching…")
-        held[0].continue_()
+        tab.route("**/static/data/*/*", lambda route: route.continue_())
+        for route in held:
+            route.continue_()
         expect(tab.locator("h1")).to_have_text("YOLOv3: An Improvement")
 
 
