@@ -48,7 +48,8 @@ _LONG_WORD = re.compile(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
 
 
 def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    values = values ^ (values >> 16)
+    values = values.copy()
+    values ^= values >> 16
     values *= np.uint32(0x7FEB352D)
     values ^= values >> 15
     values *= np.uint32(0x846CA68B)
