@@ -1,6 +1,6 @@
 // Cite buttons, and BibTeX for a selection.
 Notes.cite = (() => {
-  const { element } = Notes;
+  const { tr, element } = Notes;
 
   // A key that the build made holds a year. A link or a pick from before that was corrected still means its paper.
   // As `without_year` in papernotes/catalogue/citing.py.
@@ -24,7 +24,7 @@ Notes.cite = (() => {
   function withEntries(keys, use) {
     Promise.all(keys.map(entry)).then(
       (entries) => use(entries.filter(Boolean).join("\n\n")),
-      () => Notes.say("The BibTeX could not be loaded"),
+      () => Notes.say(tr("The BibTeX could not be loaded")),
     );
   }
 
@@ -38,30 +38,30 @@ Notes.cite = (() => {
     const button = (label, click, more) =>
       element("button", { class: "button", type: "button", click, ...more }, label);
     const copy = button(
-      "Copy",
+      tr("Copy"),
       async () => {
         getSelection().selectAllChildren(text);
         try {
           await navigator.clipboard.writeText(bibtex);
-          copy.textContent = "Copied";
+          copy.textContent = tr("Copied");
         } catch {
-          copy.textContent = "Selected: now press Ctrl-C";
+          copy.textContent = tr("Selected: now press Ctrl-C");
         }
       },
       { autofocus: "" },
     );
     const name = bibtex.match(/\{([^,]*)/)[1].replace(/[^\w-]/g, "_");
     const dialog = Notes.showDialog(
-      { "aria-label": "Cite" },
-      element("h2", {}, "Cite this paper"),
-      lacks ? element("p", { class: "meta" }, lacks) : "",
+      { "aria-label": tr("Cite") },
+      element("h2", {}, tr("Cite this paper")),
+      lacks ? element("p", { class: "meta" }, Notes.lang === "en" ? lacks : tr("This entry is incomplete.")) : "",
       text,
       element(
         "div",
         { class: "buttons" },
         copy,
-        button("Download", () => Notes.download(`${name}.bib`, "application/x-bibtex", `${commented}\n`)),
-        button("Close", () => dialog.close()),
+        button(tr("Download"), () => Notes.download(`${name}.bib`, "application/x-bibtex", `${commented}\n`)),
+        button(tr("Close"), () => dialog.close()),
       ),
     );
   }

@@ -2,12 +2,13 @@
 (() => {
   const { element, root } = Notes;
   const number = (count) => count.toLocaleString("en");
+  const { tr } = Notes;
   const WORDS = {
-    loading: "Loading…",
-    failed: "The names could not be loaded. Check the connection, and try again.",
-    none: (typed) => `Nothing matches “${typed}”.`,
-    some: (count, total) => `${number(count)} of ${number(total)} match.`,
-    many: (count, total, shown) => `${number(count)} of ${number(total)} match. These are the first ${shown}.`,
+    loading: tr("Loading…"),
+    failed: tr("The names could not be loaded. Check the connection, and try again."),
+    none: (query) => tr("Nothing matches “{query}”.", { query }),
+    some: (n, total) => tr("{n} of {total} matches.|{n} of {total} match.", { n, total: number(total) }),
+    many: (n, total, shown) => `${WORDS.some(n, total)} ${tr("These are the first {n}.", { n: shown })}`,
   };
   const MOST_SHOWN = 300;
   const form = document.querySelector(".filters");

@@ -1,6 +1,6 @@
 // Every paper, for the table and for comparing. The columns are those of papernotes/site/data_files.py.
 Notes.papers = (() => {
-  const WORDS = { failed: "The papers could not be loaded. Check the connection, and reload." };
+  const { tr } = Notes;
   const terms = { state: ["read", "unread"].map((name) => termOf([name])) };
 
   function termOf([name, ...others]) {
@@ -23,7 +23,9 @@ Notes.papers = (() => {
       return rows.map(paperOf);
     },
     () => {
-      document.querySelector(".status").textContent = WORDS.failed;
+      document.querySelector(".status").textContent = tr(
+        "The papers could not be loaded. Check the connection, and reload.",
+      );
       return null;
     },
   );
@@ -38,7 +40,8 @@ Notes.papers = (() => {
 
   function names(paper, most = Infinity) {
     const shown = paper.authors.length > most ? paper.authors.slice(0, most - 1) : paper.authors;
-    return shown.join(", ") + (paper.etAl || shown.length < paper.authors.length ? " et al." : "");
+    const names = shown.join(", ");
+    return paper.etAl || shown.length < paper.authors.length ? tr("{names} et al.", { names }) : names;
   }
 
   return { all, terms, title, names };

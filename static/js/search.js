@@ -1,26 +1,27 @@
 // The search box: on search.html, and in a dialog on every other page. The address holds its query.
 (() => {
-  const { element, root } = Notes;
+  const { element, root, tr } = Notes;
   const SNIPPET_LENGTH = 190;
   const MOST_RESTORED = 200;
   const quoted = (words) => words.map((word) => `“${word}”`);
-  const listed = (words, type) => new Intl.ListFormat("en", { type }).format(quoted(words));
+  const listed = (words, type) => new Intl.ListFormat(Notes.lang, { type }).format(quoted(words));
   const SAY = {
-    search: "Search",
-    placeholder: "Title, author, phrase, or a pasted reference",
-    help: 'Searches titles, authors and the full text. Try "a phrase", year:2020, tag:, venue: or author:.',
-    searching: "Searching…",
-    failed: "The search index could not be loaded. Check your connection, and press Enter to try again.",
-    nothing: (query) => `Nothing matches “${query}”.`,
-    count: (count) => `${Notes.counted(count, "result")}.`,
-    atMost: (count) => `Up to ${Notes.counted(count, "result")}.`,
-    corrected: (typed, words) => `Searched for ${listed(words, "disjunction")} in place of “${typed}”.`,
-    partial: "None has every word.",
-    missing: (words) => `Without ${listed(words, "conjunction")}`,
-    section: (name) => `In “${name}”`,
-    unread: "Not yet read",
-    more: "Show more",
-    close: "Close",
+    search: tr("Search"),
+    placeholder: tr("Title, author, phrase, or a pasted reference"),
+    help: tr('Searches titles, authors and the full text. Try "a phrase", year:2020, tag:, venue: or author:.'),
+    searching: tr("Searching…"),
+    failed: tr("The search index could not be loaded. Check your connection, and press Enter to try again."),
+    nothing: (query) => tr("Nothing matches “{query}”.", { query }),
+    count: (n) => tr("{n} result.|{n} results.", { n }),
+    atMost: (n) => tr("Up to {n} result.|Up to {n} results.", { n }),
+    corrected: (typed, words) =>
+      tr("Searched for {words} in place of “{typed}”.", { words: listed(words, "disjunction"), typed }),
+    partial: tr("None has every word."),
+    missing: (words) => tr("Without {words}", { words: listed(words, "conjunction") }),
+    section: (name) => tr("In “{name}”", { name }),
+    unread: tr("Not yet read"),
+    more: tr("Show more"),
+    close: tr("Close"),
   };
   const scripts = new Map();
   const parameters = () => new URLSearchParams(location.search);

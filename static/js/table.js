@@ -2,15 +2,16 @@
 (async () => {
   const { element } = Notes;
   const number = (count) => count.toLocaleString("en");
+  const { tr } = Notes;
   const WORDS = {
-    loading: "Loading…",
-    all: (total) => Notes.counted(total, "paper"),
-    some: (count, total) => `${number(count)} of ${Notes.counted(total, "paper")}`,
-    any: "Any",
+    loading: tr("Loading…"),
+    all: (n) => tr("{n} paper|{n} papers", { n }),
+    some: (count, n) => tr("{count} of {n} paper|{count} of {n} papers", { count: number(count), n }),
+    any: tr("Any"),
     choice: (name, count) => `${name} (${number(count)})`,
-    states: { read: "Read", unread: "Not yet read" },
-    rowLink: (title) => `Link to the row of ${title}`,
-    noSuchRow: "The paper that this address names is not in the table.",
+    states: { read: tr("Read"), unread: tr("Not yet read") },
+    rowLink: (title) => tr("Link to the row of {title}", { title }),
+    noSuchRow: tr("The paper that this address names is not in the table."),
   };
   const ROWS_A_PAGE = 100;
   const MOST_SUGGESTIONS = 100;

@@ -22,6 +22,7 @@ from papernotes.site.facets import Facets
 from papernotes.site.jobs import Job, data_script, encode
 from papernotes.site.pages import Row
 from papernotes.site.views import Views, byline
+from papernotes.site.words import Words
 
 _TEXT_IN_A_RECORD = 6000
 """Characters. A snippet needs the text, and a query shouldn't have to fetch all of a long note."""
@@ -69,16 +70,16 @@ def search_files(
         about = " · ".join(filter(None, [row.listed_as, row.remark, paper.facts.summary]))
         if note:
             text = texts[note.place]
-            jobs += _records(number, row, about, note, keys[note.path])
+            jobs += _records(number, row, about, note, keys[note.path], views.words)
         else:
             text = decode(paper.entries[0].terms) if paper.entries else NO_TERMS
-            jobs.append(_record_job(number, 0, _unread_record(row, about, paper, table_url), b""))
+            jobs.append(_record_job(number, 0, _unread_record(row, about, paper, table_url, views.words), b""))
         documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper), text))
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
         documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), [], texts[page.path]))
-        jobs += _records(number, row, "", page, keys[page.path])
+        jobs += _records(number, row, "", page, keys[page.path], views.words)
 
     jobs += _filters(views.facets, dict(zip(catalogue.papers, documents, strict=False)))
     shards = build_shards(documents)
@@ -148,23 +149,23 @@ def _whole(name: str) -> str:
     return _NOT_IN_A_NAME.sub("", fold(name).replace("+", " plus "))
 
 
-def _records(number: int, row: Row, about: str, note: Note, key: bytes) -> Iterator[Job]:
+def _records(number: int, row: Row, about: str, note: Note, key: bytes, words: Words) -> Iterator[Job]:
     end = note.text_start + note.text_length
     starts = range(note.text_start, end, _TEXT_IN_A_RECORD) or [end]
-    first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row), parts=len(starts), about=about)
+    first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row, words), parts=len(starts), about=about)
     for part, start in enumerate(starts):
         record = SearchRecord() if part else first
         record.span = start, min(start + _TEXT_IN_A_RECORD + _OVERLAP, end)
         yield _record_job(number, part, record, key)
 
 
-def _unread_record(row: Row, about: str, paper: Paper, table_url: str) -> SearchRecord:
+def _unread_record(row: Row, about: str, paper: Paper, table_url: str, words: Words) -> SearchRecord:
     """It has no page, so its result leads to its row in the table."""
     abstract = paper.entries[0].abstract[:_TEXT_IN_A_RECORD] if paper.entries else ""
     about = " · ".join(filter(None, [about, ", ".join(paper.facts.tags)]))
     url = f"{table_url}#{quote(row.key, safe='')}"
     return SearchRecord(
-        row.title, url=url, id=row.id, byline=byline(row), unread=not row.is_read, about=about, text=abstract
+        row.title, url=url, id=row.id, byline=byline(row, words), unread=not row.is_read, about=about, text=abstract
     )
 
 

@@ -19,7 +19,6 @@ from papernotes.site.pages import Card, Progress, Row
 from papernotes.site.words import Words
 
 SUMMARY_LENGTH = 220
-_ENGLISH = Words()
 
 
 class Views:
@@ -137,5 +136,5 @@ def names(paper: Row | Facts, most: int = 4, *, words: Words) -> str:
     return words.tr("{names} et al.", names=", ".join(shown)) if is_cut else ", ".join(shown)
 
 
-def byline(paper: Row | Facts, words: Words = _ENGLISH) -> str:
+def byline(paper: Row | Facts, words: Words) -> str:
     return " · ".join(filter(None, [names(paper, words=words), f"{paper.venue} {paper.year or ''}".strip()]))
