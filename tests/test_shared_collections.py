@@ -18,6 +18,8 @@ NOT_PROSE = re.compile(
     r"|!\[[^\n]*?\]\([^\n]*?\)|(?<=\])\((?:[^()\n]|\([^()\n]*\))*\)|<img\b(?:\"[^\"]*\"|[^>])*>|</?[a-zA-Z][^<>\n]*>|https?://[!-~]+|^\[[^\]\n]+\]: \S+$",
     re.DOTALL | re.MULTILINE,
 )
+# On a Chinese site, a button that is named like one of ours is in Chinese.
+IN_ENGLISH = {"论文": "paper", "代码": "code", "项目": "project", "链接": "link", "视频": "video", "幻灯片": "slides"}
 WORD = re.compile(r"[a-z]{3,}|[\u4e00-\u9fff]{2,}")
 
 
@@ -55,6 +57,7 @@ def test_no_word_of_a_note_is_missing_from_its_page(shared_site, name):
         article = LexborHTMLParser((site.folder / address).read_bytes()).css_first("article")
         # A formula's words are in its TeX, and a link's label may have become a button.
         hidden = [node.attributes[key] for key in ("data-tex", "href") for node in article.css(f"[{key}]")]
+        hidden += [IN_ENGLISH.get(button.text(), "") for button in article.css("a.button")]
         shown = re.sub(r"\s", "", " ".join([article.text(), *hidden]).lower())
         shown = shown.replace("neurips", "neurips nips")  # A venue is shown by one of its names.
         prose = html.unescape(NOT_PROSE.sub(" ", file.read_text(encoding="utf-8-sig"))).lower()
