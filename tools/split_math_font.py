@@ -43,7 +43,7 @@ OTHERS = {
     "text": "A1-17F 2B0-2FF 370-3FF 2000-20FF",
     "rest": "0-10FFFF",
 }
-# What names and prose take from Latin Extended. Its rule comes after the whole file's, and so is tried first.
+# What names and prose take from Latin Extended.
 ACCENTED = "100-130 132-151 154-17F 1CD-1DC 1E6-1E7 218-21B 232-233 1D40 1D62-1D65 1E20-1E21 1EF8-1EF9 2113"
 RULES = re.compile(r"(/\* Written by tools/split_math_font\.py\. \*/\n).*", re.DOTALL)
 
@@ -81,14 +81,22 @@ def write_face(name: str, characters: set[int]) -> set[int]:
 
 
 def write_accented(style: str) -> str:
-    """One accented name would otherwise load all of Latin Extended. Gives its rule."""
-    font = TTFont(STATIC / "fonts" / f"stix-two-text-latin-ext-wght-{style}.woff2", recalcTimestamp=False)
+    """One accented name would otherwise load all of Latin Extended. Gives the rules of both files."""
+    plain, extended, accented = (
+        f"stix-two-text-{part}-wght-{style}.woff2" for part in ("latin", "latin-ext", "accented")
+    )
+    font = TTFont(STATIC / "fonts" / extended, recalcTimestamp=False)
+    # Marks stay with the letters that they go on, and a dagger is not worth a file.
+    own = (
+        set(font.getBestCmap()) - set(TTFont(STATIC / "fonts" / plain).getBestCmap()) - points("0-FF 300-36F 2000-206F")
+    )
     subsetter = subset.Subsetter(subset.Options(layout_features=["*"], name_IDs=["*"]))
     subsetter.populate(unicodes=points(ACCENTED))
     subsetter.subset(font)
     rename(font)
-    font.save(STATIC / "fonts" / (name := f"stix-two-text-accented-wght-{style}.woff2"))
-    return rule(name, set(font.getBestCmap()), "Text", f"font-style: {style}", "font-weight: 400 700")
+    font.save(STATIC / "fonts" / accented)
+    face = "Text", f"font-style: {style}", "font-weight: 400 700"
+    return rule(extended, own - points(ACCENTED), *face) + rule(accented, own & points(ACCENTED), *face)
 
 
 def rename(font: TTFont) -> None:
