@@ -21,6 +21,9 @@ STATIC = Path(__file__).parent.parent / "static"
 # Script sizes, dotless letters, flat accents, composed marks, and the round hand of \mathscr.
 FEATURES = ["ssty", "dtls", "flac", "ccmp", "ss01", "kern", "mark", "mkmk"]
 
+# With the copyright, the trademark and the licence.
+NAMES = [*range(10), 13, 14]
+
 COMMON = """
     20-7E A0 A8 AC AF-B1 B7 D7 F7 131 237 2C6-2C7 2D8-2DC 300-30C 338 391-3A9 3B1-3C9 3D1 3D5-3D6 3F1 3F5
     2000-2016 2018-2019 201C-201D 2020-2022 2026 2032-2037 2057 205F-2064
@@ -32,7 +35,8 @@ COMMON = """
 # Each has what the faces before it have left.
 OTHERS = {
     "bold": "1D468-1D49B 1D6A8-1D6E1 1D71C-1D755",
-    "sans": "1D5A0-1D5D3 1D670-1D6A3 1D7E2-1D7EB 1D7F6-1D7FF",
+    "sans": "1D5A0-1D5D3 1D7E2-1D7EB",
+    "mono": "1D670-1D6A3 1D7F6-1D7FF",
     "script": "1D4B6-1D4CF",
     "fraktur": "210C 211C 2128 212D 1D504-1D537",
     "letterlike": "2100-214F 1D551-1D56B 1D7DA-1D7E1",
@@ -68,7 +72,7 @@ def with_variants(font: TTFont) -> set[int]:
 def write_face(name: str, characters: set[int]) -> set[int]:
     """Gives the characters that it has, which include the mirror images of those asked for."""
     font = TTFont(SOURCE, recalcTimestamp=False, recalcBBoxes=False)
-    options = subset.Options(layout_features=FEATURES, name_IDs=["*"], desubroutinize=True, notdef_outline=True)
+    options = subset.Options(layout_features=FEATURES, name_IDs=NAMES, desubroutinize=True, notdef_outline=True)
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=characters)
     subsetter.subset(font)
