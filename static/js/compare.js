@@ -1,6 +1,6 @@
 // Papers side by side. `compare.html?p=KEY,KEY` names them by citation key or by id.
 (async () => {
-  const { element, root, fold } = Notes;
+  const { element, root, fold, tr } = Notes;
   const MOST_PAPERS = 20;
   const papers = await Notes.papers.all;
   if (!papers) return;
@@ -15,19 +15,19 @@
   let unknown = asked.filter((name) => !named(name));
 
   const FIELDS = {
-    Authors: (paper) => Notes.papers.names(paper),
-    Venue: (paper) => paper.venue,
-    Year: (paper) => String(paper.year || ""),
-    Categories: (paper) => paper.categories.join(", "),
-    Tags: (paper) => paper.tags.join(", "),
-    Paper: (paper) =>
+    [tr("Authors")]: (paper) => Notes.papers.names(paper),
+    [tr("Venue")]: (paper) => paper.venue,
+    [tr("Year")]: (paper) => String(paper.year || ""),
+    [tr("Categories")]: (paper) => paper.categories.join(", "),
+    [tr("Tags")]: (paper) => paper.tags.join(", "),
+    [tr("Paper")]: (paper) =>
       paper.link &&
       element(
         "a",
         { href: paper.link },
         paper.link.replace(/^https?:\/\/(www\.)?/, "").replace(/^(.{26}).{4,}/, "$1…"),
       ),
-    Note: (paper) => (paper.isRead ? "" : "Not yet read"),
+    [tr("Note")]: (paper) => (paper.isRead ? "" : tr("Not yet read")),
   };
 
   // A page on the disk may not fetch another, but it may frame it and ask; reading.js answers.
@@ -82,7 +82,11 @@
       { scope: "col" },
       paper.id && element("span", { class: "id" }, `${paper.id} `),
       Notes.papers.title(paper),
-      element("button", { class: "remove", type: "button", "aria-label": `Remove ${paper.title}`, click }, "Remove"),
+      element(
+        "button",
+        { class: "remove", type: "button", "aria-label": tr("Remove {title}", paper), click },
+        tr("Remove"),
+      ),
     );
   }
 
@@ -100,14 +104,14 @@
         name,
         cells: shown.map((paper) => [of(paper)].filter(Boolean)),
       })),
-      { name: "Summary", cells: summaries },
+      { name: tr("Summary"), cells: summaries },
       ...Notes.sections.linedUp(proses),
     ].filter(({ cells }) => cells.some((nodes) => nodes.length));
     holder.replaceChildren(
       element(
         "table",
         { style: `--columns: ${shown.length}` },
-        element("thead", {}, element("tr", {}, element("th", { scope: "row" }, "Title"), ...shown.map(heading))),
+        element("thead", {}, element("tr", {}, element("th", { scope: "row" }, tr("Title")), ...shown.map(heading))),
         element("tbody", {}, ...rows.map(({ name, cells }) => row(name, cells))),
       ),
     );
@@ -117,10 +121,10 @@
     pinLabels();
     document.querySelector(".empty").hidden = shown.length > 1;
     status.textContent = [
-      shown.length && Notes.counted(shown.length, "paper"),
-      mine.length > shown.length && `the first of ${mine.length} picked`,
-      unknown.length && `not found: ${unknown.join(", ")}`,
-      shown.some((paper, at) => paper.url && !proses[at]) && "a note could not be loaded",
+      shown.length && tr("{n} paper|{n} papers", { n: shown.length }),
+      mine.length > shown.length && tr("the first of {n} picked", { n: mine.length }),
+      unknown.length && tr("not found: {names}", { names: unknown.join(", ") }),
+      shown.some((paper, at) => paper.url && !proses[at]) && tr("a note could not be loaded"),
     ]
       .filter(Boolean)
       .join("; ");
@@ -150,12 +154,12 @@
 
   function textOf(cell) {
     const copy = cell.cloneNode(true);
-    const isJustAnAddress = cell.parentElement.cells[0].textContent === "Paper";
+    const isJustAnAddress = cell.parentElement.cells[0].textContent === tr("Paper");
     for (const node of copy.querySelectorAll(".remove, .absent, .id, .anchor")) node.remove();
     for (const piece of copy.querySelectorAll("math.continued")) piece.remove();
     for (const formula of copy.querySelectorAll("math[data-tex]")) formula.replaceWith(`$${formula.dataset.tex}$`);
     for (const figure of copy.querySelectorAll("img, svg"))
-      figure.replaceWith(`[Figure${figure.alt ? `: ${figure.alt}` : ""}]`);
+      figure.replaceWith(`[${tr("Figure")}${figure.alt ? `: ${figure.alt}` : ""}]`);
     for (const block of copy.querySelectorAll("p, li, figure, tr, h2, h3, h4, h5, h6")) block.append("\n");
     return (isJustAnAddress && copy.querySelector("a")?.href) || copy.textContent.replace(/\s*\n\s*/g, "\n").trim();
   }

@@ -73,10 +73,6 @@ window.Notes = (() => {
     return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);
   }
 
-  function counted(number, noun) {
-    return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  }
-
   function showDialog(attributes, ...children) {
     const dialog = element("dialog", { lang: words.lang, ...attributes, close: () => dialog.remove() }, ...children);
     dialog.addEventListener("click", (event) => {
@@ -158,7 +154,6 @@ window.Notes = (() => {
     load,
     receive,
     fold,
-    counted,
     showDialog,
     say,
     download,

@@ -50,7 +50,7 @@
         const labels = [...drawing.querySelectorAll("title, text")].map((label) => label.textContent);
         Notes.makeZoomable(drawing, labels.filter(Boolean).join(", "));
       } catch (error) {
-        fence.title = `This diagram can't be drawn: ${error.message}`;
+        fence.title = Notes.tr("This diagram can't be drawn: {message}", error);
       }
     }
   };

@@ -13,7 +13,7 @@
         element("a", {
           class: "anchor",
           href: `#${encodeURIComponent(heading.id)}`,
-          "aria-label": "Link to this section",
+          "aria-label": Notes.tr("Link to this section"),
         }),
       );
     }

@@ -125,7 +125,7 @@ Notes.sections = (() => {
           cells: row.cells.map((cell) => cell?.nodes ?? []),
         };
       });
-    return [{ name: "Text", cells: loose }, ...named];
+    return [{ name: Notes.tr("Text"), cells: loose }, ...named];
   }
 
   // Papers that share a file each have one section of it.

@@ -1,6 +1,6 @@
 // Shows a figure or a diagram over the page, to zoom and pan. It is a step in the history, so Back closes it.
 (() => {
-  const { element } = Notes;
+  const { element, tr } = Notes;
   const STEP = 1.5;
   const MOST_GROWTH_AT_FIRST = 4;
   const MOST_ZOOM = 8;
@@ -9,7 +9,7 @@
   Notes.makeZoomable = (figure, name) => {
     figure.classList.add("zoomable");
     figure.removeAttribute("aria-roledescription");
-    Object.assign(figure, { tabIndex: 0, role: "button", ariaLabel: `Enlarge figure ${name}`.trim() });
+    Object.assign(figure, { tabIndex: 0, role: "button", ariaLabel: tr("Enlarge figure {name}", { name }).trim() });
   };
 
   function copyOf(figure) {
@@ -18,7 +18,7 @@
     for (const name of ["tabindex", "height"]) copy.removeAttribute(name);
     copy.style.maxWidth = "none";
     copy.classList.remove("zoomable");
-    return Object.assign(copy, { role: "img", ariaLabel: "Figure" });
+    return Object.assign(copy, { role: "img", ariaLabel: tr("Figure") });
   }
 
   // Sets the first size, and gives a function that zooms by a factor, keeping one point of the window still.
@@ -86,12 +86,12 @@
     const buttons = element(
       "div",
       { class: "buttons" },
-      button("−", "Zoom out", () => zoom(1 / STEP)),
-      button("+", "Zoom in", () => zoom(STEP)),
-      button("×", "Close", close),
+      button("−", tr("Zoom out"), () => zoom(1 / STEP)),
+      button("+", tr("Zoom in"), () => zoom(STEP)),
+      button("×", tr("Close"), close),
     );
     history.pushState({ isViewer: true }, "");
-    const dialog = Notes.showDialog({ class: "viewer", "aria-label": "Figure", keydown }, stage, buttons);
+    const dialog = Notes.showDialog({ class: "viewer", "aria-label": tr("Figure"), keydown }, stage, buttons);
     const zoom = zoomer(stage, picture, figure);
     followPointers(stage, zoom, close);
     addEventListener("popstate", close);
