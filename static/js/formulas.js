@@ -10,15 +10,29 @@
       const math = whole.cloneNode();
       math.classList.toggle("continued", at > 0);
       math.append(piece);
-      return piece.matches(".wide") ? element("span", { class: "long-formula" }, math) : math;
+      return piece.matches(".wide") ? element("span", { class: "long-formula piece" }, math) : math;
     });
     box.replaceWith(...pieces.flatMap((piece) => [element("wbr"), piece]).slice(1));
   }
 
-  Notes.prepareFormulas = (part) => {
-    if (!CSS.supports("display", "math")) part.querySelectorAll(".prose .long-formula").forEach(takeApart);
-    // The keyboard can reach a displayed formula, to scroll it or copy it.
+  const overflows = (box) => box.scrollWidth > box.clientWidth;
+
+  // The keyboard can reach a displayed formula, to copy it, and any piece that scrolls. What takes the focus
+  // has to be outside the `<math>`, which a screen reader treats as one thing.
+  Notes.prepareFormulas = async (part) => {
+    const long = () => [...part.querySelectorAll(".prose .long-formula:not(.piece)")];
+    if (!CSS.supports("display", "math")) long().forEach(takeApart);
     for (const formula of part.querySelectorAll(".prose .equation")) formula.tabIndex = 0;
+    for (const formula of part.querySelectorAll(".prose a math[data-tex]")) {
+      const link = formula.closest("a");
+      const hasWords = [...link.childNodes].some((node) => !node.contains(formula) && node.textContent.trim());
+      if (!hasWords && !link.title) link.ariaLabel = formula.dataset.tex;
+    }
+    await document.fonts.ready;
+    long()
+      .filter((box) => [...box.querySelectorAll(".wide")].some(overflows))
+      .forEach(takeApart);
+    for (const piece of [...part.querySelectorAll(".piece")].filter(overflows)) piece.tabIndex = 0;
   };
 
   // The sheet's width isn't known here, so the stylesheet does the division.

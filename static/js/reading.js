@@ -8,7 +8,12 @@
   }
 
   Notes.makeReadable = (part) => {
+    const above = [];
     for (const heading of part.querySelectorAll(".prose :is(h2, h3, h4, h5, h6)[id]")) {
+      // Authors skip levels for a smaller type, and a screen reader's outline would seem to have gaps.
+      while (above.at(-1) >= heading.tagName) above.pop();
+      const level = above.push(heading.tagName) + 1;
+      if (heading.tagName !== `H${level}`) heading.ariaLevel = level;
       heading.prepend(
         element("a", {
           class: "anchor",

@@ -151,3 +151,13 @@ def test_papers_that_share_a_file_are_compared_by_their_own_sections(site_of, ta
         tab.keyboard.press("Enter")
     expect(tab.locator(".comparison tbody tr").last.locator("td")).to_contain_text(["are fast", "are slow"])
     expect(tab.locator(".comparison")).not_to_contain_text("are tall")
+
+
+def test_what_authors_really_write_is_accessible(site_of, tab):
+    wide = r"$\frac{" + "a+b+" * 20 + "c}{2}$"
+    text = f"# Kites\n\n## One\n\n### Two\n\n## Three\n\n#### Four\n\nSee {wide} and [$x^2$](https://a.org).\n\n| | Speed |\n|---|---|\n| Kite | 3 |"
+    tab.set_viewport_size(PHONE)
+    tab.goto(site_of({"k.md": text}).folder.as_uri() + "/k.html")
+    tab.locator(".long-formula[tabindex]").press("ArrowRight")
+    tab.wait_for_function("document.activeElement.scrollLeft > 0")
+    assert violations(tab) == []

@@ -35,6 +35,7 @@ _BULLET_LABEL = re.compile(
     r"(?=\n(?:The|An?|This|These|We|It|In|Let|For|Each|There|At|To|As|They) )"
 )
 _TAG_NAME = re.compile(r"#([\w/-]+)")
+_EMPTY_HEADER_CELL = re.compile(r"<th( [^<>]*)?></th>")
 _CHECKBOX = re.compile(r"<input\b[^>]*>")
 _TLDR = re.compile(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
 
@@ -136,6 +137,7 @@ class ProseRenderer:
         if "<table" in html:
             html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')
             html = html.replace("</table>", "</table></div>")
+            html = _EMPTY_HEADER_CELL.sub(r"<td\1></td>", html)
         return _TLDR.sub('<p class="lede">', html[:300], count=1) + html[300:]
 
 
