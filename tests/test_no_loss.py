@@ -145,7 +145,7 @@ def test_a_build_killed_at_any_point_is_finished_by_the_next(collection, cache):
     assert (snapshot(collection.build().folder), "") == clean_build(collection)
 
 
-@pytest.mark.parametrize("most_bytes", [0, 3_000, 200_000])
+@pytest.mark.parametrize("most_bytes", [0, 3_000, 150_000])
 def test_a_full_disk_is_a_message_and_the_next_build_is_right(collection, cache, most_bytes):
     def fill_the_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
