@@ -37,6 +37,9 @@ KEYS = [
     "published: true\nPublished: false",
 ]
 TEXTS = [
+    "# Kites\n\n**PRIVATE - DO NOT PUBLISH**\n",
+    "Do not share.\n",
+    "---\nsensitive: true\n---\n",
     "<!-- generated -->\n---\npublished: false\n---\n",
     "# Kites\n---\nlayout: post\npublished: false\n---\n",
     "## Kites\n\n---\ndraft: true # soon\n---\n",
@@ -126,6 +129,12 @@ def test_a_readme_that_says_draft_is_not_withheld_unseen(collection):
 def test_a_draft_that_opts_in_keeps_the_other_notes_private(site_of):
     site = site_of({"k.md": "---\npublish: true\ndraft: true\n---\n", "diary.md": "# Today"})
     assert not site.has("diary.html")
+
+
+@pytest.mark.parametrize("path", ["private.md", "Private (old)/k.md", "work drafts/k.md", "secret/k.md"])
+def test_a_name_can_say_private_with_more_words(site_of, path):
+    site = site_of({path: "# Kites\n\nQuick.", "secret-sharing/s.md": "# Shares\n\nDraft\n\nGood."})
+    assert [paper["title"] for paper in site.papers] == ["Shares"] and "1 note left out" in site.stdout
 
 
 def test_a_name_can_say_draft(site_of):

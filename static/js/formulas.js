@@ -61,7 +61,7 @@
   async function copy(formula) {
     try {
       await navigator.clipboard.writeText(formula.dataset.tex);
-      Notes.say("TeX copied");
+      Notes.say(Notes.tr("TeX copied"));
     } catch {
       Notes.showDialog({ "aria-label": "TeX" }, element("pre", { tabindex: 0 }, formula.dataset.tex));
     }

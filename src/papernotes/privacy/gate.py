@@ -54,7 +54,7 @@ def judge_file(path: str, *, drafts: bool) -> Reason | None:
         return Reason.SECRET
     if names.is_backup(name):
         return Reason.BACKUP
-    if not drafts and name.count(".") > 1 and names.is_private_note(name):
+    if not drafts and names.is_private_note(name):
         return Reason.PRIVATE_NAME
     if names.is_never_a_note(path):
         return Reason.HOUSEKEEPING

@@ -16,7 +16,7 @@ _PRIVATE_WORDS = frozenset(
 )
 _NOT_PUBLIC = frozenset("notpublished notpublic notforpublication donotshare unlisted".split())
 _PUBLIC_WORDS = frozenset("publish published public dgpublish share visible 公开 公開".split())
-_PRIVATE_KEYS = _PRIVATE_WORDS | {"hide", "unlisted"}
+_PRIVATE_KEYS = _PRIVATE_WORDS | {"hide", "unlisted", "sensitive"}
 _STATE_KEYS = frozenset("status state visibility access privacy audience classification publishstatus 状态".split())
 _PRIVATE_ANSWERS = {
     **dict.fromkeys(_PRIVATE_KEYS, _YES),
@@ -36,6 +36,8 @@ _BETWEEN_CLAUSES = re.compile(r"[,，;(（/]| [-–—] ")
 _QUALIFIER = re.compile(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
 _NOT_OF_A_WORD = re.compile(r"[\W_]+")
 _LABEL_IN_A_TITLE = re.compile(r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[【]([^\[\]【】]{1,20})[\]】]$")
+_STAMPS = frozenset("draft private confidential donotpublish donotshare notforpublication".split())
+_BETWEEN_STAMPS = re.compile(r"[,.;:!(/–—]| - ")
 _BETWEEN_TAGS = re.compile(r"[,，、;|]|\s(?=#)")
 
 
@@ -80,6 +82,13 @@ def has_private_label(title: str) -> bool:
         _word(label) in _PRIVATE_WORDS - {"unpublished"} and (label.isupper() or label[1:] == label[1:].lower())
         for label in labels
     )
+
+
+def is_a_stamp(line: str) -> bool:
+    """A line that says nothing else, as in `PRIVATE - DO NOT PUBLISH`. One word alone must be in capitals."""
+    said = {_word(clause) for clause in _BETWEEN_STAMPS.split(line)} - {""}
+    is_emphatic = len(said) > 1 or line.isupper() or any(word.startswith(("donot", "notfor")) for word in said)
+    return bool(said) and said <= _STAMPS and is_emphatic
 
 
 def may_speak_of_publishing(text: str) -> bool:

@@ -31,7 +31,7 @@ _PRIVATE_WORDS = {
     *"privé privée privés privat privado privados privato entwurf entwürfe brouillon brouillons borradores".split(),
     *"rascunhos bozze черновики 草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split(),
 }
-_WORDS_OF_NO_TOPIC = re.compile(r"^my|(?:notes?|files?|docs?|posts?|stuff|笔记)$")
+_WORDS_OF_NO_TOPIC = re.compile(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|stuff|old|new|copy|work|笔记)$")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _SECRET = re.compile(
     r".*\.(?:env(?:\.\w+)?|envrc|pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|ppk|kdbx?|ovpn|tfvars|tfstate|secrets?)"
@@ -50,14 +50,16 @@ _BACKUP = re.compile(
 
 
 def is_private_folder(name: str) -> bool:
-    """`_drafts`, `99 Private` and `my-private-notes` are. `private-inference` is a topic."""
-    return _WORDS_OF_NO_TOPIC.sub("", _NOT_A_LETTER.sub("", composed(name).lower())) in _PRIVATE_WORDS
+    """`_drafts`, `99 Private (old)`, `work drafts` and `my-private-notes` are. `private-inference` is a topic."""
+    letters = _NOT_A_LETTER.sub("", composed(name).lower())
+    return _WORDS_OF_NO_TOPIC.sub("", letters) in _PRIVATE_WORDS | {"secret"} or letters.endswith("drafts")
 
 
 def is_private_note(name: str) -> bool:
-    """`kites.draft.md` is. `draft.md` may be on a paper of that name."""
+    """`kites.draft.md` and `private.md` are. `draft.md` may be on a paper of that name."""
     is_markdown = NOTE_FILE.search(name) or OTHER_MARKDOWN_FILE.search(name)
-    return bool(is_markdown) and not _PRIVATE_WORDS.isdisjoint(composed(name).lower().split(".")[1:-1])
+    stem, *marks = composed(name).lower().split(".")[:-1] or [""]
+    return bool(is_markdown) and (stem == "private" or not _PRIVATE_WORDS.isdisjoint(marks))
 
 
 def is_secret(name: str) -> bool:

@@ -10,7 +10,7 @@ from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
-from papernotes.privacy.marks import may_speak_of_publishing, verdict
+from papernotes.privacy.marks import is_a_stamp, may_speak_of_publishing, verdict
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
@@ -91,6 +91,8 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
+        if line.kind == "text" and not line.is_item and is_a_stamp(line.phrase.text):
+            yield _Said("status", ["private"], line.number)
         if line.kind == "heading":
             yield _Said("title", [line.phrase.text], line.number)
         if parent.endswith((":", "：")):
