@@ -27,6 +27,15 @@ def test_the_menu_takes_pages_files_and_addresses(site_of):
     assert site.dead_links() == []
 
 
+def test_the_menu_takes_any_listing_that_the_site_has(site_of):
+    menu = (
+        'menu = ["tags.html", "timeline.html", "authors.html", "other-papers.html", "mailto:a@example.org?subject=Hi"]'
+    )
+    site = site_of(NOTES | {"notes.toml": menu, "a/k.md": "---\ntags: [wind]\n---\n" + NOTES["a/k.md"]})
+    assert own_menu(site) == [("Tags", "../tags.html"), ("a@example.org", "mailto:a@example.org?subject=Hi")]
+    assert ("'timeline.html'" in site.stderr, "'tags.html'" in site.stderr, site.dead_links()) == (True, False, [])
+
+
 @pytest.mark.parametrize(
     ("files", "expected"),
     [

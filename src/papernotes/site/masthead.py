@@ -17,6 +17,8 @@ from papernotes.project.folder import Project
 from papernotes.project.settings import FILE_NAME, MenuLink, line_of_text
 from papernotes.reading.model import Note
 from papernotes.site.addresses import STATIC, url
+from papernotes.site.directories import TITLES, directory_address
+from papernotes.site.listings import Listings
 from papernotes.site.pages import Picture
 from papernotes.site.theme import Theme
 from papernotes.site.views import Views
@@ -51,15 +53,18 @@ class Masthead:
         is_picture = self._logo.kind == "file" and IMAGE_FILE.search(self._logo.path)
         return views.filler.picture(self._logo, "") if is_picture else None
 
-    def links(self, views: Views) -> tuple[Link, ...]:
+    def links(self, views: Views, listings: Listings) -> tuple[Link, ...]:
         links = []
+        titles = _titles_of_overviews(views, listings)
         for link, found, problem in self._menu:
+            parts = urlsplit(link.url)
+            path = unquote(parts.path)
             if found.kind == "web":
-                links.append(Link(link.label or urlsplit(link.url).hostname or link.url, link.url))
+                links.append(Link(link.label or parts.hostname or path or link.url, link.url))
             elif views.filler.can_reach(found):
                 links.append(self._local(link.label, found, views))
-            elif found.kind == "missing" and views.addresses.has(unquote(urlsplit(link.url).path)):
-                links.append(Link(link.label or link.url, quote(link.url, safe="/%?=&+,#")))
+            elif found.kind == "missing" and titles.get(path, views.addresses.has(path)):
+                links.append(Link(link.label or titles.get(path) or link.url, quote(link.url, safe="/%?=&+,#")))
                 continue
             self._report("menu", link.url, problem)
         about = self._catalogue.files.find("about", "")
@@ -94,3 +99,15 @@ class Masthead:
             path = "../" * self._project.prefix.count("/") + FILE_NAME
             line = line_of_text(self._project.folder, written, key)
             self.problems.append(replace(problem, path=path, line=line, message=f"{key}: {problem.message}"))
+
+
+def _titles_of_overviews(views: Views, listings: Listings) -> dict[str, str]:
+    """By address. One with nothing to list has no title, since it is not written."""
+    return {
+        listings.timeline: views.words.tr("Timeline") if listings.dated else "",
+        listings.others: listings.others_title if listings.uncategorised else "",
+        **{
+            directory_address(views.addresses, kind): views.words.label(title) if views.facets.terms[kind] else ""
+            for kind, title in TITLES.items()
+        },
+    }

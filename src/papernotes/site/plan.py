@@ -87,7 +87,7 @@ class Plan:
             table_url=url(self._table),
             compare_url=url(self._compare),
             icon_url=url(STATIC + theme.icon),
-            links=masthead.links(self.views),
+            links=masthead.links(self.views, self._listings),
             logo=masthead.logo(self.views),
         )
 
