@@ -141,6 +141,8 @@
   function drawDiagrams() {
     if (!holder.querySelector("pre.mermaid")) return;
     if (Notes.drawDiagrams) return Notes.drawDiagrams();
+    // Loaded this late, Mermaid would at once draw every unmarked fence, without our settings.
+    for (const fence of holder.querySelectorAll("pre.mermaid")) fence.dataset.processed = "true";
     for (const file of ["vendor/mermaid/mermaid.min.js", "js/diagrams.js"]) {
       document.head.append(Object.assign(element("script", { src: `${root}static/${file}` }), { async: false }));
     }

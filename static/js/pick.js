@@ -2,7 +2,8 @@
 Notes.pick = (() => {
   const { element, root, tr, lang } = Notes;
   const store = `notes-picked ${new URL(root || ".", location.href).pathname}`;
-  const picked = new Set(JSON.parse(Notes.stored("sessionStorage", store) ?? "[]"));
+  const recalled = () => new Set(JSON.parse(Notes.stored("sessionStorage", store) ?? "[]"));
+  let picked = recalled();
   const count = element("span", { role: "status" });
   const compare = element("a", { class: "button" }, tr("Compare"));
   const tray = element(
@@ -77,6 +78,12 @@ Notes.pick = (() => {
   renew([...document.querySelectorAll("[data-key]")].map((row) => row.dataset.key));
   Notes.papers?.all.then((papers) => {
     renew(papers?.map((paper) => paper.key) ?? []);
+    update();
+  });
+  // Back may bring a page out of memory as it was left, before more was picked.
+  addEventListener("pageshow", (event) => {
+    if (!event.persisted) return;
+    picked = recalled();
     update();
   });
   update();

@@ -130,3 +130,24 @@ def test_an_unread_paper_is_found_by_its_abstract_and_cite_says_what_it_lacks(si
     tab.get_by_label("Cite Silent Balloons").click()
     expect(tab.locator("dialog p")).to_have_text("Incomplete: this entry lacks where it appeared.")
     expect(tab.locator("dialog pre")).to_contain_text("@article{k,")
+
+
+def test_a_page_that_comes_back_from_memory_knows_what_was_picked_meanwhile(site_of, tab):
+    with hosted(site_of(FILES).folder) as address:
+        tab.goto(address + "index.html")
+        tab.get_by_label("Pick Silent Balloons").check()
+        # Playwright keeps no page for Back. A frame shares the tab's storage, and so stands in for the next page.
+        tab.evaluate("document.body.prepend(Notes.element('iframe', {src: 'k.html', width: 900, height: 500}))")
+        tab.frame_locator("iframe").get_by_label("Pick Fast Kites").check()
+        tab.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+        expect(tab.get_by_label("Pick Fast Kites")).to_be_checked()
+        tab.get_by_label("Pick =Sails").check()
+        expect(tab.locator(".tray")).to_contain_text("3 papers picked")
+
+
+def test_a_compared_diagram_is_drawn_as_on_its_own_page(site_of, tab):
+    site = site_of(FILES | {"k.md": FILES["k.md"] + "\n\n```mermaid\ngraph LR; Wind-->Kite\n```"})
+    tab.goto(f"{site.folder.as_uri()}/compare.html?p=B1")
+    tab.get_by_label("Add a paper").fill("kites")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("button", name="Enlarge figure Wind, Kite")).to_be_visible()
