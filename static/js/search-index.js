@@ -93,6 +93,8 @@ Notes.index = (() => {
     const { vocabularies } = await load("counts");
     const code = (at) => word.at(at).charCodeAt(0);
     const numbers = [code(0) * 37 + code(1), code(-1) * 41 + code(-2)];
+    // Swapping the middle of four letters changes both ends.
+    if (word.length === 4) numbers.push(code(0) * 37 + code(2));
     const files = await Promise.all(numbers.map((number) => load(`words/${number % vocabularies}`)));
     const most = word.length > 8 ? 2 : 1;
     const digits = (text) => text.replace(/\D/g, "");

@@ -4,6 +4,9 @@ Notes.query = (() => {
   const { tokens, isCjk } = Notes.matches;
   const ARXIV = /(?:^|arxiv\S*?[\s:/.]*)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?\/\d{7})(?!\d)(?:v\d+)?(?:\.pdf)?\S*/;
   const DOI = /\S*?(10\.\d{4,9}\/[^\s?#]+)\S*/;
+  // Other sites also put an arXiv id in their addresses. A DOI can end like one, and so is tried first.
+  const ARXIV_IN_A_PATH = /\S*\/(\d{4}\.\d{4,5})(?!\d)\S*/;
+  const KOREAN_PARTICLE = /^[가-힣]{2,}[은는이가을를의에]$/;
   const QUOTED = /["“„「]([^"“”「」]+)["”“」]/g;
   const ENDING = /(?<=[a-z]{5})(?:ing|ed|er|ion|ly|e)$|(?<=[a-z]{4})(?:ing|ed)$/;
   // Each term costs a request, and by this many the results no longer change.
@@ -37,7 +40,7 @@ Notes.query = (() => {
     } catch {
       // A stray per cent sign is just text.
     }
-    const found = folded.match(ARXIV) ?? folded.match(DOI);
+    const found = folded.match(ARXIV) ?? folded.match(DOI) ?? folded.match(ARXIV_IN_A_PATH);
     const id = found?.[1].replace(/[.,;\]}]+$/, "").replace(/\.pdf$|\/(?:abstract|full|meta|pdf)$|(?<!\(.*)\)$/, "");
     return found && { id: id.replace(/^([a-z-]+)\.[a-z]{2}\//, "$1/"), rest: folded.replace(found[0], " ") };
   }
@@ -113,6 +116,9 @@ Notes.query = (() => {
     const other = singular === term.text ? singular.replace(/(?<=[a-z]{2}[^aeou])y$/, "ies") : singular;
     const stem = singular.replace(/(?<=[a-z]{3})([^ls])\1(?:ing|ed)$/, "$1").replace(ENDING, "");
     if (other !== term.text) add(term, await postings(other, KIND.word), PLURAL, other);
+    // The ending may have taken the word's own e with it: caches, cached.
+    const withE = stem.length <= 4 && stem !== singular ? `${stem}e` : /[cs]hes$/.test(term.text) && `${singular}e`;
+    if (withE) add(term, await postings(withE, KIND.word), stem === singular ? PLURAL : FORM, withE);
     if (stem === singular) return;
     add(term, await postings(stem, KIND.word), FORM, stem);
     // A short stem also starts unrelated words.
@@ -130,11 +136,21 @@ Notes.query = (() => {
     const parts = term.text.match(/^([a-z]{2,}?)(v?\d+)$/)?.slice(1);
     if (!parts) return;
     const [name, version] = await Promise.all(parts.map((part) => postings(part, KIND.word)));
-    const both = [...name].filter(([number, marks]) => {
+    const both = [...name].flatMap(([number, marks]) => {
       const next = version.get(number);
-      return next && (marks & next & (1 << MARK.title) || placesOf(marks, 0) & placesOf(next, 1));
+      if (!next) return [];
+      if (has(marks & next, MARK.title)) return [[number, marks]];
+      // A title with the name alone is that of another version.
+      const elsewhere = marks & ~(1 << MARK.title);
+      return elsewhere && placesOf(marks, 0) & placesOf(next, 1) ? [[number, elsewhere]] : [];
     });
     add(term, both, FORM, parts[0]);
+  }
+
+  // Korean joins a particle to its noun. Where the pair that has the particle is missing, the noun's last will do.
+  async function addBareNoun(term, word) {
+    if (term.isQuoted || !KOREAN_PARTICLE.test(word) || term.text !== word.slice(-2)) return;
+    add(term, await postings(word.slice(-3, -1), KIND.pair), FORM, word.slice(0, -1));
   }
 
   async function correct(term, others, most) {
@@ -231,6 +247,10 @@ Notes.query = (() => {
       made.inTitle &&= Boolean(hit.inTitle);
       made.isList ||= hit.marks === 1 << MARK.list;
     }
+    // Of two or three words, the rarest says what is meant: the name in `X. Leroy`.
+    if (terms.length < SHORT_QUERY && made.missing.length) {
+      made.fewestAlike = Math.min(...terms.filter((term) => term.found.has(number)).map((term) => term.found.size));
+    }
     made.odds = terms.length > 1 && !made.missing.length ? oddsOfARow(terms, number) : 0;
     return made;
   }
@@ -266,6 +286,13 @@ Notes.query = (() => {
     return [...groups.values()];
   }
 
+  // With no words to rank by: the latest year first, and within a year as in the table.
+  async function latestFirst(numbers, documents) {
+    const years = (await load("filter/year")).toSorted(([one], [other]) => one - other);
+    const scores = new Map(years.flatMap(([, own]) => own.toReversed()).map((number, at) => [number, at + 1]));
+    return numbers.map((number) => ({ ...candidate(number, [], documents), score: scores.get(number) ?? 0 }));
+  }
+
   async function run(query) {
     const { words: typed, filters } = Notes.filters.parse(query);
     const [{ documents }, sets, meant] = await Promise.all([load("counts"), narrowing(filters), understand(typed)]);
@@ -275,13 +302,14 @@ Notes.query = (() => {
     const answer = { text: meant.text, words, phrases: meant.phrases, terms: [], candidates: [] };
     if (!words.length) {
       const numbers = typed ? [...exact] : [...(sets[0] ?? [])].filter(isAllowed);
-      return { ...answer, candidates: numbers.map((number) => candidate(number, [], documents)) };
+      return { ...answer, candidates: await latestFirst(numbers, documents) };
     }
     const terms = mostTelling(termsOf(words), exact.size ? 5 : MOST_TERMS).sort(
       (one, other) => one.place - other.place,
     );
     for (const term of terms) term.isQuoted = meant.phrases.flat().includes(words[term.position]);
     await Promise.all(terms.map(lookUp));
+    await Promise.all(terms.map((term) => addBareNoun(term, words[term.position])));
     if (!exact.size || terms.length < SHORT_QUERY) await forgive(terms);
     const found = candidates(terms, { exact, isAllowed, isReference: meant.isReference, documents });
     const mayHave = (phrase, { number }) => {

@@ -18,6 +18,7 @@ Notes.results = (() => {
       each.isNamed ? 1 + Boolean(each.isSpelledSo) : 0,
       -each.missing.length - (each.isList && !each.isInARow ? 1.5 : 0),
       !each.isCorrected,
+      each.missing.length ? -(each.fewestAlike ?? 0) : 0,
       each.inTitle && isInARow && (each.titleHasRow ?? true),
       isInARow && !(each.isList && !each.isRead),
       each.inTitle,

@@ -39,7 +39,8 @@ Notes.tableQuery = (papers) => {
 
   function typedTests(text) {
     const typed = filters.parse(text);
-    const words = [...fold(typed.words).matchAll(/["“]([^"“”]+)["”]|[^\s"“”]+/g)].map((match) => match[1] ?? match[0]);
+    const pieces = fold(typed.words).matchAll(/["“]([^"“”]+)["”]|[^\s"“”,;、]+/g);
+    const words = Array.from(pieces, (match) => match[1] ?? match[0]);
     const ofWords = words.map((word) => (paper) => {
       paper.words ??= fold([paper.id, paper.title, ...paper.authors, paper.venue, paper.year || ""].join(" "));
       return paper.words.includes(word);

@@ -121,6 +121,47 @@ def test_slips_forms_references_and_filters(site_of, tab):
         assert set(retype(tab, query)) == found, query
 
 
+def test_less_regular_forms_versions_and_addresses(site_of, tab):
+    site = site_of(
+        {
+            "a.md": paper("Heron 2", "Heron is quick. " * 30 + "See Heron 3.", year=2020, arxiv="2001.01234"),
+            "b.md": paper("The Heron 3 Flock of Many Models", "It has a cache.", year=2021, doi="10.1234/2001.01234"),
+            "c.md": paper("Raft", "Logs.", year=2014, authors="[Xena Roe]"),
+            "d.md": paper("X Rays", "양자화는 쉽다.", year=2015),
+            "e.md": paper("X Wings", "양자화를 쓴다.", year=2016),
+        }
+    )
+    tab.goto(site.folder.as_uri() + "/search.html")
+    flock = "The Heron 3 Flock of Many Models"
+    for query, found in {
+        "caches": [flock],
+        "cached": [flock],
+        "heron3": [flock, "Heron 2"],
+        "rfat": ["Raft"],
+        "https://example.org/papers/2001.01234v2": ["Heron 2"],
+        "https://doi.org/10.1234/2001.01234": [flock],
+        "양자화를": ["X Wings", "X Rays"],
+        '"양자화를"': ["X Wings"],
+    }.items():
+        assert retype(tab, query) == found, query
+        expect(tab.locator(".missing")).to_have_count(0)
+    assert retype(tab, "X. Roe")[0] == "Raft"
+
+
+def test_filters_alone_give_the_latest_first_and_then_the_order_of_the_table(site_of, tab):
+    notes = {f"{at}.md": paper(f"Kite {at}", "Up.", year=2010 + at % 3, tags="[wind]") for at in range(9)}
+    site = site_of(notes | {"old.md": paper("Undated", "Up.", tags="[wind]")})
+    tab.goto(site.folder.as_uri() + "/papers.html?sort=-year")
+    expect(tab.locator("tbody .title")).to_have_count(10)
+    in_the_table = tab.locator("tbody .title").all_inner_texts()
+    assert search(tab, site, "tag:wind") == in_the_table
+
+
+def test_the_table_takes_names_with_commas_between(site_of, tab):
+    tab.goto(site_of(PAPERS).folder.as_uri() + "/papers.html?q=Roe,+Li")
+    expect(tab.locator("tbody .title")).to_have_text(["PointPillars: Fast Encoders"])
+
+
 def test_it_says_what_it_searched_for_and_what_is_missing(site_of, tab):
     site = site_of(PAPERS)
     search(tab, site, "atention")
