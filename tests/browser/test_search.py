@@ -18,7 +18,7 @@ FILES = {
 
 
 def titles(tab):
-    expect(tab.locator(".status")).to_have_text(re.compile("result|Nothing"))
+    expect(tab.locator(".status")).to_have_text(re.compile("result|Nothing|条结果|没有与"))
     return tab.locator(".results .title").all_inner_texts()
 
 
