@@ -161,3 +161,16 @@ def test_what_authors_really_write_is_accessible(site_of, tab):
     tab.locator(".long-formula[tabindex]").press("ArrowRight")
     tab.wait_for_function("document.activeElement.scrollLeft > 0")
     assert violations(tab) == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_foot_of_a_note_is_accessible_and_uncovered_on_a_phone(site_of, tab, scheme):
+    notes = {"k.md": f"# Kites\n\n## One\n\n{FILLER}\n\n## Two\n\n{FILLER}", "s.md": "# Sails\n\nUnlike [kites](k.md)."}
+    tab.set_viewport_size(PHONE)
+    tab.emulate_media(color_scheme=scheme)
+    tab.goto(site_of(notes).folder.as_uri() + "/k.html")
+    expect(tab.locator(".backlinks")).to_contain_text("Sails")
+    tab.evaluate("scrollTo({top: document.body.scrollHeight, behavior: 'instant'})")
+    last = tab.locator(".colophon a").last.bounding_box()
+    assert last["y"] + last["height"] <= tab.locator(".open-contents").bounding_box()["y"]
+    assert violations(tab) == []
