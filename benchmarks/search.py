@@ -41,7 +41,8 @@ ASK = """async (query) => {
     return value;
   };
   await new Promise((shown) => {
-    const isShown = () => /result|Nothing|could not/.test(status.textContent);
+    status.replaceChildren();
+    const isShown = () => !["", Notes.tr("Searching…")].includes(status.textContent);
     const watch = new MutationObserver(() => isShown() && shown(watch.disconnect()));
     watch.observe(status, { childList: true });
     form.elements.q.value = query;

@@ -33,17 +33,19 @@ def test_a_backlink_comes_with_its_sentence(site_of):
 def test_related_papers_have_reasons(site_of):
     site = site_of(
         {
-            "k.md": note("Kites", "A spar, a bridle; a bridle, a spar.", tags="[wind]", author="Ann Roe"),
+            "k.md": note(
+                "Kites", "A spar, a bridle, a keel; a bridle, a spar, a keel.", tags="[wind]", author="Ann Roe"
+            ),
             "a.md": note("Sails", tags="[Wind]"),
             "b.md": note("Moths", author="Ann Roe, Bo Li"),
-            "c.md": note("Tents", "A bridle and a spar; a spar and a bridle."),
-            "d.md": note("Taxes", "Nothing alike."),
+            "c.md": note("Tents", "A bridle, a keel and a spar; a spar, a keel and a bridle."),
+            "d.md": note("Taxes", "On an even keel, an even keel."),
         }
     )
     assert dict(zip(site.texts("k.html", ".related a"), site.texts("k.html", ".related p"), strict=True)) == {
         "Sails": "Shared tag: wind",
         "Moths": "Also by Ann Roe",
-        "Tents": "Both discuss spar, bridle",
+        "Tents": "Both discuss spar, bridle, keel",
     }
 
 

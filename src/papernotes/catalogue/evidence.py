@@ -11,7 +11,7 @@ from papernotes.reading.model import Note
 
 _NAMES_OF_PAGES = frozenset(
     "about about-me todo to-do changelog log glossary faq contact cv resume links resources tags archive archives"
-    " categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
+    " team members news categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
     " welcome-to-jekyll hello-world modelo plantilla modele vorlage テンプレート 템플릿".split()
 )
 _PLACEHOLDERS = frozenset(

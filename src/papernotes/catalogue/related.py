@@ -23,6 +23,7 @@ _COMMON = 400
 # In a smaller collection, nor does a tag or a term that more than this share of the papers have.
 _MOST_TELLING = {"#": 0.4, "~": 0.04}
 _ALWAYS_TELLING = 4
+_FEWEST_PLAIN_WORDS = 3
 
 Feature = str
 """A tag, an author, a linked note or a term, after the mark of its kind."""
@@ -75,8 +76,8 @@ def find_related(
     related: dict[Paper, list[Related]] = {}
     telling = is_telling.tolist()
     for one, other in zip(ours[best].tolist(), theirs[best].tolist(), strict=True):
-        shared = _shared(features[one], features[other], kinds, telling)
-        related.setdefault(papers[one], []).append(Related(papers[other], shared))
+        if shared := _shared(features[one], features[other], kinds, telling):
+            related.setdefault(papers[one], []).append(Related(papers[other], shared))
     return related
 
 
@@ -100,6 +101,9 @@ def _shared(
         if kind == ">":
             ways = {(ours[feature], theirs[feature]) for feature in shared}
             ties.append((next(tie for way, tie in _TIES_OF_LINKS.items() if way in ways), []))
-        else:
-            ties.append((_TIES[kind], [ours[feature] for feature in shared]))
+            continue
+        names = [ours[feature] for feature in shared]
+        # A name such as DQN tells something alone. Ordinary words only do so together.
+        if kind != "~" or len(names) >= _FEWEST_PLAIN_WORDS or not all(map(str.islower, names)):
+            ties.append((_TIES[kind], sorted(names, key=str.islower) if kind == "~" else names))
     return ties
