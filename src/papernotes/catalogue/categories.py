@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files
 from papernotes.catalogue.model import Category
-from papernotes.common.paths import SourcePath
+from papernotes.common.paths import SourcePath, count_by_folder
 from papernotes.common.text import slug
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.titles import name_as_title
@@ -52,7 +52,7 @@ class Categories:
         self._folder_names: dict[str, list[Name]] = {}
         self._chapters, self._linked_as = (dict(_folders_linked_in(index, files)) for index in (outline, home))
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
-        self._notes_below = Counter(path[: slash.start()] for path in papers for slash in re.finditer("/", path))
+        self._notes_below = count_by_folder(papers)
         self._named_as_its_note = {
             folder
             for path in papers

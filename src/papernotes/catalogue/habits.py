@@ -74,10 +74,8 @@ def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     alone: Counter[object] = Counter(
         claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1
     )
-    repeated: dict[object, int] = {
-        names: count for names, count in alone.items() if count >= 3 or count == len(stated) > 1
-    }
-    if sum(repeated.values()) * 5 >= len(stated) * 3:
+    repeated = sum(count for count in alone.values() if count >= 3 or count == len(stated) > 1)
+    if repeated * 5 >= len(stated) * 3:
         for note, claim in stated:
             # One scholar may well have written many of the papers. Then the keys beside it describe the paper too.
             is_a_record = any(_stated(note, field, "front matter") for field in ("year", "venue", "doi"))

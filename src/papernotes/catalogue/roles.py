@@ -1,8 +1,7 @@
 """Decides what each file is: from its own evidence, then the index's, then its folder's."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -22,7 +21,7 @@ from papernotes.catalogue.evidence import (
     sign_of_a_paper,
 )
 from papernotes.catalogue.vault import Vaults
-from papernotes.common.paths import SourcePath
+from papernotes.common.paths import SourcePath, count_by_folder
 from papernotes.common.text import counted, slug
 from papernotes.reading.model import Note
 
@@ -46,12 +45,10 @@ class Roles:
     ) -> None:
         """`is_chosen` is the `papers` setting."""
         self._notes, self._links, self._vaults, self._is_chosen = notes, links, vaults, is_chosen
-        self._files_below = Counter(path[: slash.start()] for path in notes for slash in re.finditer("/", path))
+        self._files_below = count_by_folder(notes)
         self._signs = {path: sign_of_a_paper(note) for path, note in notes.items() if self._may_be_a_note(note)}
-        in_folder: dict[str, list[bool]] = defaultdict(list)
-        for path, sign in self._signs.items():
-            in_folder[self._folder_of(notes[path])].append(bool(sign))
-        self._folders = {folder: _Folder(sum(signs), len(signs)) for folder, signs in in_folder.items()}
+        self._folders = self._tally(self._signs)
+        self._readmes_in = self._tally(path for path in self._signs if notes[path].kind == "index")
 
     def of(self, note: Note) -> Role:
         if declared := note.signs.declared:
@@ -72,6 +69,12 @@ class Roles:
             role = role or self._by_the_other_readmes(note)
             return role if role and role.kind == "paper" else Role("index", "it is a folder's readme")
         return role or self._by_the_usual_name(note) or self._by_its_neighbours(note) or self._by_its_folder(note)
+
+    def _tally(self, paths: Iterable[SourcePath]) -> dict[str, _Folder]:
+        in_folder: dict[str, list[bool]] = defaultdict(list)
+        for path in paths:
+            in_folder[self._folder_of(self._notes[path])].append(bool(self._signs[path]))
+        return {folder: _Folder(sum(signs), len(signs)) for folder, signs in in_folder.items()}
 
     def _may_be_a_note(self, note: Note) -> bool:
         if note.kind != "index":
@@ -153,8 +156,8 @@ class Roles:
         """Whether each paper has a folder of its own here."""
         above = self._folder_of(note)
         readmes = self._readmes_in[above]
-        are_named = sum(bool(self._signs[each.path]) for each in readmes) * 2 >= len(readmes) > 1
-        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and len(readmes) * 2 > self._files_below[above]
+        are_named = readmes.naming * 2 >= readmes.total > 1
+        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and readmes.total * 2 > self._files_below[above]
         is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
         why = "each paper has a folder of its own here"
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None
@@ -192,15 +195,8 @@ class Roles:
         )
 
     @cached_property
-    def _readmes_in(self) -> dict[str, list[Note]]:
-        readmes: dict[str, list[Note]] = defaultdict(list)
-        for note in (self._notes[path] for path in self._signs):
-            readmes[self._folder_of(note)] += [note] if note.kind == "index" else []
-        return readmes
-
-    @cached_property
     def _are_all_in_readmes(self) -> bool:
-        count = sum(map(len, self._readmes_in.values()))
+        count = sum(readmes.total for readmes in self._readmes_in.values())
         return count >= 5 and count * 3 >= len(self._signs) * 2
 
     @cached_property

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from typing import NewType
 
 SourcePath = NewType("SourcePath", str)
@@ -34,3 +36,8 @@ def names_a_figure(target: str) -> bool:
 def composed(name: str) -> str:
     """macOS may store `é` as two characters, where a keyboard types one."""
     return unicodedata.normalize("NFC", name)
+
+
+def count_by_folder(paths: Iterable[str]) -> Counter[str]:
+    """How many are in each folder, at any depth."""
+    return Counter(path[: slash.start()] for path in paths for slash in re.finditer("/", path))

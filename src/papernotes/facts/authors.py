@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from papernotes.common.text import CJK, HAS_CJK
 from papernotes.facts.vocabulary import NOTHING
+from papernotes.library.names import SUFFIX
 
 _ET_AL = re.compile(
     r"(?<![a-z])et\.? ?al\b\.?|\band others\b|等(?:\s*\d*\s*[人位名]|(?=$|[\s,，;；。]))|\.\.\.|…"
@@ -25,7 +26,6 @@ _SEPARATOR = re.compile(r"[;；、·•|]|\s[/+]\s")
 _COMMA = re.compile("[,，]")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}[A-Z]?|[A-Z]")
 _ACRONYM = re.compile(r"(?!III)[A-Z]{3,}s?")
-_SUFFIX = re.compile(r"Jr\.?|Sr\.?|II|III")
 _PARTICLES = frozenset("van von der den de del della di da dos du la le ten ter al el bin ibn af zu y".split())
 _PARTICLES_OR_GIVEN_NAMES = ("Bin", "Di", "Da", "Du", "Le", "La", "Al", "Del")
 _NEVER_IN_A_NAME = frozenset(
@@ -102,17 +102,8 @@ def is_institution(text: str) -> bool:
     return len(text.split()) <= 6 and not text[0].islower() and bool(_INSTITUTION.search(text) or _COMPANY.search(text))
 
 
-def in_reading_order(name: str) -> str:
-    """One name: `Roe, Ann` is Ann Roe."""
-    family, *rest = (part.strip() for part in name.split(","))
-    if HAS_CJK.search(family):
-        return "".join([family, *rest])
-    suffixes = [part for part in rest if _SUFFIX.fullmatch(part)]
-    return " ".join(filter(None, [*(part for part in rest if part not in suffixes), family, *suffixes]))
-
-
 def family_name(name: str) -> str:
-    parts = [part for part in name.split() if not _SUFFIX.fullmatch(part)] or [name]
+    parts = [part for part in name.split() if not SUFFIX.fullmatch(part)] or [name]
     return parts[0] if len(parts) > 1 and re.fullmatch(r"[A-Z]{1,2}", parts[-1]) else parts[-1]
 
 
@@ -143,7 +134,7 @@ def _names_between_commas(parts: list[str]) -> list[str]:
     names: list[str] = []
     awaits_given_name = False
     for position, part in enumerate(parts):
-        if names and _SUFFIX.fullmatch(part):
+        if names and SUFFIX.fullmatch(part):
             names[-1] += f" {part}"
         elif (awaits_given_name and _INITIALS.fullmatch(part)) or (
             awaits_given_name and not only_family_names and _is_inverted(parts, position)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Literal, get_args
 
 MONTHS = "January February March April May June July August September October November December".split()
+MONTH_NAME = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 
 _MONTH = (
     r"(?P<name>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.text import covers
-from papernotes.facts.dates import MONTHS, date_or_nothing
+from papernotes.facts.dates import MONTH_NAME, date_or_nothing
 from papernotes.facts.venue_names import AMBIGUOUS_NAMES, JOURNALS, LONG_NAMES, OTHER_SPELLINGS, SHORT_NAMES
 from papernotes.facts.vocabulary import NOTHING
 
@@ -16,7 +16,6 @@ _CONFERENCE_WORD = re.compile(r"\b(?:conference|workshop|symposium|proceedings|m
 _CANONICAL = {name.lower(): name for name in [*SHORT_NAMES, *AMBIGUOUS_NAMES]}
 _CANONICAL |= {other.lower(): name for name, others in OTHER_SPELLINGS.items() for other in others}
 _UNAMBIGUOUS = sorted(_CANONICAL.keys() - map(str.lower, AMBIGUOUS_NAMES), key=lambda name: (-len(name), name))
-_MONTH = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 _YEAR = r"(?:19[0-9]\d|20[0-4]\d)"
 _SHORT = re.compile(
     rf"(?<![A-Za-z0-9/])(?:(?P<name>(?i:{'|'.join(_UNAMBIGUOUS)}))"
@@ -38,7 +37,7 @@ _WORKSHOP = re.compile(r"workshop|研讨会", re.IGNORECASE)
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _AFTER_THE_NAME = re.compile(
     r"[,.;，；]?\s(?:pp\.|pages|[Vv]ol\.?|[Vv]olume|[Nn]o\.|Issue)\s.*|[,.]?\s\d+\s?[(:.,].*|[；。].*|\s[•∙·|]\s.*"
-    rf"|[,.]\s(?:\d\d? )?(?:{_MONTH})\.?(?: [\d–-]+,?)?(?: {_YEAR}.*|$)|, [A-Z]\. [A-Z].*"
+    rf"|[,.]\s(?:\d\d? )?(?:{MONTH_NAME})\.?(?: [\d–-]+,?)?(?: {_YEAR}.*|$)|, [A-Z]\. [A-Z].*"
     r"|(?<=[a-z]{4})\. (?:IEEE|ACM|Springer)(?:,.*|\.?$)"
 )
 # What follows a meeting's acronym is its place and its publisher.
@@ -46,7 +45,7 @@ _AFTER_AN_ACRONYM = re.compile(r"(?<=[a-z]) \([A-Z][A-Za-z&-]*[A-Z]\d?(?:[ '’-
 _DISTINCTION = re.compile(
     r"\b(?:in|at|the|of|proceedings|proc|ieee|acm|oral|spotlight|poster|highlight|workshops?|findings|best|paper"
     r"|award|accepted|to|by|preprint|main|long|short|published|appeared|presented"
-    rf"|{_MONTH})\b|[\W_]",
+    rf"|{MONTH_NAME})\b|[\W_]",
     re.IGNORECASE,
 )
 _DATED_ACRONYM = re.compile(
@@ -63,7 +62,7 @@ _SUBMITTED = re.compile(
 _BEFORE_A_TRAILING_VENUE = re.compile(
     r"(?:[.,(] ?(?:(?:accepted|published|appeared|presented) )?(?:in|at|to|by))?[\s,.;:|(\[–—-]*$", re.IGNORECASE
 )
-_ONLY_A_DAY = re.compile(rf"[\d ]*(?:{_MONTH}|sept)[.\d ]*", re.IGNORECASE)
+_ONLY_A_DAY = re.compile(rf"[\d ]*(?:{MONTH_NAME}|sept)[.\d ]*", re.IGNORECASE)
 _TWO_DIGITS = re.compile("[0-9]{2}")
 _SMALL_WORDS = ("of", "on", "in", "and", "the", "for", "at", "from", "to")
 _STARTS_A_LONG_NAME = re.compile(

@@ -10,7 +10,7 @@ _AND = re.compile(r"\sand(?=\s)", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\),")
 _SPACE = re.compile(r"(?<!\\)[ ~]+")
 _NAMED_PART = re.compile(r"(family|given|prefix|suffix) ?= ?(.*)")
-_SUFFIX = re.compile(r"Jr\.?|Sr\.?|II|III")
+SUFFIX = re.compile(r"Jr\.?|Sr\.?|II|III")
 _ORGANISATION = re.compile(
     r"\b(?:team|group|labs?|consortium|collaboration|inc|research|and|ai|organization)\b", re.IGNORECASE
 )
@@ -41,7 +41,7 @@ def name_of(written: str) -> Name:
     *words, last = written.split() or [""]
     if "," in written or _ORGANISATION.search(written):
         return Name(written)
-    if len(words) > 1 and _SUFFIX.fullmatch(last):
+    if len(words) > 1 and SUFFIX.fullmatch(last):
         return _in_reading_order(words)._replace(suffix=last)
     return _in_reading_order([*words, last])
 
@@ -73,7 +73,7 @@ def _read_name(written: str) -> list[Name]:
     if len(rest) > 2:
         # A list that was typed with commas, which BibTeX itself refuses.
         return [name_of(each) for each in (family, *rest)]
-    suffix, given = sorted(["", *rest][-2:], key=lambda part: bool(part) and not _SUFFIX.fullmatch(part))
+    suffix, given = sorted(["", *rest][-2:], key=lambda part: bool(part) and not SUFFIX.fullmatch(part))
     return [Name(family, given, suffix)]
 
 

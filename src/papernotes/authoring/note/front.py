@@ -14,13 +14,13 @@ from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import split_front_matter
+from papernotes.reading.keys import ADDRESS_KEYS
 
 KEYS = {
     **{field: field for field in ("id", "title", "authors", "venue", "year", "link", "arxiv", "doi", "tags", "date")},
     "categories": "category",
 }
 """Our own key for each field."""
-ADDRESS_KEYS = ("post link", "permalink")
 
 _IS_PLAIN = re.compile(r"\w(?:(?!: | #|%%)[^\\$])*(?<![: ])")
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from papernotes.authoring.note.front import ADDRESS_KEYS
 from papernotes.authoring.note.lines import SkeletonLine, skeleton_lines
 from papernotes.common.decoding import decode, read_text
 from papernotes.common.problems import NoteError, RefusalError
@@ -24,7 +23,7 @@ from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.project.folder import Project
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.header.header import read_header
-from papernotes.reading.keys import key_claims
+from papernotes.reading.keys import ADDRESS_KEYS, key_claims
 from papernotes.reading.model import Note
 from papernotes.reading.note import parse
 from papernotes.reading.note_text import note_text

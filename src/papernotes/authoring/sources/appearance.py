@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from papernotes.facts.dates import MONTHS
+from papernotes.facts.dates import MONTH_NAME
 from papernotes.facts.venues import (
     Venue,
     evident_venue,
@@ -16,7 +16,6 @@ from papernotes.facts.venues import (
 )
 from papernotes.library.record import Record
 
-_MONTH = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 _YEAR = re.compile(r"(?<![\da-z:./–-])(?:19|20)\d\d(?![\d–-]|\.\d)")
 _PAGES = r"[A-Za-z]{0,2}\d+(?: ?[-–]+ ?[A-Za-z]?\d+)?"
 _LABELLED = {
@@ -75,7 +74,7 @@ def of_journal_ref(text: str, posted: int) -> Appearance:
     if not (years := list(_YEAR.finditer(text))):
         return Appearance()
     year = min(years, key=lambda each: (text[each.start() - 1 : each.start()] != "(", abs(int(each[0]) - posted)))
-    date = rf"(?:\b(?:{_MONTH})\.? )?(?<![\w:.–-]){year[0]}(?![\d–-])(?: (?:{_MONTH})\b(?: \d\d?\b)?)?"
+    date = rf"(?:\b(?:{MONTH_NAME})\.? )?(?<![\w:.–-]){year[0]}(?![\d–-])(?: (?:{MONTH_NAME})\b(?: \d\d?\b)?)?"
     undated = re.sub(date, " ", f"{text[: year.start()]} {text[year.start() :]}".replace("  ", " "), flags=re.I)
     name, numbers = _name_and_numbers(_NOT_THE_NAME.sub(" ", undated))
     return Appearance(name, int(year[0]), is_meeting(name), **numbers) if any(map(str.isalpha, name)) else Appearance()
