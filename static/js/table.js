@@ -7,14 +7,10 @@
     loading: tr("Loading…"),
     all: (n) => tr("{n} paper|{n} papers", { n }),
     some: (count, n) => tr("{count} of {n} paper|{count} of {n} papers", { count: number(count), n }),
-    any: tr("Any"),
-    choice: (name, count) => `${name} (${number(count)})`,
-    states: { read: tr("Read"), unread: tr("Not yet read") },
     rowLink: (title) => tr("Link to the row of {title}", { title }),
     noSuchRow: tr("The paper that this address names is not in the table."),
   };
   const ROWS_A_PAGE = 100;
-  const MOST_SUGGESTIONS = 100;
   const form = document.querySelector(".filters");
   const table = document.querySelector(".papers");
   const [status, download, clear, nothing] = [".status", ".download", ".clear-filters", ".no-rows"].map((selector) =>
@@ -23,66 +19,11 @@
   status.textContent = WORDS.loading;
   const papers = await Notes.papers.all;
   if (!papers) return;
-  const { terms } = Notes.papers;
-  const { COLUMNS, collator, meant, matcher } = Notes.tableQuery(papers);
-  const CONTROLS = ["q", ...Object.keys(terms)];
-  const MENU_ORDERS = {
-    venue: (one, other) => collator.compare(one.name, other.name),
-    year: (one, other) => other.name - one.name,
-  };
+  const { COLUMNS, matcher } = Notes.tableQuery(papers);
+  const filters = Notes.filterForm(form, papers);
   const views = Notes.views(form, draw);
-  const unfiltered = () => views.address(Object.fromEntries(CONTROLS.map((name) => [name, ""])));
+  const unfiltered = () => views.address(filters.cleared);
   let found = papers;
-
-  function countsOf(kind, among) {
-    const counts = new Map();
-    for (const paper of among) {
-      for (const term of new Set(paper.terms[kind])) counts.set(term, (counts.get(term) ?? 0) + 1);
-    }
-    return counts;
-  }
-
-  // A menu offers only what would show a paper. What the address asks for stays, even where it shows none.
-  function fillMenu(menu, value, counts) {
-    const kind = menu.name;
-    const asked = value ? meant({ kind, value }) : [];
-    const chosen = asked.length === 1 ? asked[0] : null;
-    const offered = terms[kind]
-      .filter((term) => counts.has(term) || term === chosen)
-      .sort(MENU_ORDERS[kind] ?? (() => 0));
-    const label = (term) => WORDS.choice(kind === "state" ? WORDS.states[term.name] : term.name, counts.get(term) ?? 0);
-    menu.replaceChildren(new Option(WORDS.any, ""), ...offered.map((term) => new Option(label(term), term.name)));
-    if (value && !chosen) menu.append(new Option(WORDS.choice(value, found.length), value));
-    menu.value = chosen?.name ?? value;
-  }
-
-  function suggest(box, value, counts) {
-    const typed = Notes.filters.key(value);
-    const fitting = [...counts].filter(([term]) => term.key.includes(typed)).sort(([, one], [, other]) => other - one);
-    const options = fitting
-      .slice(0, MOST_SUGGESTIONS)
-      .map(([term, count]) => new Option(WORDS.choice(term.name, count), term.name));
-    box.list.replaceChildren(...options);
-  }
-
-  const narrows = Object.fromEntries(
-    Object.keys(terms).map((kind) => [
-      kind,
-      [...countsOf(kind, papers).values()].some((count) => count < papers.length),
-    ]),
-  );
-
-  function drawControls(query, matching) {
-    for (const name of CONTROLS) {
-      const control = form.elements[name];
-      const value = query.get(name) ?? "";
-      // Setting a box to what it holds would end an input method's composition.
-      if (control.value !== value) control.value = value;
-      if (name === "q") continue;
-      control.closest("label").hidden = !narrows[name] && !value && control !== document.activeElement;
-      (control.list ? suggest : fillMenu)(control, value.trim(), countsOf(name, matching(name)));
-    }
-  }
 
   function row(paper, columns, isMarked) {
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
@@ -144,7 +85,7 @@
     const pages = Math.ceil(found.length / ROWS_A_PAGE);
     const asked = marked ? Math.ceil((found.indexOf(marked) + 1) / ROWS_A_PAGE) : parseInt(query.get("page"), 10);
     const page = Math.max(Math.min(asked || 1, pages), 1);
-    drawControls(query, matching);
+    filters.draw(query, matching);
     drawRows(found.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE), query.get("sort"), marked);
     document.querySelector(".pager").replaceChildren(...pager(page, pages));
     drawSummary(query);
@@ -155,7 +96,7 @@
     status.textContent =
       found.length < papers.length ? WORDS.some(found.length, papers.length) : WORDS.all(found.length);
     download.hidden = !found.length;
-    clear.hidden = !CONTROLS.some((name) => query.get(name));
+    clear.hidden = !filters.isSet(query);
     nothing.hidden = found.length > 0 || clear.hidden;
     clear.href = nothing.querySelector("[data-view]").href = unfiltered();
     const search = nothing.querySelector(".search-instead");

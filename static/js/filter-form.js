@@ -1,0 +1,72 @@
+// The controls of templates/filters.html, for a page that keeps its filters in the address (see views.js).
+// `draw(query, matching)` shows a query in them, where `matching` is `Notes.tableQuery(papers).matcher(query)`.
+// `isSet(query)` says whether it has any filter, and `views.address(cleared)` is the view without them.
+Notes.filterForm = (form, papers) => {
+  const { tr } = Notes;
+  const { terms } = Notes.papers;
+  const { collator, meant } = Notes.tableQuery(papers);
+  const MOST_SUGGESTIONS = 100;
+  const CONTROLS = ["q", ...Object.keys(terms)];
+  const STATES = { read: tr("Read"), unread: tr("Not yet read") };
+  const MENU_ORDERS = {
+    venue: (one, other) => collator.compare(one.name, other.name),
+    year: (one, other) => other.name - one.name,
+  };
+  const choice = (name, count) => `${name} (${count.toLocaleString("en")})`;
+
+  function countsOf(kind, among) {
+    const counts = new Map();
+    for (const paper of among) {
+      for (const term of new Set(paper.terms[kind])) counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
+    return counts;
+  }
+
+  // A menu offers only what would show a paper. What the address asks for stays, even where it shows none.
+  function fillMenu(menu, value, counts, found) {
+    const kind = menu.name;
+    const asked = value ? meant({ kind, value }) : [];
+    const chosen = asked.length === 1 ? asked[0] : null;
+    const offered = terms[kind]
+      .filter((term) => counts.has(term) || term === chosen)
+      .sort(MENU_ORDERS[kind] ?? (() => 0));
+    const label = (term) => choice(kind === "state" ? STATES[term.name] : term.name, counts.get(term) ?? 0);
+    menu.replaceChildren(new Option(tr("Any"), ""), ...offered.map((term) => new Option(label(term), term.name)));
+    if (value && !chosen) menu.append(new Option(choice(value, found.length), value));
+    menu.value = chosen?.name ?? value;
+  }
+
+  function suggest(box, value, counts) {
+    const typed = Notes.filters.key(value);
+    const fitting = [...counts].filter(([term]) => term.key.includes(typed)).sort(([, one], [, other]) => other - one);
+    const options = fitting
+      .slice(0, MOST_SUGGESTIONS)
+      .map(([term, count]) => new Option(choice(term.name, count), term.name));
+    box.list.replaceChildren(...options);
+  }
+
+  const narrows = Object.fromEntries(
+    Object.keys(terms).map((kind) => [
+      kind,
+      [...countsOf(kind, papers).values()].some((count) => count < papers.length),
+    ]),
+  );
+
+  function draw(query, matching) {
+    for (const name of CONTROLS) {
+      const control = form.elements[name];
+      const value = query.get(name) ?? "";
+      // Setting a box to what it holds would end an input method's composition.
+      if (control.value !== value) control.value = value;
+      if (name === "q") continue;
+      control.closest("label").hidden = !narrows[name] && !value && control !== document.activeElement;
+      (control.list ? suggest : fillMenu)(control, value.trim(), countsOf(name, matching(name)), matching());
+    }
+  }
+
+  return {
+    draw,
+    isSet: (query) => CONTROLS.some((name) => query.get(name)),
+    cleared: Object.fromEntries(CONTROLS.map((name) => [name, ""])),
+  };
+};
