@@ -12,11 +12,13 @@ Notes.cite = (() => {
     return alike.length === 1 ? alike[0] : null;
   }
 
-  // A key's file is found as in papernotes/site/data_files.py.
+  // As `by_key` in papernotes/site/data_files.py.
+  const fileOf = (key, files) =>
+    new TextEncoder().encode(withoutYear(key)).reduce((sum, byte) => sum + byte, 0) % files;
+
   async function entry(key) {
     const { citations } = await Notes.load("counts");
-    const number = new TextEncoder().encode(withoutYear(key)).reduce((sum, byte) => sum + byte, 0) % citations;
-    const entries = await Notes.load(`cite/${number}`);
+    const entries = await Notes.load(`cite/${fileOf(key, citations)}`);
     const found = current(key, Object.keys(entries));
     return found && entries[found];
   }
@@ -72,5 +74,5 @@ Notes.cite = (() => {
     else if (button) withEntries([button.closest("[data-key]").dataset.key], show);
   });
 
-  return { download, current };
+  return { download, current, fileOf };
 })();

@@ -2,17 +2,16 @@
 (async () => {
   const { element, root, fold, tr } = Notes;
   const MOST_PAPERS = 20;
-  const papers = await Notes.papers.all;
-  if (!papers) return;
-  const byName = new Map([...papers.map((paper) => [paper.id, paper]), ...papers.map((paper) => [paper.key, paper])]);
   const holder = document.querySelector(".comparison");
   const status = document.querySelector(".status");
   const input = document.querySelector(".add-paper input");
   const pages = new Map();
   const asked = (new URLSearchParams(location.search).get("p") ?? "").split(",").filter(Boolean);
-  const named = (name) => byName.get(Notes.cite.current(name, [...byName.keys()]));
-  let chosen = [...new Set(asked.map(named).filter(Boolean))];
-  let unknown = asked.filter((name) => !named(name));
+  const named = await Notes.papers.named(asked);
+  if (!named) return;
+  let chosen = [...new Set(named.filter(Boolean))];
+  let unknown = asked.filter((_, at) => !named[at]);
+  let titles;
 
   const FIELDS = {
     [tr("Authors")]: (paper) => Notes.papers.names(paper),
@@ -181,31 +180,37 @@
     .querySelector(".export-bib")
     .addEventListener("click", () => Notes.cite.download(chosen.map((paper) => paper.key)));
 
-  function suggestions() {
-    const typed = fold(input.value.trim());
-    const fits = (paper) => {
-      paper.words ??= fold(`${paper.id} ${paper.title}`);
-      return !chosen.includes(paper) && paper.words.includes(typed);
+  async function suggestions(text) {
+    titles ??= await Notes.papers.directory();
+    const typed = fold(text.trim());
+    const fits = (entry) => {
+      entry.words ??= fold(`${entry.id} ${entry.title}`);
+      return entry.words.includes(typed) && !chosen.some((paper) => paper.key === entry.key);
     };
-    return papers.filter(fits).slice(0, 30);
+    return titles?.filter(fits).slice(0, 30) ?? [];
   }
 
-  function add(paper) {
-    if (!paper) return;
+  async function add(entry) {
+    if (!entry) return;
     input.value = "";
-    choose([...chosen, paper]);
+    const added = await Notes.papers.named([entry.key]);
+    if (added) choose([...new Set([...chosen, ...added])]);
   }
 
-  const suggest = () => input.list.replaceChildren(...suggestions().map((paper) => new Option(paper.title)));
+  async function suggest() {
+    input.list.replaceChildren(...(await suggestions(input.value)).map((entry) => new Option(entry.title)));
+  }
+
   input.addEventListener("focus", suggest);
-  input.addEventListener("input", (event) => {
+  input.addEventListener("input", async (event) => {
+    const { value } = input;
     const isPickedFromList = !event.inputType || event.inputType === "insertReplacementText";
-    if (isPickedFromList) add(suggestions().find((paper) => paper.title === input.value));
+    if (isPickedFromList) await add((await suggestions(value)).find((entry) => entry.title === value));
     suggest();
   });
-  input.form.addEventListener("submit", (event) => {
+  input.form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    add(input.value.trim() && suggestions()[0]);
+    add(input.value.trim() && (await suggestions(input.value))[0]);
   });
   addEventListener("resize", pinLabels);
   draw();

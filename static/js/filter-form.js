@@ -1,10 +1,11 @@
 // The controls of templates/filters.html, for a page that keeps its filters in the address (see views.js).
 // `draw(query, matching)` shows a query in them, where `matching` is `Notes.tableQuery(papers).matcher(query)`.
+// A query with no filter needs no `matching`, and so no papers.
 // `isSet(query)` says whether it has any filter, and `views.address(cleared)` is the view without them.
-Notes.filterForm = (form, papers) => {
+Notes.filterForm = (form) => {
   const { tr } = Notes;
-  const { terms } = Notes.papers;
-  const { collator, meant } = Notes.tableQuery(papers);
+  const { terms, overview } = Notes.papers;
+  const { collator, meant } = Notes.tableQuery([]);
   const MOST_SUGGESTIONS = 100;
   const CONTROLS = ["q", ...Object.keys(terms)];
   const STATES = { read: tr("Read"), unread: tr("Not yet read") };
@@ -45,12 +46,7 @@ Notes.filterForm = (form, papers) => {
     box.list.replaceChildren(...options);
   }
 
-  const narrows = Object.fromEntries(
-    Object.keys(terms).map((kind) => [
-      kind,
-      [...countsOf(kind, papers).values()].some((count) => count < papers.length),
-    ]),
-  );
+  const narrows = (kind) => [...overview.counts[kind].values()].some((count) => count < overview.total);
 
   function draw(query, matching) {
     for (const name of CONTROLS) {
@@ -59,8 +55,9 @@ Notes.filterForm = (form, papers) => {
       // Setting a box to what it holds would end an input method's composition.
       if (control.value !== value) control.value = value;
       if (name === "q") continue;
-      control.closest("label").hidden = !narrows[name] && !value && control !== document.activeElement;
-      (control.list ? suggest : fillMenu)(control, value.trim(), countsOf(name, matching(name)), matching());
+      control.closest("label").hidden = !narrows(name) && !value && control !== document.activeElement;
+      const counts = matching ? countsOf(name, matching(name)) : overview.counts[name];
+      (control.list ? suggest : fillMenu)(control, value.trim(), counts, matching?.());
     }
   }
 

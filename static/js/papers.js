@@ -1,34 +1,102 @@
-// Every paper, for the table and for comparing. The columns are those of papernotes/site/data_files.py.
+// The papers, for the table, the map and comparing, from the files of papernotes/site/table_data.py.
+// Nothing is loaded until it is asked for. Each promise gives null if that fails, and the page's status says so.
 Notes.papers = (() => {
-  const { tr } = Notes;
-  const terms = { state: ["read", "unread"].map((name) => termOf([name])) };
+  const { tr, filters } = Notes;
+  const terms = {};
+  const termsByName = {};
+  const pages = new Map();
+  let opened, everything;
 
-  function termOf([name, ...others]) {
-    return { name, key: Notes.filters.key(name), otherKeys: others.map(Notes.filters.key) };
+  // Most of a large collection's authors are never searched for, so a key is made only when it is.
+  class Term {
+    #key;
+    constructor(name, others) {
+      this.name = name;
+      this.otherKeys = others.map(filters.key);
+    }
+    get key() {
+      this.#key ??= filters.key(this.name);
+      return this.#key;
+    }
   }
 
-  // A paper names its categories, tags and the like by their places in `terms`.
-  function paperOf([key, id, title, etAl, url, link, isRead, places, titleHtml]) {
+  function term(kind, name, others = []) {
+    const known = termsByName[kind];
+    if (!known.has(name)) terms[kind].push(known.set(name, new Term(name, others)).get(name));
+    return known.get(name);
+  }
+
+  // `counts` has, for each kind, the terms that its filter offers at first, with their numbers of papers.
+  function open({ total, read, terms: offered, ...rest }) {
+    const counts = {};
+    const state = [
+      ["read", read],
+      ["unread", total - read],
+    ];
+    for (const [kind, listed] of Object.entries({ state, ...offered })) {
+      [terms[kind], termsByName[kind]] = [[], new Map()];
+      const counted = listed.map(([name, count, ...others]) => [term(kind, name, others), count]);
+      counts[kind] = new Map(counted.filter(([, count]) => count));
+    }
+    return { total, counts, ...rest };
+  }
+
+  async function overview() {
+    const data = await Notes.load("papers/overview");
+    opened ??= open(data);
+    return opened;
+  }
+
+  function paperOf([key, id, title, etAl, url, link, isRead, names, titleHtml]) {
     const own = { state: [terms.state[isRead ? 0 : 1]] };
-    for (const [at, kind] of Notes.filters.KINDS.entries()) own[kind] = places[at].map((place) => terms[kind][place]);
-    const [categories, tags, [venue = ""], [year = 0], authors] = Notes.filters.KINDS.map((kind) =>
-      own[kind].map((term) => term.name),
-    );
+    for (const [at, kind] of filters.KINDS.entries()) own[kind] = names[at].map((name) => term(kind, name));
+    const [categories, tags, [venue = ""], [year = 0], authors] = names;
     return { key, id, title, titleHtml, etAl, url, link, isRead, terms: own, categories, tags, venue, year, authors };
   }
 
-  const all = Notes.load("papers").then(
-    ([names, rows]) => {
-      for (const kind of Notes.filters.KINDS) terms[kind] = names[kind].map(termOf);
-      return rows.map(paperOf);
-    },
-    () => {
+  // In the index's order, from 0.
+  async function page(number) {
+    if (number * (await overview()).rowsAPage >= opened.total) return [];
+    const rows = await Notes.load(`papers/${number}`);
+    if (!pages.has(number)) pages.set(number, rows.map(paperOf));
+    return pages.get(number);
+  }
+
+  const each = async (count, load) => (await Promise.all(Array.from({ length: count }, (_, at) => load(at)))).flat();
+
+  async function all() {
+    const { total, rowsAPage } = await overview();
+    everything ??= await each(Math.ceil(total / rowsAPage), page);
+    return everything;
+  }
+
+  async function namesIn(file) {
+    return (await Notes.load(`papers/names-${file}`)).map(([key, id, title, place]) => ({ key, id, title, place }));
+  }
+
+  const directory = async () =>
+    (await each((await overview()).nameFiles, namesIn)).sort((one, other) => one.place - other.place);
+
+  // By citation key or by id. Its `place` is its position in the index.
+  async function lookUp(name) {
+    const near = await namesIn(Notes.cite.fileOf(name, (await overview()).nameFiles));
+    const keys = near.map((entry) => entry.key);
+    return near[keys.indexOf(Notes.cite.current(name, keys))] ?? (await directory()).find((entry) => entry.id === name);
+  }
+
+  async function named(name) {
+    const entry = await lookUp(name);
+    return entry && (await page(Math.floor(entry.place / opened.rowsAPage)))[entry.place % opened.rowsAPage];
+  }
+
+  function reported(loading) {
+    return loading.catch(() => {
       document.querySelector(".status").textContent = tr(
         "The papers could not be loaded. Check the connection, and reload.",
       );
       return null;
-    },
-  );
+    });
+  }
 
   function title(paper) {
     const href = paper.url ? Notes.root + paper.url : paper.link;
@@ -44,5 +112,23 @@ Notes.papers = (() => {
     return paper.etAl || shown.length < paper.authors.length ? tr("{names} et al.", { names }) : names;
   }
 
-  return { all, terms, title, names };
+  return {
+    get all() {
+      return reported(all());
+    },
+    // Whole once `all` is there.
+    terms,
+    // There once anything else is.
+    get overview() {
+      return opened;
+    },
+    open: () => reported(overview()),
+    page: (number) => reported(page(number)),
+    directory: () => reported(directory()),
+    // These two take a list of names, and leave a gap for one that no paper has.
+    lookUp: (names) => reported(Promise.all(names.map(lookUp))),
+    named: (names) => reported(Promise.all(names.map(named))),
+    title,
+    names,
+  };
 })();

@@ -76,8 +76,8 @@ Notes.pick = (() => {
   }
   document.querySelector("main").after(tray);
   renew([...document.querySelectorAll("[data-key]")].map((row) => row.dataset.key));
-  Notes.papers?.all.then((papers) => {
-    renew(papers?.map((paper) => paper.key) ?? []);
+  Notes.papers?.lookUp([...picked]).then((papers) => {
+    renew(papers?.flatMap((paper) => paper?.key ?? []) ?? []);
     update();
   });
   // Back may bring a page out of memory as it was left, before more was picked.

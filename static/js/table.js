@@ -1,4 +1,5 @@
 // The table of all papers. Its whole state is in the address, and only one page of rows is ever drawn.
+// The other pages are loaded only to sort or filter.
 (async () => {
   const { element } = Notes;
   const number = (count) => count.toLocaleString("en");
@@ -10,20 +11,20 @@
     rowLink: (title) => tr("Link to the row of {title}", { title }),
     noSuchRow: tr("The paper that this address names is not in the table."),
   };
-  const ROWS_A_PAGE = 100;
   const form = document.querySelector(".filters");
   const table = document.querySelector(".papers");
   const [status, download, clear, nothing] = [".status", ".download", ".clear-filters", ".no-rows"].map((selector) =>
     document.querySelector(selector),
   );
   status.textContent = WORDS.loading;
-  const papers = await Notes.papers.all;
-  if (!papers) return;
-  const { COLUMNS, matcher } = Notes.tableQuery(papers);
-  const filters = Notes.filterForm(form, papers);
+  if (!(await Notes.papers.open())) return;
+  const { total, rowsAPage } = Notes.papers.overview;
+  const { COLUMNS } = Notes.tableQuery([]);
+  const filters = Notes.filterForm(form);
   const views = Notes.views(form, draw);
   const unfiltered = () => views.address(filters.cleared);
-  let found = papers;
+  const asksForAll = (query) => filters.isSet(query) || query.get("sort");
+  let ofAll, latest;
 
   function row(paper, columns, isMarked) {
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
@@ -47,7 +48,7 @@
       heading.hidden = !columns.includes(dataset.sort);
       heading.ariaSort = { [dataset.sort]: "ascending", [`-${dataset.sort}`]: "descending" }[order] ?? null;
     }
-    table.tBodies[0].replaceChildren(...shown.map((paper) => row(paper, columns, paper === marked)));
+    table.tBodies[0].replaceChildren(...shown.map((paper) => row(paper, columns, paper.key === marked?.key)));
     table.parentElement.hidden = !shown.length;
   }
 
@@ -67,37 +68,56 @@
   }
 
   // `#KEY` names a row by its citation key or its id. This decoder lets a stray `%` pass.
-  function namedPaper() {
+  async function namedRow() {
     const name = new URLSearchParams(`row=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("row");
-    if (!name) return null;
-    const keys = papers.map((paper) => paper.key);
-    return papers[keys.indexOf(Notes.cite.current(name, keys))] ?? papers.find((paper) => paper.id === name);
+    return name ? (await Notes.papers.lookUp([name]))?.[0] : null;
   }
 
-  function draw(query, isOpened) {
-    const matching = matcher(query);
-    const marked = namedPaper();
-    found = matching();
-    if (marked && !found.includes(marked)) {
+  async function matcher(query) {
+    const papers = await Notes.papers.all;
+    ofAll ??= papers && Notes.tableQuery(papers);
+    return ofAll?.matcher(query);
+  }
+
+  // Gives nothing if the papers can't be loaded.
+  async function viewOf(query) {
+    const marked = await namedRow();
+    const matching = asksForAll(query) ? await matcher(query) : null;
+    if (matching === undefined) return;
+    const found = matching?.();
+    const count = found?.length ?? total;
+    const place = marked && (found?.findIndex((paper) => paper.key === marked.key) ?? marked.place);
+    const asked = marked ? Math.floor(place / rowsAPage) + 1 : parseInt(query.get("page"), 10);
+    const pages = Math.ceil(count / rowsAPage);
+    const page = Math.max(Math.min(asked || 1, pages), 1);
+    const shown = found?.slice((page - 1) * rowsAPage, page * rowsAPage) ?? (await Notes.papers.page(page - 1));
+    return shown && { matching, count, page, pages, shown, marked, hidesMarked: place < 0 };
+  }
+
+  async function draw(query, isOpened) {
+    latest = query;
+    if (asksForAll(query) && !ofAll) status.textContent = WORDS.loading;
+    table.ariaBusy = "true";
+    const view = await viewOf(query);
+    if (query !== latest || !view) return;
+    if (view.hidesMarked) {
       history.replaceState(history.state, "", unfiltered() + location.hash);
       return draw(new URLSearchParams(location.search), isOpened);
     }
-    const pages = Math.ceil(found.length / ROWS_A_PAGE);
-    const asked = marked ? Math.ceil((found.indexOf(marked) + 1) / ROWS_A_PAGE) : parseInt(query.get("page"), 10);
-    const page = Math.max(Math.min(asked || 1, pages), 1);
-    filters.draw(query, matching);
-    drawRows(found.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE), query.get("sort"), marked);
-    document.querySelector(".pager").replaceChildren(...pager(page, pages));
-    drawSummary(query);
+    table.ariaBusy = null;
+    filters.draw(query, view.matching);
+    drawRows(view.shown, query.get("sort"), view.marked);
+    document.querySelector(".pager").replaceChildren(...pager(view.page, view.pages));
+    drawSummary(query, view.count);
+    document.querySelector(".table-view").hidden = false;
     if (isOpened && location.hash) reveal(table.querySelector("tr[aria-current]"));
   }
 
-  function drawSummary(query) {
-    status.textContent =
-      found.length < papers.length ? WORDS.some(found.length, papers.length) : WORDS.all(found.length);
-    download.hidden = !found.length;
+  function drawSummary(query, count) {
+    status.textContent = count < total ? WORDS.some(count, total) : WORDS.all(count);
+    download.hidden = !count;
     clear.hidden = !filters.isSet(query);
-    nothing.hidden = found.length > 0 || clear.hidden;
+    nothing.hidden = count > 0 || clear.hidden;
     clear.href = nothing.querySelector("[data-view]").href = unfiltered();
     const search = nothing.querySelector(".search-instead");
     search.hidden = !query.get("q");
@@ -120,11 +140,11 @@
   for (const link of [clear, nothing.querySelector("[data-view]")]) {
     link.addEventListener("followed", () => table.parentElement.focus({ preventScroll: true }));
   }
-  download.addEventListener("click", (event) => {
-    if (papers.every((paper, at) => paper === found[at])) return;
+  download.addEventListener("click", async (event) => {
+    if (!asksForAll(latest)) return;
     event.preventDefault();
-    Notes.cite.download(found.map((paper) => paper.key));
+    const matching = await matcher(latest);
+    if (matching) Notes.cite.download(matching().map((paper) => paper.key));
   });
-  document.querySelector(".table-view").hidden = false;
   views.arrive();
 })();

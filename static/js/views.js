@@ -27,7 +27,7 @@ Notes.views = (form, draw) => {
     history[isNewStep ? "pushState" : "replaceState"]({ top: scrollY }, "", to);
     typedIn = box;
     drawn = location.href;
-    draw(query(), false);
+    return draw(query(), false);
   }
 
   async function arrive() {
@@ -51,12 +51,12 @@ Notes.views = (form, draw) => {
     clearTimeout(timer);
     timer = setTimeout(keepPlace, 150);
   });
-  document.addEventListener("click", (event) => {
+  document.addEventListener("click", async (event) => {
     const link = event.target.closest("a");
     if (!link || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     if (!link.matches("[data-view]")) return keepPlace();
     event.preventDefault();
-    go(link.href);
+    await go(link.href);
     link.dispatchEvent(new Event("followed"));
   });
   form.addEventListener("input", ({ target }) => {

@@ -237,3 +237,32 @@ def test_closing_search_leaves_the_place_and_the_focus(many, tab):
     expect(tab).to_have_url(table_of(many, "?year=2019"))
     expect(box).to_be_focused()
     assert tab.evaluate("scrollY") == top > 0
+
+
+def test_a_page_loads_only_the_rows_that_it_needs(many, tab):
+    loaded = []
+    tab.on("request", lambda request: loaded.extend(re.findall(r"data/papers/(\d+)\.js", request.url)))
+    tab.goto(table_of(many))
+    expect(tab.locator("[name=year] option")).to_have_text(["Any", "2019 (225)", "2018 (225)"])
+    tab.click(".pager a:text('5')")
+    shown(tab).to_have_count(50)
+    assert loaded == ["0", "4"]
+    tab.click("[data-sort=year]")
+    expect(tab.locator(".papers .title").last).to_have_text("Paper 200")
+    assert sorted(loaded) == ["0", "1", "2", "3", "4"]
+    loaded.clear()
+    tab.goto(f"{many.folder.as_uri()}/compare.html?p=A251,{many.papers[449]['key']}")
+    tab.get_by_label("Add a paper").fill("paper 123")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("thead .title")).to_have_text(["Paper 251", "Paper 450", "Paper 123"])
+    assert sorted(loaded) == ["1", "2", "4"]
+
+
+def test_rows_that_fail_to_load_are_asked_for_again(many, tab):
+    with hosted(many.folder) as served:
+        tab.goto(served + "papers.html")
+        tab.route("**/papers/3.js", lambda route: route.abort(), times=1)
+        tab.select_option("[name=year]", "2019")
+        expect(tab.locator(".status")).to_contain_text("could not be loaded")
+        tab.select_option("[name=year]", "2018")
+        expect(tab.locator(".status")).to_have_text("225 of 450 papers")

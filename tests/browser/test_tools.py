@@ -30,7 +30,7 @@ def rows_of(tab):
 
 def test_data_that_fails_to_load_is_reported(site_of, tab):
     site = site_of(FILES)
-    for name in ("papers", "counts"):
+    for name in ("papers/0", "counts"):
         (site.folder / f"static/data/{name}.js").unlink()
     for page in ("papers.html", "compare.html?p=A1,B1"):
         tab.goto(f"{site.folder.as_uri()}/{page}")

@@ -1,6 +1,7 @@
-"""Plans what programs read: `papers.json`, the feed, the sitemap, and the data behind the table and Cite."""
+"""Plans what programs read: `papers.json`, the feed, the sitemap, and the data behind Cite."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,6 +14,9 @@ from papernotes.site.jobs import Job, data_script, encode, page_job
 from papernotes.site.pages import FeedEntry, FeedPage, SitemapPage
 from papernotes.site.views import Views
 from papernotes.site.words import Words
+
+Keyed = TypeVar("Keyed", bound=tuple[Any, ...])
+"""It starts with a citation key."""
 
 _FEED_ENTRIES = 50
 _URLS_A_SITEMAP = 50_000
@@ -61,35 +65,17 @@ def category_names(paper: Paper) -> list[str]:
     return list(dict.fromkeys(each.name for category in paper.categories for each in category.lineage()))
 
 
-def table_data(views: Views) -> Job:
-    """Each name is given once, and a paper has its places. static/js/papers.js reads the kinds in this order."""
-    facets = views.facets
-    names = {kind: [(term.name, *term.other_names) for term in terms.values()] for kind, terms in facets.terms.items()}
-    places = {kind: {key: at for at, key in enumerate(terms)} for kind, terms in facets.terms.items()}
-    rows = [
-        (
-            row.key,
-            row.id,
-            row.title,
-            row.et_al,
-            row.url,
-            row.link,
-            row.is_read,
-            [[place[key] for key in facets.keys(kind, paper)] for kind, place in places.items()],
-        )
-        for paper, row in views.rows.items()
-    ]
-    return Job(Address(f"{DATA}papers.js"), "table", encode((names, rows)))
+def by_key(entries: Sequence[Keyed], size: int) -> list[list[Keyed]]:
+    """Shares them out among a power of two of files. static/js/cite.js finds a key's file by the same sum."""
+    files: list[list[Keyed]] = [[] for _ in range(1 << (len(entries) // size).bit_length())]
+    for entry in entries:
+        files[sum(without_year(entry[0]).encode()) % len(files)].append(entry)
+    return files
 
 
 def citation_files(views: Views) -> list[Job]:
-    """A power of two of them. static/js/cite.js finds a key's file by the same sum."""
-    files: list[list[object]] = [
-        [] for _ in range(1 << (len(views.catalogue.citation_keys) // _CITATIONS_A_FILE).bit_length())
-    ]
-    for paper in views.catalogue.papers:
-        key = views.catalogue.citation_keys[paper]
-        files[sum(without_year(key).encode()) % len(files)].append((key, paper.facts))
+    keys = views.catalogue.citation_keys
+    files = by_key([(keys[paper], paper.facts) for paper in views.catalogue.papers], _CITATIONS_A_FILE)
     return [Job(Address(f"{DATA}cite/{number}.js"), "citations", encode(listed)) for number, listed in enumerate(files)]
 
 

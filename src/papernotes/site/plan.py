@@ -33,6 +33,7 @@ from papernotes.site.note_pages import NotePages
 from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
 from papernotes.site.references import reference_files
 from papernotes.site.search_files import search_files
+from papernotes.site.table_data import table_data
 from papernotes.site.theme import DIAGRAM_FILES, Theme
 from papernotes.site.views import Views
 from papernotes.storage.model import FileFacts
@@ -116,7 +117,7 @@ class Plan:
             *jobs,
             data_files.catalogue_file(views),
             data_files.words_script(self.words),
-            data_files.table_data(views),
+            *table_data(views),
             self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers),
             *citations,
             *search.jobs,

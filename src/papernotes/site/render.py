@@ -97,9 +97,9 @@ class JobRenderer:
             case "citations":
                 return data_script(name, {key: bibtex_entry(facts, key) for key, facts in _CITATIONS.decode(job.data)})
             case "table":
-                terms, rows = msgspec.msgpack.decode(job.data)
+                rows = msgspec.msgpack.decode(job.data)
                 rows = [[*row, str(self._math(row[2]))] if "$" in row[2] else row for row in rows]
-                return data_script(name, (terms, rows))
+                return data_script(name, rows)
             case "shard":
                 return data_script(name, shards.encode(np.frombuffer(job.data, dtype="<u8")))
             case "search-record":

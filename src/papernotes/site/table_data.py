@@ -1,0 +1,52 @@
+"""Plans the data that static/js/papers.js reads, in pieces, so that a page loads only what it shows."""
+
+from collections.abc import Iterator, Mapping
+from heapq import nlargest
+
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import Address
+from papernotes.site.addresses import DATA
+from papernotes.site.data_files import by_key
+from papernotes.site.facets import Term
+from papernotes.site.jobs import Job, data_script, encode
+from papernotes.site.views import Views
+
+_ROWS_A_PAGE = 100
+_NAMES_A_FILE = 400
+_MOST_SUGGESTIONS = 100
+_WITHOUT_MENU = ("tag", "author")
+
+
+def table_data(views: Views) -> Iterator[Job]:
+    """Each page of rows in the index's order, the names that lead to a row, and an overview of them all."""
+    rows = [_row(views, paper) for paper in views.rows]
+    for number, start in enumerate(range(0, len(rows), _ROWS_A_PAGE)):
+        yield Job(Address(f"{DATA}papers/{number}.js"), "table", encode(rows[start : start + _ROWS_A_PAGE]))
+    names = by_key([(row.key, row.id, row.title, at) for at, row in enumerate(views.rows.values())], _NAMES_A_FILE)
+    yield from (_script(f"papers/names-{number}", listed) for number, listed in enumerate(names))
+    overview = {
+        "total": len(rows),
+        "read": sum(row.is_read for row in views.rows.values()),
+        "rowsAPage": _ROWS_A_PAGE,
+        "nameFiles": len(names),
+        "terms": {kind: _offered(kind, terms) for kind, terms in views.facets.terms.items()},
+    }
+    yield _script("papers/overview", overview)
+
+
+def _row(views: Views, paper: Paper) -> tuple[object, ...]:
+    row, facets = views.rows[paper], views.facets
+    terms = [[terms[key].name for key in facets.keys(kind, paper)] for kind, terms in facets.terms.items()]
+    return row.key, row.id, row.title, row.et_al, row.url, row.link, row.is_read, terms
+
+
+def _offered(kind: str, terms: Mapping[str, Term]) -> list[tuple[object, ...]]:
+    """What a filter offers before any is set: a whole menu, or the first suggestions."""
+    offered = list(terms.values())
+    if kind in _WITHOUT_MENU:
+        offered = nlargest(_MOST_SUGGESTIONS, offered, key=lambda term: len(term.papers))
+    return [(term.name, len(term.papers), *term.other_names) for term in offered]
+
+
+def _script(name: str, value: object) -> Job:
+    return Job(Address(f"{DATA}{name}.js"), "bytes", data_script(name, value))
