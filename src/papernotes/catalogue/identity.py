@@ -8,7 +8,6 @@ from papernotes.common.text import HAS_CJK, shorten, similar_titles, title_key, 
 from papernotes.facts.authors import family_name, is_institution
 from papernotes.facts.model import Facts
 from papernotes.markdown.model import Ref
-from papernotes.reading.model import Note
 
 _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and", "via", "by", "from"}
 _MOST_CANDIDATES = 20
@@ -59,13 +58,12 @@ class Identities:
                 if _may_be_same(facts, paper.facts, exact=not position) and not self._are_apart(facts, paper.facts)
             ]
 
-    def cited(self, ref: Ref) -> Note | None:
+    def cited(self, ref: Ref) -> Paper | None:
         identifier = ref.target if ref.kind == "mention" else ref.attributes["identifier"]
         papers = self._by_key.get(f"#{identifier}", [])
-        paper = _the_only_one(papers, Facts()) or (
+        return _the_only_one(papers, Facts()) or (
             self.find(Facts(title=ref.target)) if ref.kind == "citation" else None
         )
-        return paper.note if paper else None
 
 
 def titles_conflict(first: str, second: str) -> bool:

@@ -46,7 +46,8 @@ class Linker:
 
     def resolve(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
         if ref.kind in ("mention", "citation"):
-            cited = self._identities.cited(ref)
+            paper = self._identities.cited(ref)
+            cited = paper and paper.note
             return Found("note", cited.path) if cited and cited.path != note.path else _NOWHERE, None
         if ref.kind in ("key", "bracket"):
             return self._resolve_key(note, ref) if ref.kind == "key" else (_NOWHERE, None)

@@ -17,6 +17,7 @@ from papernotes.site.addresses import search_url, url
 from papernotes.site.folders import Folders
 from papernotes.site.jobs import Job
 from papernotes.site.listings import Listings
+from papernotes.site.map_files import MapFiles
 from papernotes.site.pages import Connection, Group, Neighbour, NotePage
 from papernotes.site.references import add_references
 from papernotes.site.sequences import Sequences
@@ -31,8 +32,8 @@ _MOST_CATEGORIES = 6
 
 
 class NotePages:
-    def __init__(self, views: Views, listings: Listings, folders: Folders) -> None:
-        self._views, self._listings, self._folders = views, listings, folders
+    def __init__(self, views: Views, listings: Listings, folders: Folders, map_files: MapFiles) -> None:
+        self._views, self._listings, self._folders, self._map = views, listings, folders, map_files
         self._catalogue = catalogue = views.catalogue
         self._sequences = Sequences(views)
         self._related = find_related([paper for paper in catalogue.papers if paper.note], catalogue.links)
@@ -112,6 +113,7 @@ class NotePages:
             for each in self._related.get(paper, ())
             if each.paper.note and views.card(each.paper.note) not in linking
         ]
+        page.map_url = self._map.url_of(paper)
         page.neighbours = self._neighbours(note)
         page.sequences = self._sequences.of(paper)[:_MOST_CATEGORIES]
 

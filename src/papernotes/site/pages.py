@@ -188,6 +188,8 @@ class NotePage(Page):
     related: list[Connection] = []
     """Apart from the backlinks."""
     neighbours: list[Neighbour] = []
+    map_url: str = ""
+    """Empty unless the paper has a line on the map."""
     linked: list[Card] = []
     sequences: list[Sequence] = []
 
@@ -243,6 +245,21 @@ class TablePage(Page):
     categories: list[Progress]
 
 
+class Suggestion(Struct):
+    """An unread paper, and the read ones that cite or mention it."""
+
+    row: Row
+    map_url: str
+    count: int
+    citing: list[Link]
+    """The first few."""
+
+
+class MapPage(Page):
+    template = "map.html"
+    read_next: list[Suggestion]
+
+
 class ComparePage(Page):
     template = "compare.html"
     in_sitemap = False
@@ -277,5 +294,5 @@ class SitemapPage(Page):
 
 AnyPage = (
     HomePage | NotePage | ListingPage | DirectoryPage | SearchPage | TablePage | ComparePage | NotFoundPage
-    | RedirectPage | FeedPage | SitemapPage
+    | MapPage | RedirectPage | FeedPage | SitemapPage
 )  # fmt: skip

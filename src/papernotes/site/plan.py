@@ -28,6 +28,7 @@ from papernotes.site.home import Home
 from papernotes.site.home_text import HomeText
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
+from papernotes.site.map_files import MapFiles
 from papernotes.site.masthead import Masthead
 from papernotes.site.note_pages import NotePages
 from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
@@ -73,18 +74,21 @@ class Plan:
         title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or words.tr("Notes")
         self.views = Views(catalogue, addresses, self.filler, title)
         self._table, self._compare = addresses.table, addresses.made("compare.html")
+        self._map = MapFiles(self.views)
         self._listings = Listings(self.views)
         self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
         self._home = Home(self.views, self._listings, home_text)
         self._folders = Folders(self.views, self._listings)
-        self.note_pages = NotePages(self.views, self._listings, self._folders)
+        self.note_pages = NotePages(self.views, self._listings, self._folders, self._map)
         self.site = Site(
             title=title,
             lang=lang,
             words=words,
             base_url=base_url,
             has_feed="://" in base_url,
-            menu=(Link(words.tr("Papers"), url(self._table)), *self._listings.menu) if catalogue.papers else (),
+            menu=(Link(words.tr("Papers"), url(self._table)), *self._map.menu, *self._listings.menu)
+            if catalogue.papers
+            else (),
             table_url=url(self._table),
             compare_url=url(self._compare),
             icon_url=url(STATIC + theme.icon),
@@ -101,6 +105,7 @@ class Plan:
             if note is not catalogue.home
         ]
         jobs += self._front_pages()
+        jobs += self._map.jobs()
         jobs += self._listings.jobs(self._home.descriptions)
         jobs += self.note_pages.backlink_listings()
         jobs += [*self._folders.jobs(), *self._folders.linked()]

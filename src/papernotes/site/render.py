@@ -100,6 +100,9 @@ class JobRenderer:
                 rows = msgspec.msgpack.decode(job.data)
                 rows = [[*row, str(self._math(row[2]))] if "$" in row[2] else row for row in rows]
                 return data_script(name, rows)
+            case "map-cards":
+                cards = msgspec.msgpack.decode(job.data)
+                return data_script(name, [[str(self._math(text)) for text in card] for card in cards])
             case "shard":
                 return data_script(name, shards.encode(np.frombuffer(job.data, dtype="<u8")))
             case "search-record":

@@ -1,0 +1,167 @@
+// The map of the papers. Its whole state is in the address: the table's filters, `paper`, `lanes`, `show` and `steps`.
+(async () => {
+  const { tr } = Notes;
+  const SLIDE = { width: 1280, height: 720, margin: 40, top: 88, foot: 80 };
+  const DIMMED = 0.3;
+  const WAYS = { category: tr("Category"), connections: tr("Connections"), tag: tr("Tag"), venue: tr("Venue") };
+  const find = (selector) => document.querySelector(selector);
+  const [form, options, status, clear] = [".filters", ".map-options", ".status", ".clear-filters"].map(find);
+  const [figure, plot, aside] = [".map", ".map-plot", ".map-card"].map(find);
+
+  status.textContent = tr("Loading…");
+  const [papers, data] = await Promise.all([Notes.papers.all, Notes.load("map/graph").catch(() => null)]);
+  if (!papers || !data) {
+    status.textContent = tr("The papers could not be loaded. Check the connection, and reload.");
+    return;
+  }
+  const graph = Notes.mapGraph(papers, data);
+  const lanes = Notes.mapLanes(graph);
+  const drawing = Notes.mapDrawing(graph);
+  const { matcher } = Notes.tableQuery(papers);
+  const filters = Notes.filterForm(form);
+  const views = Notes.views(form, draw);
+  const card = Notes.mapCard(aside, graph, data.cardsAFile, views);
+  const showCursor = Notes.mapCursor(plot, graph, { describe: card.describe, choose });
+  const keys = papers.map((paper) => paper.key);
+  let view, drawn;
+
+  // By citation key or by id.
+  const named = (name) =>
+    graph.nodes[keys.indexOf(Notes.cite.current(name, keys))] ?? graph.nodes.find((node) => node.paper.id === name);
+
+  function viewOf(query, matching) {
+    const chosen = query.get("paper") ? named(query.get("paper")) : undefined;
+    const steps = ["2", "3", "all"].find((each) => each === query.get("steps")) ?? "";
+    const show = ["connected", chosen && "lineage"].find((each) => each === query.get("show")) ?? "";
+    const way = lanes.offered.find((each) => each === query.get("lanes")) ?? lanes.usual;
+    const lit = chosen ? graph.lineage(chosen, steps === "all" ? Infinity : Number(steps || 1)) : new Map();
+    const passing = new Set(matching());
+    const isWanted = { connected: graph.degree, lineage: (node) => lit.has(node) }[show] ?? (() => true);
+    const nodes = graph.nodes.filter((node) => node === chosen || (passing.has(node.paper) && isWanted(node)));
+    const shown = new Set(nodes);
+    const isAlone = show === "lineage";
+    const lines = (isAlone ? graph.linesOf(lit) : graph.lines).filter(
+      (line) => shown.has(line.earlier) && shown.has(line.later),
+    );
+    const hidden = [...lit.keys()].filter((node) => !shown.has(node)).length;
+    return { chosen, steps, show, way, lit, nodes, lines, isAlone, hidden };
+  }
+
+  function arranged({ way, nodes, lines, isAlone, lit }, width, height) {
+    return Notes.mapLayout(graph, lanes.ways[way](nodes), lines, { width, height, lineage: isAlone ? lit : null });
+  }
+
+  // The field of all papers is drawn again only if it changes, which choosing a paper doesn't do.
+  function drawFigure() {
+    figure.hidden = !view.nodes.length;
+    if (figure.hidden) return;
+    const width = plot.clientWidth;
+    const name = [
+      width,
+      view.way,
+      view.isAlone && [view.chosen.place, view.steps],
+      view.nodes.map((node) => node.place),
+    ];
+    if (drawn?.name !== name.join()) {
+      const layout = arranged(view, width, Math.min(width * 0.6, 520));
+      const field = drawing.field(layout);
+      const sheets = [[drawing.ground(layout)], [field], []].map((each) => drawing.sheet(width, layout.height, each));
+      for (const sheet of sheets) sheet.ariaHidden = "true";
+      plot.replaceChildren(...sheets);
+      find(".map-years").replaceChildren(drawing.sheet(width, drawing.AXIS_HEIGHT, [drawing.axis(layout)]));
+      drawn = { name: name.join(), layout, field, front: sheets.at(-1) };
+    }
+    const { layout, field, front } = drawn;
+    drawing.dim(field, Boolean(view.chosen), view.isAlone ? 0 : DIMMED);
+    front.replaceChildren(drawing.front(layout, view.lit));
+    const legend = drawing.legend(layout, view.lit, 12);
+    find(".map-legend").replaceChildren(drawing.sheet(width, legend.height, [legend.group]));
+    showCursor(layout, view.chosen);
+  }
+
+  function drawOptions() {
+    const { lanes: ways, show, steps } = options.elements;
+    [ways.value, show.value, steps.value] = [view.way, view.show, view.steps];
+    ways.closest("label").hidden = lanes.offered.length < 2;
+    steps.closest("label").hidden = !view.chosen;
+    show.querySelector("[value=lineage]").disabled = !view.chosen;
+    find(".save-map").hidden = !view.nodes.length;
+  }
+
+  function summary() {
+    const [count, n] = [view.nodes.length, papers.length];
+    const shown =
+      count < n
+        ? tr("{count} of {n} paper|{count} of {n} papers", { count: count.toLocaleString("en"), n })
+        : tr("{n} paper|{n} papers", { n });
+    return `${shown} · ${tr("{n} connection|{n} connections", { n: view.lines.length })}`;
+  }
+
+  // Brings the chosen mark into the part of the window that the card doesn't cover.
+  function reveal() {
+    const mark = drawn.layout.marks.get(view.chosen);
+    const y = plot.getBoundingClientRect().top + mark.y;
+    const floor = getComputedStyle(aside).position === "fixed" ? aside.getBoundingClientRect().top : innerHeight;
+    if (y < 60 || y > floor - 30) scrollBy(0, y - floor / 2);
+  }
+
+  function draw(query, isOpened) {
+    const matching = matcher(query);
+    const before = view;
+    view = viewOf(query, matching);
+    filters.draw(query, matching);
+    drawOptions();
+    card.draw(view.chosen, view.nodes, { ...view, cleared: filters.cleared });
+    drawFigure();
+    const isUnknown = query.get("paper") && !view.chosen;
+    status.textContent = isUnknown ? tr("The paper that this address names is not on the map.") : summary();
+    find(".map-column > .empty").hidden = view.nodes.length > 0;
+    clear.hidden = !filters.isSet(query);
+    clear.href = views.address(filters.cleared);
+    if (view.chosen && (view.chosen !== before?.chosen || view.isAlone !== before.isAlone)) reveal();
+    if (isOpened && location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  }
+
+  // Where only a lineage is shown, a click beside a mark is a slip, and not a wish for the whole map.
+  function choose(node) {
+    if (node) views.go(views.address({ paper: node.paper.key }));
+    else if (view.chosen && !view.isAlone) release();
+  }
+
+  function release() {
+    if (aside.contains(document.activeElement)) plot.focus({ preventScroll: true });
+    views.go(views.address({ paper: "", steps: "", show: view.isAlone ? "" : view.show }));
+  }
+
+  // At a slide's size, whatever the window's, and taller only if it must be.
+  function save() {
+    const { width, height, margin, top, foot } = SLIDE;
+    const layout = arranged(view, width - 2 * margin, height - top - foot);
+    const query = new URLSearchParams(location.search);
+    const set = Object.keys(filters.cleared).map((name) => query.get(name));
+    const { paper, name } = view.chosen ?? {};
+    const short = paper && Notes.mapLabels.fitted(name, 24, 720).text;
+    const title = paper ? tr("What led to {name}, and what came of it", { name: short }) : document.title;
+    const about = paper
+      ? [
+          short !== paper.title && paper.title,
+          Notes.papers.names(paper, 2),
+          `${paper.venue} ${paper.year || ""}`.trim(),
+        ]
+      : [summary()];
+    const subtitle = [...about, ...set].filter(Boolean).join(" · ");
+    const svg = drawing.picture(layout, view.lit, { title, subtitle, dimmed: view.isAlone ? 0 : DIMMED, margin, top });
+    Notes.download(view.chosen ? `map-${view.chosen.paper.key}.svg` : "map.svg", "image/svg+xml", svg);
+  }
+
+  options.elements.lanes.append(...lanes.offered.map((way) => new Option(WAYS[way], way)));
+  options.addEventListener("input", ({ target: { name, value } }) => {
+    views.go(views.address({ [name]: name === "lanes" && value === lanes.usual ? "" : value }));
+  });
+  find(".save-map").addEventListener("click", save);
+  aside.addEventListener("click", ({ target }) => target.matches(".close") && release());
+  find(".map-and-card").addEventListener("keydown", ({ key }) => key === "Escape" && view.chosen && release());
+  find(".map-view").hidden = false;
+  await views.arrive();
+  addEventListener("resize", () => plot.clientWidth !== drawn?.layout.width && drawFigure());
+})();
