@@ -103,6 +103,10 @@
         name,
         cells: shown.map((paper) => [of(paper)].filter(Boolean)),
       })),
+      ...(Notes.papers.overview?.fields ?? []).map(({ key, label }) => ({
+        name: label,
+        cells: shown.map((paper) => Notes.papers.field(paper, key)),
+      })),
       { name: tr("Summary"), cells: summaries },
       ...Notes.sections.linedUp(proses),
     ].filter(({ cells }) => cells.some((nodes) => nodes.length));
@@ -165,16 +169,9 @@
     return (isJustAnAddress && copy.querySelector("a")?.href) || copy.textContent.replace(/\s*\n\s*/g, "\n").trim();
   }
 
-  // A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text.
-  function csvCell(text) {
-    return `"${(/^[=+\-@\t\r＝＋－＠]/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
-  }
-
   document.querySelector(".export-csv").addEventListener("click", () => {
-    const lines = [...holder.firstChild.rows].map((each) =>
-      [...each.cells].map((cell) => csvCell(textOf(cell))).join(","),
-    );
-    Notes.download("comparison.csv", "text/csv", `\ufeff${lines.join("\r\n")}\r\n`);
+    const rows = [...holder.firstChild.rows].map((each) => [...each.cells].map(textOf));
+    Notes.tableText.downloadCsv("comparison.csv", rows);
   });
   document
     .querySelector(".export-bib")

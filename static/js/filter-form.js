@@ -3,17 +3,36 @@
 // A query with no filter needs no `matching`, and so no papers.
 // `isSet(query)` says whether it has any filter, and `views.address(cleared)` is the view without them.
 Notes.filterForm = (form) => {
-  const { tr } = Notes;
+  const { tr, element } = Notes;
   const { terms, overview } = Notes.papers;
   const { collator, meant } = Notes.tableQuery([]);
   const MOST_SUGGESTIONS = 100;
   const CONTROLS = ["q", ...Object.keys(terms)];
   const STATES = { read: tr("Read"), unread: tr("Not yet read") };
+  const byName = (one, other) => collator.compare(one.name, other.name);
   const MENU_ORDERS = {
-    venue: (one, other) => collator.compare(one.name, other.name),
+    ...Object.fromEntries(overview.fields.map((field) => [field.key, byName])),
+    venue: byName,
     year: (one, other) => other.name - one.name,
   };
   const choice = (name, count) => `${name} (${count.toLocaleString("en")})`;
+
+  // A number or a date is typed, so that it can be a limit. The hint takes one from among the field's own values.
+  function controlOf(field) {
+    if (field.hasMenu) return [element("select", { name: field.key })];
+    const [usual] = terms[field.key].filter((term) => Notes.fieldValues.rank(field, term) !== null);
+    const limit = usual && (usual.date?.slice(0, 4) ?? usual.name.split(" ")[0]);
+    const placeholder = limit ? tr("Any, or >{limit}", { limit }) : tr("Any");
+    const list = `notes-field-${field.key}`;
+    return [element("input", { name: field.key, list, placeholder }), element("datalist", { id: list })];
+  }
+
+  const labels = overview.fields.map((field) =>
+    element("label", { class: "own" }, `${field.label} `, ...controlOf(field)),
+  );
+  form.elements.state.closest("label").after(...labels);
+  // A field may be called `length` or `item`, which the form's own list of controls has other uses for.
+  const controls = new Map(Array.from(form.querySelectorAll("[name]"), (control) => [control.name, control]));
 
   function countsOf(kind, among) {
     const counts = new Map();
@@ -46,11 +65,13 @@ Notes.filterForm = (form) => {
     box.list.replaceChildren(...options);
   }
 
-  const narrows = (kind) => [...overview.counts[kind].values()].some((count) => count < overview.total);
+  const narrows = (kind) =>
+    overview.fields.some((field) => field.key === kind) ||
+    [...overview.counts[kind].values()].some((count) => count < overview.total);
 
   function draw(query, matching) {
     for (const name of CONTROLS) {
-      const control = form.elements[name];
+      const control = controls.get(name);
       const value = query.get(name) ?? "";
       // Setting a box to what it holds would end an input method's composition.
       if (control.value !== value) control.value = value;

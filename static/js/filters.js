@@ -1,13 +1,13 @@
 // Filters typed among other words, for the table and for search: `year:2018-2020 tag:wind author:"Ann Roe"`.
 Notes.filters = (() => {
   const KINDS = ["category", "tag", "venue", "year", "author"];
-  // A quoted phrase comes first, so that a filter inside it stays words. Phones and input methods curl quotes.
-  const TOKEN = new RegExp(`["“][^"“”]*["”]|(?<!\\S)(${KINDS.join("|")})[:：](?:["“]([^"“”]*)["”]?|(\\S+))`, "gi");
 
   // Gives the other words, and each filter's `kind` and `value`. With a space after it, as in a title, a colon is text.
-  function parse(text) {
+  function parse(text, kinds = KINDS) {
+    // A quoted phrase comes first, so that a filter inside it stays words. Phones and input methods curl quotes.
+    const token = new RegExp(`["“][^"“”]*["”]|(?<!\\S)(${kinds.join("|")})[:：](?:["“]([^"“”]*)["”]?|(\\S+))`, "gi");
     const filters = [];
-    const words = text.replace(TOKEN, (whole, kind, quoted, bare) => {
+    const words = text.replace(token, (whole, kind, quoted, bare) => {
       if (!kind) return whole;
       const value = (quoted ?? bare).trim();
       if (value) filters.push({ kind: kind.toLowerCase(), value });

@@ -20,11 +20,15 @@ Notes.papers = (() => {
     }
   }
 
+  // The build gives our own kinds one spelling each. The user's fields come as typed.
   function term(kind, name, others = []) {
     const known = termsByName[kind];
-    if (!known.has(name)) terms[kind].push(known.set(name, new Term(name, others)).get(name));
-    return known.get(name);
+    const identity = filters.KINDS.includes(kind) ? name : Notes.fold(name);
+    if (!known.has(identity)) terms[kind].push(known.set(identity, new Term(name, others)).get(identity));
+    return known.get(identity);
   }
+
+  const fieldTerm = (field, name, date) => Object.assign(term(field.key, name), { date });
 
   // `counts` has, for each kind, the terms that its filter offers at first, with their numbers of papers.
   function open({ total, read, terms: offered, ...rest }) {
@@ -38,6 +42,10 @@ Notes.papers = (() => {
       const counted = listed.map(([name, count, ...others]) => [term(kind, name, others), count]);
       counts[kind] = new Map(counted.filter(([, count]) => count));
     }
+    for (const field of rest.fields) {
+      [terms[field.key], termsByName[field.key]] = [[], new Map()];
+      counts[field.key] = new Map(field.offered.map(([name, count, date]) => [fieldTerm(field, name, date), count]));
+    }
     return { total, counts, ...rest };
   }
 
@@ -47,11 +55,17 @@ Notes.papers = (() => {
     return opened;
   }
 
-  function paperOf([key, id, title, etAl, url, link, isRead, names, titleHtml]) {
+  function paperOf([key, id, title, etAl, url, link, isRead, names, items, formulas]) {
     const own = { state: [terms.state[isRead ? 0 : 1]] };
     for (const [at, kind] of filters.KINDS.entries()) own[kind] = names[at].map((name) => term(kind, name));
+    const fields = {};
+    for (const [at, field] of opened.fields.entries()) {
+      own[field.key] = items[at].map((item) => fieldTerm(field, ...item));
+      fields[field.key] = items[at].map(([text]) => text);
+    }
     const [categories, tags, [venue = ""], [year = 0], authors] = names;
-    return { key, id, title, titleHtml, etAl, url, link, isRead, terms: own, categories, tags, venue, year, authors };
+    const facts = { key, id, title, etAl, url, link, isRead, categories, tags, venue, year, authors };
+    return Object.assign(facts, { terms: own, fields, formulas });
   }
 
   // In the index's order, from 0.
@@ -98,12 +112,20 @@ Notes.papers = (() => {
     });
   }
 
-  function title(paper) {
-    const href = paper.url ? Notes.root + paper.url : paper.link;
-    const made = Notes.element(href ? "a" : "span", { class: "title", href: href || null }, paper.title);
+  function shown(paper, text, href, attributes) {
+    const made = Notes.element(href ? "a" : "span", { ...attributes, href: href || null }, text);
     // Made at build time from escaped text and MathML.
-    if (paper.titleHtml) made.innerHTML = paper.titleHtml;
+    if (text.includes("$")) made.innerHTML = paper.formulas[text];
     return made;
+  }
+
+  const title = (paper) =>
+    shown(paper, paper.title, paper.url ? Notes.root + paper.url : paper.link, { class: "title" });
+
+  // The items of one of the user's fields, as nodes.
+  function field(paper, key) {
+    const items = paper.fields[key].map((text) => shown(paper, text, /^https?:\/\/\S+$/i.test(text) && text));
+    return items.flatMap((item, at) => (at ? [", ", item] : [item]));
   }
 
   function names(paper, most = Infinity) {
@@ -129,6 +151,7 @@ Notes.papers = (() => {
     lookUp: (names) => reported(Promise.all(names.map(lookUp))),
     named: (names) => reported(Promise.all(names.map(named))),
     title,
+    field,
     names,
   };
 })();

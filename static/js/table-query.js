@@ -1,36 +1,67 @@
-// Which papers an address of the table asks for, and in what order.
+// Which papers an address of the table asks for, in what order, and with which columns.
 Notes.tableQuery = (papers) => {
-  const { fold, filters } = Notes;
+  const { fold, filters, fieldValues, tr } = Notes;
+  const { terms, overview, names } = Notes.papers;
+  const fields = new Map(overview.fields.map((field) => [field.key, field]));
+  const ofField = (field) => ({
+    label: field.label,
+    text: (paper) => paper.fields[field.key].join(", "),
+    isNumber: field.kind === "number",
+    field,
+  });
+  // `whole` is the text where there is room for all of it.
   const COLUMNS = {
-    id: (paper) => paper.id,
-    title: (paper) => paper.title,
-    authors: (paper) => Notes.papers.names(paper, 3),
-    venue: (paper) => paper.venue,
-    year: (paper) => String(paper.year || ""),
-    category: (paper) => paper.categories.at(-1) ?? "",
+    id: { label: tr("Id"), text: (paper) => paper.id },
+    title: { label: tr("Title"), text: (paper) => paper.title },
+    authors: { label: tr("Authors"), text: (paper) => names(paper, 3), whole: (paper) => names(paper) },
+    venue: { label: tr("Venue"), text: (paper) => paper.venue },
+    year: { label: tr("Year"), text: (paper) => String(paper.year || "") },
+    category: { label: tr("Category"), text: (paper) => paper.categories.at(-1) ?? "" },
+    ...Object.fromEntries(overview.fields.map((field) => [field.key, ofField(field)])),
+    tags: { label: tr("Tags"), text: (paper) => paper.tags.join(", "), isOptional: true },
+    link: { label: tr("Link"), text: (paper) => paper.link, isOptional: true },
   };
-  // A paper has one of each, so two of them can only mean either.
-  const SINGLE = ["venue", "year"];
+  // A paper has one of each, so two of them can only mean either. Two limits on a number narrow each other.
+  const isSingle = ({ kind, value }) =>
+    fields.has(kind) ? !fields.get(kind).isList && !/^[<>≤≥]/.test(value) : ["venue", "year"].includes(kind);
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
   const orders = new Map();
 
-  // Papers without the value go last either way.
+  // Those that the address names, or else the usual ones that these papers fill.
+  function columnsOf(query, among) {
+    const asked = [...new Set(query.get("columns")?.split(","))].filter((name) => Object.hasOwn(COLUMNS, name));
+    const isUsual = (name) => !COLUMNS[name].isOptional && (!among.length || among.some(COLUMNS[name].text));
+    return asked.length ? asked : Object.keys(COLUMNS).filter(isUsual);
+  }
+
+  // Papers without the value go last either way, after those with words in place of a number or a date.
   function sorted(order) {
     const name = order.replace(/^-/, "");
     if (!Object.hasOwn(COLUMNS, name)) return papers;
     if (!orders.has(order)) {
       const sign = order.startsWith("-") ? -1 : 1;
-      const keyed = papers.map((paper) => [COLUMNS[name](paper), paper]);
-      keyed.sort(([one], [other]) => !one - !other || sign * collator.compare(one, other));
+      const { text, field } = COLUMNS[name];
+      const keyed = papers.map((paper) => {
+        const first = field && paper.terms[name][0];
+        const rank = first ? fieldValues.rank(field, first) : null;
+        return { paper, text: text(paper), rank, group: rank !== null ? 0 : text(paper) ? 1 : 2 };
+      });
+      const compare = (one, other) =>
+        one.group ? collator.compare(one.text, other.text) : (one.rank > other.rank) - (one.rank < other.rank);
+      keyed.sort((one, other) => one.group - other.group || sign * compare(one, other));
       orders.set(
         order,
-        keyed.map(([, paper]) => paper),
+        keyed.map(({ paper }) => paper),
       );
     }
     return orders.get(order);
   }
 
-  const meant = (filter) => filters.meant(filter, Notes.papers.terms[filter.kind]);
+  function meant({ kind, value }) {
+    return fields.has(kind)
+      ? fieldValues.meant(fields.get(kind), value, terms[kind])
+      : filters.meant({ kind, value }, terms[kind]);
+  }
 
   function hasOneOf(kind, alternatives) {
     const wanted = new Set(alternatives.flatMap(meant));
@@ -38,16 +69,25 @@ Notes.tableQuery = (papers) => {
   }
 
   function typedTests(text) {
-    const typed = filters.parse(text);
+    const typed = filters.parse(text, [...filters.KINDS, ...fields.keys()]);
     const pieces = fold(typed.words).matchAll(/["“]([^"“”]+)["”]|[^\s"“”,;、]+/g);
     const words = Array.from(pieces, (match) => match[1] ?? match[0]);
     const ofWords = words.map((word) => (paper) => {
-      paper.words ??= fold([paper.id, paper.title, ...paper.authors, paper.venue, paper.year || ""].join(" "));
+      paper.words ??= fold(
+        [
+          paper.id,
+          paper.title,
+          ...paper.authors,
+          paper.venue,
+          paper.year || "",
+          ...Object.values(paper.fields).flat(),
+        ].join(" "),
+      );
       return paper.words.includes(word);
     });
     const ofFilters = typed.filters.map((filter) => {
-      const { kind } = filter;
-      return hasOneOf(kind, SINGLE.includes(kind) ? typed.filters.filter((each) => each.kind === kind) : [filter]);
+      const alike = typed.filters.filter((each) => each.kind === filter.kind && isSingle(each));
+      return hasOneOf(filter.kind, isSingle(filter) ? alike : [filter]);
     });
     return [...ofFilters, ...ofWords];
   }
@@ -55,7 +95,7 @@ Notes.tableQuery = (papers) => {
   // Gives the papers that pass every control, or all but one: a menu counts what each of its choices would show.
   function matcher(query) {
     const tests = typedTests(query.get("q") ?? "").map((test) => ["q", test]);
-    for (const kind of Object.keys(Notes.papers.terms)) {
+    for (const kind of Object.keys(terms)) {
       const value = query.get(kind)?.trim();
       if (value) tests.push([kind, hasOneOf(kind, [{ kind, value }])]);
     }
@@ -68,5 +108,5 @@ Notes.tableQuery = (papers) => {
     };
   }
 
-  return { COLUMNS, collator, meant, matcher };
+  return { COLUMNS, columnsOf, collator, meant, matcher };
 };

@@ -19,35 +19,58 @@
   status.textContent = WORDS.loading;
   if (!(await Notes.papers.open())) return;
   const { total, rowsAPage } = Notes.papers.overview;
-  const { COLUMNS } = Notes.tableQuery([]);
+  const { COLUMNS, columnsOf } = Notes.tableQuery([]);
   const filters = Notes.filterForm(form);
   const views = Notes.views(form, draw);
   const unfiltered = () => views.address(filters.cleared);
   const asksForAll = (query) => filters.isSet(query) || query.get("sort");
+  const tools = Notes.tableTools(views, async (query) => (await matcher(query))?.());
+  const headings = new Map(Object.keys(COLUMNS).map((name) => [name, heading(name)]));
+  const lastHeading = table.tHead.querySelector("th:last-child");
   let ofAll, latest;
+
+  function classOf(name) {
+    return COLUMNS[name].field ? `own ${COLUMNS[name].field.kind}` : `by-${name}`;
+  }
+
+  function heading(name) {
+    const button = element("button", { type: "button", "data-sort": name }, COLUMNS[name].label);
+    return element("th", { scope: "col", class: classOf(name) }, button);
+  }
+
+  function cell(paper, name) {
+    const { label, text, field } = COLUMNS[name];
+    if (field) return element("td", { class: classOf(name), "data-label": label }, ...Notes.papers.field(paper, name));
+    const link = name === "link" && paper.link && element("a", { href: paper.link }, paper.link);
+    return element("td", { class: classOf(name) }, name === "title" ? Notes.papers.title(paper) : link || text(paper));
+  }
 
   function row(paper, columns, isMarked) {
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
-    const cells = columns.map((name) =>
-      element("td", { class: `by-${name}` }, name === "title" ? Notes.papers.title(paper) : COLUMNS[name](paper)),
-    );
     const href = `${views.address({})}#${encodeURIComponent(paper.key)}`;
     const followed = () => table.querySelector("[aria-current] .row-link").focus({ preventScroll: true });
     const link = { class: "row-link", href, "data-view": "", "aria-label": WORDS.rowLink(paper.title), followed };
     return element(
       "tr",
       { class: paper.isRead ? "read" : "unread", "data-key": paper.key, "aria-current": isMarked && "true" },
-      ...cells,
+      ...columns.map((name) => cell(paper, name)),
       element("td", {}, pick, cite, element("a", link, "#")),
     );
   }
 
-  function drawRows(shown, order, marked) {
-    const columns = Object.keys(COLUMNS).filter((name) => shown.some(COLUMNS[name]));
-    for (const { parentElement: heading, dataset } of table.querySelectorAll("[data-sort]")) {
-      heading.hidden = !columns.includes(dataset.sort);
-      heading.ariaSort = { [dataset.sort]: "ascending", [`-${dataset.sort}`]: "descending" }[order] ?? null;
+  function drawRows(shown, query, marked) {
+    const columns = columnsOf(query, shown);
+    const focused = document.activeElement;
+    for (const [name, each] of headings) {
+      each.ariaSort = { [name]: "ascending", [`-${name}`]: "descending" }[query.get("sort")] ?? null;
     }
+    table.tHead.rows[0].replaceChildren(...columns.map((name) => headings.get(name)), lastHeading);
+    if (table.tHead.contains(focused)) focused.focus({ preventScroll: true });
+    table.classList.toggle(
+      "has-fields",
+      columns.some((name) => COLUMNS[name].field),
+    );
+    tools.draw(columns);
     table.tBodies[0].replaceChildren(...shown.map((paper) => row(paper, columns, paper.key === marked?.key)));
     table.parentElement.hidden = !shown.length;
   }
@@ -106,7 +129,7 @@
     }
     table.ariaBusy = null;
     filters.draw(query, view.matching);
-    drawRows(view.shown, query.get("sort"), view.marked);
+    drawRows(view.shown, query, view.marked);
     document.querySelector(".pager").replaceChildren(...pager(view.page, view.pages));
     drawSummary(query, view.count);
     document.querySelector(".table-view").hidden = false;
@@ -115,7 +138,7 @@
 
   function drawSummary(query, count) {
     status.textContent = count < total ? WORDS.some(count, total) : WORDS.all(count);
-    download.hidden = !count;
+    for (const each of document.querySelectorAll(".download, .download-csv, .table-tools")) each.hidden = !count;
     clear.hidden = !filters.isSet(query);
     nothing.hidden = count > 0 || clear.hidden;
     clear.href = nothing.querySelector("[data-view]").href = unfiltered();

@@ -11,7 +11,7 @@ Notes.views = (form, draw) => {
       if (value) next.set(name, value);
       else next.delete(name);
     }
-    return next.size ? `?${next}` : location.pathname;
+    return next.size ? `?${String(next).replaceAll("%2C", ",")}` : location.pathname;
   }
 
   function keepPlace() {

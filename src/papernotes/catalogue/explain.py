@@ -9,7 +9,7 @@ from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
-from papernotes.facts.claims import Claim
+from papernotes.facts.claims import OWN, Claim
 from papernotes.facts.fields import FIELDS, GATHERED
 from papernotes.facts.resolver import holds, implied_by, ranked, resolve, why_lost
 from papernotes.reading.model import Note
@@ -48,14 +48,15 @@ def explain(catalogue: Catalogue, path: SourcePath) -> tuple[str, list[Trace]]:
 def _claims(paper: Paper, note: Note) -> Iterator[Trace]:
     claims = ranked(claims_about(paper))
     facts = resolve(claims := [*claims, *implied_by(resolve(claims))])
-    for field in (field.name for field in FIELDS if field.name != "categories"):
+    for field in (*(each.name for each in FIELDS if each.name != "categories"), *(OWN + name for name in facts.fields)):
         about = [claim for claim in claims if claim.field == field]
         winner = None if field in GATHERED else next((claim for claim in about if holds(claim, facts)), None)
         first_of_each = {claim.value: claim for claim in reversed(about)}
         for claim in sorted(first_of_each.values(), key=lambda each: (not holds(each, facts), about.index(each))):
             why = "" if holds(claim, facts) else why_lost(claim, winner, facts)
             shown = _shown(claim) + ("; et al." if field == "authors" and facts.et_al and not why else "")
-            yield Trace(_NAMES_OF_ONE.get(field, field), shown, claim.path or note.path, claim.line, claim.rule, why)
+            name = _NAMES_OF_ONE.get(field, field.removeprefix(OWN))
+            yield Trace(name, shown, claim.path or note.path, claim.line, claim.rule, why)
         for claim, _, why in (astuple(each) for each in note.set_aside if each.claim.field == field):
             yield Trace(field, _shown(claim), note.path, claim.line, claim.rule, why)
 

@@ -34,7 +34,7 @@ def command(file: Path, source: Path | None) -> None:
     for trace in traces:
         place = f"{project.prefix}{trace.path}:{trace.line} ({trace.rule})"
         name, why = ("  not", f": {trace.why_lost}") if trace.why_lost else (trace.field, "")
-        click.secho(printable(f"  {name:<11}{trace.value:<{width}}  {place}{why}"), dim=bool(why))
+        click.secho(printable(f"  {name:<10} {trace.value:<{width}}  {place}{why}"), dim=bool(why))
 
 
 def _project_around(file: Path) -> Path:

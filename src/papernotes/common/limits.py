@@ -20,3 +20,4 @@ EMBED_DEPTH = 5
 EMBEDDED_CHARACTERS = 1_000_000
 """Of HTML, on one page. Past any of these three, an embed is a link."""
 HEADER_LINES = 120
+OWN_FIELDS = 50

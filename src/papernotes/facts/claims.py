@@ -11,6 +11,9 @@ from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.facts.authors import Authors
 from papernotes.facts.venues import Venue
 
+OWN = "own:"
+"""Before the name of a field that the user has named, which may also be the name of one of ours."""
+
 _LONGEST_PLACE = 300
 
 Value = str | int | bool | tuple[str, ...]

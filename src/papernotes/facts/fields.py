@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from papernotes.common.text import fold
 from papernotes.facts import readers
 from papernotes.facts.claims import Claim, Finding, claim
 from papernotes.facts.vocabulary import label_key
@@ -149,8 +150,20 @@ _FIELD_OF_LABEL = {label_key(word): field.name for field in FIELDS for word in f
 class Labels:
     """The built-in labels and the user's own."""
 
-    def __init__(self, synonyms: Mapping[str, tuple[str, ...]]) -> None:
-        self._fields = _FIELD_OF_LABEL | {label_key(word): field for field, words in synonyms.items() for word in words}
+    def __init__(self, synonyms: Mapping[str, tuple[str, ...]], own_fields: Sequence[str] = ()) -> None:
+        ours = {label_key(word): field for field, words in synonyms.items() if field in FIELD_NAMED for word in words}
+        self._fields = _FIELD_OF_LABEL | ours
+        self._own = {label_key(word): name for name in own_fields for word in (name, *synonyms.get(name, ()))}
+        self.has_own = bool(own_fields)
+
+    def own(self, label: str) -> str:
+        """The field in the `fields` setting that it names. A likeness is not enough: other keys are private."""
+        return self._own.get(label_key(label), "") if self.has_own else ""
+
+    def may_have_own(self, text: str) -> bool:
+        """A cheap test, which spares most notes a whole parse."""
+        folded = fold(text)
+        return any(key.partition(" ")[0].partition("/")[0] in folded for key in self._own)
 
     def field(self, label: str) -> str:
         key = label_key(label)

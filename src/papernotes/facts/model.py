@@ -41,3 +41,5 @@ class Facts(Struct, frozen=True, omit_defaults=True, gc=False):
     publisher: str = ""
     others: dict[str, str] = {}
     """The fields of the table that have no attribute here."""
+    fields: dict[str, str | tuple[str, ...]] = {}
+    """Those that the `fields` setting names."""

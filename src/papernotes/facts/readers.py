@@ -155,7 +155,7 @@ def links(usual_label: str, value: Phrase) -> Finding:
 
 def categories(value: Phrase) -> Finding:
     """Never whole: the index may file the paper elsewhere, and then only this line says so."""
-    return Finding(claim("categories", tuple(name for name in _listed(value) if name.lower() not in NOTHING)))
+    return Finding(claim("categories", tuple(name for name in listed(value) if name.lower() not in NOTHING)))
 
 
 def unsplit_categories(items: list[str], _is_list: bool) -> Sequence[Claim]:
@@ -164,14 +164,14 @@ def unsplit_categories(items: list[str], _is_list: bool) -> Sequence[Claim]:
 
 
 def tags(value: Phrase) -> Finding:
-    found = [tag for tag in _listed(value) if tag.lower() not in NOTHING or (tag.isascii() and tag.isalpha())]
+    found = [tag for tag in listed(value) if tag.lower() not in NOTHING or (tag.isascii() and tag.isalpha())]
     return Finding(
-        [Claim("tags", tag) for tag in found], len(found) == len(_listed(value)) > 0 and not value.has_named_link
+        [Claim("tags", tag) for tag in found], len(found) == len(listed(value)) > 0 and not value.has_named_link
     )
 
 
 def listed_tags(items: list[str], is_list: bool) -> Sequence[Claim]:
-    found = [item.removeprefix("#") for item in items] if is_list else _listed(parse_phrase(items[0]))
+    found = [item.removeprefix("#") for item in items] if is_list else listed(parse_phrase(items[0]))
     return [Claim("tags", tag) for tag in found if tag]
 
 
@@ -185,7 +185,7 @@ def summary(items: list[str], _is_list: bool) -> Sequence[Claim]:
     return claim("summary", items[0])
 
 
-def _listed(value: Phrase) -> list[str]:
+def listed(value: Phrase) -> list[str]:
     """Badges side by side need no commas."""
     text = value.text
     for one, other in pairwise(value.marked("code", "key", "wikilink")[:100]):

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from papernotes.common.identifiers import arxiv_url, arxiv_year, doi_url
-from papernotes.facts.claims import Claim, Strength, Value
+from papernotes.facts.claims import OWN, Claim, Strength, Value
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.fields import GATHERED
 from papernotes.facts.model import Facts, Link
@@ -15,6 +15,7 @@ PRECEDENCE = (
     ("front matter",),
     ("header", "title line", "byline", "own citation", "line of links", "line of tags", "date alone", "tl;dr"),
     ("link in the text", "citation in the text", "venue among the tags", "tag in the text"),
+    ("field in the text",),
     ("BibTeX",),
     ("index entry",),
     ("other note",),
@@ -27,7 +28,8 @@ PRECEDENCE = (
 
 _RANK = {"": 0} | {rule: 10 * rank for rank, rules in enumerate(PRECEDENCE) for rule in rules}
 _ATTRIBUTES = frozenset(Facts.__struct_fields__)
-_SINGLE = [name for name in Facts.__struct_fields__ if name not in (*GATHERED, "date", "date_as_written", "others")]
+_NOT_SINGLE = (*GATHERED, "date", "date_as_written", "others", "fields")
+_SINGLE = [name for name in Facts.__struct_fields__ if name not in _NOT_SINGLE]
 
 
 def resolve(claims: Iterable[Claim]) -> Facts:
@@ -47,7 +49,9 @@ def resolve(claims: Iterable[Claim]) -> Facts:
         dates = (date_or_nothing(str(each.value)) for each in claims if each.field == "date")
         values["date"], values["date_as_written"] = next(filter(None, dates), ""), date
     if not _ATTRIBUTES.issuperset(values):
+        own = {field.removeprefix(OWN): values.pop(field) for field in list(values) if field.startswith(OWN)}
         values["others"] = {field: values.pop(field) for field in list(values) if field not in _ATTRIBUTES}
+        values["fields"] = own
     return Facts(**values)
 
 
@@ -58,6 +62,8 @@ def ranked(claims: Iterable[Claim]) -> list[Claim]:
 def value_of(facts: Facts, field: str) -> Any:
     if field == "date":
         return facts.date_as_written or facts.date
+    if field.startswith(OWN):
+        return facts.fields.get(field.removeprefix(OWN), "")
     return getattr(facts, field) if field in _ATTRIBUTES else facts.others.get(field, "")
 
 
@@ -94,6 +100,7 @@ def claims_in(facts: Facts, rule: str, path: str = "", line: int = 1, last_line:
     stated += [("date", date)] if (date := facts.date_as_written or facts.date) else []
     stated += [("tags", tag) for tag in facts.tags]
     stated += [("links", (link.label, link.url)) for link in facts.links]
+    stated += [(OWN + name, value) for name, value in facts.fields.items()]
     for field, value in (*stated, *facts.others.items()):
         yield Claim(field, value, Strength.STATED, given.get(field), rule, line, last_line, path)
 

@@ -29,6 +29,7 @@ from papernotes.reading.model import Body
 from papernotes.site.embeds import embedded_notes
 from papernotes.site.home_text import HomeText, share_out
 from papernotes.site.masthead import Masthead
+from papernotes.site.own_fields import field_problems
 from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
@@ -117,7 +118,9 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
         settings.title,
         settings.lang,
         base_url and base_url.rstrip("/") + "/",
+        settings.fields,
     )
+    plan.problems += field_problems(plan.views.own_fields, catalogue, project)
     plan.problems += [*masthead.problems, *figure_problems(files)]
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))

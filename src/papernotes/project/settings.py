@@ -9,10 +9,12 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from papernotes.common import limits
 from papernotes.common.decoding import read_text
 from papernotes.common.paths import IMAGE_FILE
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.facts.fields import FIELD_NAMED
+from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.options import MarkdownOptions
 
 FILE_NAME = "notes.toml"
@@ -28,6 +30,7 @@ class ReadingOptions(MarkdownOptions, frozen=True):
     """The settings that change how a note is read, and so are part of its cache key."""
 
     labels: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    fields: tuple[str, ...] = ()
 
 
 class MenuLink(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,6 +87,7 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
             "put text with a backslash in single quotes",
         )
     _refuse_unknown_fields(settings, text)
+    _refuse_unusable_fields(settings, text)
     _refuse_unusable_addresses(settings, text)
     _refuse_unknown_language(settings, text)
     collection = (project / settings.source).resolve()
@@ -114,6 +118,7 @@ _EXAMPLES = {
     "exclude": 'write a list, as in exclude = ["private/"]',
     "publish": 'write publish = "all" or "marked"',
     "papers": 'write a list, as in papers = ["_papers/"]',
+    "fields": 'write a list, as in fields = ["rating", "dataset"]',
     "logo": 'name a picture in the collection or in static/, as in logo = "img/logo.svg"',
     "menu": 'write a list, as in menu = ["about.md", {label = "Lab", url = "https://example.org/"}]',
     "macros": "write a table, as in [macros] R = '\\mathbb{R}'",
@@ -137,10 +142,21 @@ def _refuse_unknown_language(settings: Settings, text: str) -> None:
 
 
 def _refuse_unknown_fields(settings: Settings, text: str) -> None:
-    if unknown := next((name for name in settings.labels if name not in FIELD_NAMED), ""):
-        raise _refusal(
-            _line_of(unknown, text), f"'labels' has no field '{unknown}'", f"there are {', '.join(FIELD_NAMED)}"
-        )
+    known = [*FIELD_NAMED, *settings.fields]
+    if unknown := next((name for name in settings.labels if name not in known), ""):
+        raise _refusal(_line_of(unknown, text), f"'labels' has no field '{unknown}'", f"there are {', '.join(known)}")
+
+
+def _refuse_unusable_fields(settings: Settings, text: str) -> None:
+    if len(settings.fields) > limits.OWN_FIELDS:
+        raise _refusal(_line_of("fields", text), f"'fields' is over the limit of {limits.OWN_FIELDS} names")
+    keys = [label_key(name) for name in settings.fields]
+    for at, name in enumerate(settings.fields):
+        line = _line_of_value(name, "fields", text)
+        if not any(map(str.isalnum, keys[at])) or _CONTROL.search(name):
+            raise _refusal(line, f"fields: {name!r} is no name", _EXAMPLES["fields"])
+        if keys[at] in keys[:at]:
+            raise _refusal(line, f"fields: '{name}' is named twice", "keep one: a name matches in any case")
 
 
 def _refuse_unusable_addresses(settings: Settings, text: str) -> None:

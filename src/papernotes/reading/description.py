@@ -14,7 +14,7 @@ from papernotes.facts.titles import read_file_name
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
-from papernotes.reading import in_passing
+from papernotes.reading import in_passing, own_fields
 from papernotes.reading.digest import PaperSection, find_paper_sections
 from papernotes.reading.header.header import Header, read_header
 from papernotes.reading.header.top import Top
@@ -46,15 +46,15 @@ class Description(NamedTuple):
 
 def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Description:
     file, document, directives = PurePosixPath(path), top.document, read_directives(front)
-    of_keys = list(key_claims(front, labels))
+    of_keys = [*key_claims(front, labels), *own_fields.in_front_matter(front, labels)]
     alone = Description("page", ranked(of_keys), resolve(of_keys), read_file_name(path), directives, Header())
     is_readme = bool(INDEX_NAMES.fullmatch(file.stem))
     if directives.type == "paper":
-        return _with_the_rest(_as_a_note(alone, top), path, document)
+        return _with_the_rest(_as_a_note(alone, top), path, top)
     note = _as_a_note(alone, top) if "/" in path or not is_readme else alone
     is_about_one = _says_which_paper(note.facts) and not _may_have_peers(top, note.header)
     if is_about_one and not is_readme:
-        return _with_the_rest(note, path, document)
+        return _with_the_rest(note, path, top)
     index = read_index(document, labels, is_outline=file.name == BOOK_OUTLINE)
     papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
     is_list = not papers and (is_readme or not _says_which_paper(note.facts)) and _is_mainly_entries(document, index)
@@ -62,7 +62,7 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
     if note is alone or papers or is_list or opens_with_category:
         listing = alone._replace(kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
         return listing if opens_with_category else _with_its_title(listing, top)
-    note = _with_the_rest(note, path, document)
+    note = _with_the_rest(note, path, top)
     return note._replace(kind="index", listed=index) if is_readme else note
 
 
@@ -83,8 +83,12 @@ def _as_a_note(alone: Description, top: Top) -> Description:
     return alone._replace(kind="paper", claims=claims, facts=resolve(claims), header=header)
 
 
-def _with_the_rest(note: Description, path: str, document: Document) -> Description:
-    if more := list(in_passing.anywhere(document, note.facts, note.file_facts.title)):
+def _with_the_rest(note: Description, path: str, top: Top) -> Description:
+    document, labels = top.document, top.labels
+    more = list(in_passing.anywhere(document, note.facts, note.file_facts.title))
+    if labels.has_own and labels.may_have_own(document.source.text):
+        more += own_fields.in_note(note.header, document.lines(), labels)
+    if more:
         claims = ranked([*note.claims, *more])
         note = note._replace(claims=claims, facts=resolve(claims))
     is_another_year = note.facts.year and note.file_facts.year not in (0, note.facts.year)

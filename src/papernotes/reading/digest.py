@@ -15,7 +15,7 @@ from papernotes.facts.model import Facts
 from papernotes.facts.resolver import claims_in, ranked, resolve
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
-from papernotes.reading import in_passing
+from papernotes.reading import in_passing, own_fields
 from papernotes.reading.header.header import read_header
 from papernotes.reading.header.top import Top
 from papernotes.reading.index.entry import main_parts
@@ -91,6 +91,7 @@ def _read(document: Document, labels: Labels, own: list[Line], parent: int, line
     claims = [*header.claims, *in_passing.just_below_the_header(top, header.after, text)] if header.title else []
     claims = [*map(_unnumbered, claims), *(in_passing.in_section(own) if claims and may_be_title(text) else ())]
     if title := resolve(claims).title:
+        claims += own_fields.in_note(header, own, labels) if labels.has_own else ()
         for line, anchor in _contents(lines):
             if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):
                 claims += claims_in(resolve_parts(main_parts(line.phrase)).facts, "index entry", "", line.number)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from papernotes.facts.claims import OWN
 from papernotes.facts.fields import Labels
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import OBJECT, Mark, Phrase
@@ -20,14 +21,14 @@ _NAMES_OF_A_VALUE_COLUMN = frozenset("value content details detail info informat
 
 class Labelled(NamedTuple):
     field: str
-    """Empty for a label that we don't know."""
+    """Empty for a label that we don't know, and after `OWN` for one that only the `fields` setting names."""
     label: str
     value: Phrase
 
 
 def labelled_in(line: Line, labels: Labels) -> list[Labelled]:
     if line.kind == "row":
-        return _in_row(line.cells, labels)
+        return _in_row(line, labels)
     return find_labelled(line.phrase, labels) if line.kind != "code" else []
 
 
@@ -39,26 +40,32 @@ def find_labelled(phrase: Phrase, labels: Labels) -> list[Labelled]:
     label, start, found = first[1], first.end(), []
     bolds = phrase.marked("strong")
     is_property = phrase.text[start - 2 : start + 1] in ("::", ":: ")
-    if not (labels.field(label) or is_property or any(_is_label(bold, first) for bold in bolds[:1])):
+    if not (_field(label, labels) or is_property or any(_is_label(bold, first) for bold in bolds[:1])):
         return [Labelled("", label, phrase[start:].strip())] if label.lower() in _KEYS_OF_A_GENERATOR else []
     for bold in bolds:
         following = _NEXT.match(phrase.text, bold.start) if bold.start >= start else None
-        if following and _is_label(bold, following) and labels.field(following[1]):
-            found.append(Labelled(labels.field(label), label, phrase[start : bold.start].strip(" \n|/·｜;；，,")))
+        if following and _is_label(bold, following) and _field(following[1], labels):
+            found.append(Labelled(_field(label, labels), label, phrase[start : bold.start].strip(" \n|/·｜;；，,")))
             label, start = following[1], following.end()
-    return [*found, Labelled(labels.field(label), label, phrase[start:].strip())]
+    return [*found, Labelled(_field(label, labels), label, phrase[start:].strip())]
+
+
+def _field(label: str, labels: Labels) -> str:
+    return labels.field(label) or ((name := labels.own(label)) and OWN + name)
 
 
 def _is_label(bold: Mark, label: re.Match[str]) -> bool:
     return bold.start <= label.start(1) and label.end(1) <= bold.end <= label.end() + 1
 
 
-def _in_row(cells: tuple[Phrase, ...], labels: Labels) -> list[Labelled]:
+def _in_row(line: Line, labels: Labels) -> list[Labelled]:
+    cells = line.cells
     if len(cells) != 2 or not 0 < len(label := cells[0].plain.rstrip(":：")) <= 30 or cells[0].links:
         return []
     if cells[1].plain.lower() in _NAMES_OF_A_VALUE_COLUMN:
         return [Labelled("card", f"{label} {cells[1].plain}", Phrase())]
-    return [Labelled(labels.field(label), label, cells[1])]
+    # A table of results may well open with `| Dataset | Score |`.
+    return [Labelled(labels.field(label) if line.opens_block else _field(label, labels), label, cells[1])]
 
 
 def _without_colon(phrase: Phrase, labels: Labels) -> list[Labelled]:

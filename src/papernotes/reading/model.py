@@ -148,6 +148,8 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     parts: tuple[NotePart, ...] = ()
     anchor: str = ""
     """Of a note that is a part of its file."""
+    keys: tuple[str, ...] = ()
+    """Its keys and labels, where the `fields` setting names any."""
 
     @property
     def place(self) -> SourcePath:

@@ -32,6 +32,7 @@ from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
 from papernotes.reading.model import Body, Detail, Note, lines_of
 from papernotes.reading.note_text import note_text
+from papernotes.reading.own_fields import keys_seen
 from papernotes.reading.references import link_references
 from papernotes.reading.signs import read_signs
 
@@ -74,7 +75,7 @@ def read_notes(
 
     All files take one step before any takes the next. That keeps the step's code in the processor's cache.
     """
-    labels = Labels(options.labels)
+    labels = Labels(options.labels, options.fields)
     withheld: dict[SourcePath, tuple[Note, Body]] = {}
 
     def each(
@@ -201,6 +202,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         opts_in=opts_in,
         signs=signs,
         parts=parts,
+        keys=keys_seen(front, about.header, top.document, has_entries=bool(entries)) if top.labels.has_own else (),
         problems=tuple(Problem(path, flaw.line, "warning", *flaw[1:]) for flaw in flaws),
     )
     return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words)

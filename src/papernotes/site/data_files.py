@@ -53,6 +53,7 @@ def catalogue_file(views: Views) -> Job:
             "key": views.catalogue.citation_keys[paper],
             "read": paper.is_read,
             **facts.others,
+            "fields": {field.name: field.for_programs(paper) for field in views.own_fields},
         }
         for paper in catalogue.papers
     ]

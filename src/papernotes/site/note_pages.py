@@ -107,6 +107,11 @@ class NotePages:
     def _connect(self, page: NotePage, paper: Paper, note: Note) -> None:
         views = self._views
         page.is_read = paper.is_read
+        page.fields = [
+            (field.label, field.links(paper, url(views.addresses.table)))
+            for field in views.own_fields
+            if paper in field.values
+        ]
         linking = [each.card for each in page.backlinks]
         page.related = [
             Connection(views.card(each.paper.note), _why(each, views.words))

@@ -9,8 +9,12 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.cited import reworded
 from papernotes.catalogue.citing import bibtex_entry
+from papernotes.common.identifiers import is_web_address
+from papernotes.facts.claims import OWN
 from papernotes.facts.model import Link
+from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.model import Heading
+from papernotes.markdown.rendering.html_text import text_to_search
 from papernotes.markdown.slots import fill
 from papernotes.reading.model import Body
 from papernotes.site.pages import NotePage
@@ -39,12 +43,14 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
             labels[detail.field] = f"{labels.get(detail.field, '')} {detail.label}".strip()
         else:
             details.append({"field": detail.field, "label": detail.label, "html": Markup(html)})
-    details += [{"field": name, "label": "", "html": value} for name, value in facts.others.items()]
+    fields_left = [(label, items) for label, items in page.fields if not _shown_among(details, label, items, root)]
+    details += _other_facts(page)
     details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
     labels |= {field: text for field, text in page.asides if field == "heading"}
     return {
         "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page, words)),
         "details": details,
+        "fields": fields_left,
         "as_written": as_written,
         "headings": body.headings,
         "contents": _contents(body, page),
@@ -53,6 +59,23 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
         "meta": body.extra,
         "bibtex": bibtex_entry(facts, page.key) if page.is_paper else "",
     }
+
+
+def _other_facts(page: NotePage) -> list[dict[str, Any]]:
+    named = {label_key(label) for label, _ in page.fields}
+    return [{"field": name, "label": "", "html": text} for name, text in page.facts.others.items() if name not in named]
+
+
+def _shown_among(details: list[dict[str, Any]], label: str, items: list[Link], root: str) -> bool:
+    """A header line that gives the field shows it as typed, and gets the links."""
+    for detail in details:
+        if label_key(label) in (label_key(detail["label"]), label_key(detail["field"].removeprefix(OWN))):
+            text = text_to_search(detail["html"])
+            if all(item.label in text or "$" in item.label for item in items):
+                own = [item for item in items if not is_web_address(item.url)]
+                detail["html"] = Markup(_linked(str(detail["html"]), own, root))
+                return True
+    return False
 
 
 def _contents(body: Body, page: NotePage) -> list[Heading]:

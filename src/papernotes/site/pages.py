@@ -177,6 +177,8 @@ class NotePage(Page):
     is_read: bool = True
     asides: list[tuple[str, str]] = []
     """What the collection's habits took out of its facts, each under a label."""
+    fields: list[tuple[str, list[Link]]] = []
+    """The label and the items of each of the user's own fields that it has."""
     parts: list[tuple[str, str, Facts]] = []
     """The anchor, the key and the facts of each section that is a paper."""
     references: list[Reference] = []

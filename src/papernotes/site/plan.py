@@ -1,7 +1,7 @@
 """Plans every file of the site, each as a job that can be done on its own."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.common.paths import Address, SourcePath
@@ -63,6 +63,7 @@ class Plan:
         title: str,
         lang: str,
         base_url: str,
+        fields: Sequence[str],
     ) -> None:
         self._catalogue, self.theme = catalogue, theme
         self.problems: list[Problem] = []
@@ -72,7 +73,7 @@ class Plan:
         self.words = words = theme.words(lang)
         self.filler = SlotFiller(catalogue, addresses, words, files, embedded)
         title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or words.tr("Notes")
-        self.views = Views(catalogue, addresses, self.filler, title)
+        self.views = Views(catalogue, addresses, self.filler, title, fields)
         self._table, self._compare = addresses.table, addresses.made("compare.html")
         self._map = MapFiles(self.views)
         self._listings = Listings(self.views)

@@ -26,6 +26,7 @@ from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, NotePage, Site
 from papernotes.site.search_files import SearchRecord, with_text
 from papernotes.site.sharing import preview_image, structured_data
+from papernotes.site.table_data import with_formulas
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
 from papernotes.storage.figures import public_copy
@@ -97,9 +98,7 @@ class JobRenderer:
             case "citations":
                 return data_script(name, {key: bibtex_entry(facts, key) for key, facts in _CITATIONS.decode(job.data)})
             case "table":
-                rows = msgspec.msgpack.decode(job.data)
-                rows = [[*row, str(self._math(row[2]))] if "$" in row[2] else row for row in rows]
-                return data_script(name, rows)
+                return data_script(name, [with_formulas(row, self._math) for row in msgspec.msgpack.decode(job.data)])
             case "map-cards":
                 cards = msgspec.msgpack.decode(job.data)
                 return data_script(name, [[str(self._math(text)) for text in card] for card in cards])

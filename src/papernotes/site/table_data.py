@@ -1,7 +1,8 @@
 """Plans the data that static/js/papers.js reads, in pieces, so that a page loads only what it shows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from heapq import nlargest
+from typing import Any
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
@@ -9,6 +10,7 @@ from papernotes.site.addresses import DATA
 from papernotes.site.data_files import by_key
 from papernotes.site.facets import Term
 from papernotes.site.jobs import Job, data_script, encode
+from papernotes.site.own_fields import LONGEST_CHOICE, OwnField
 from papernotes.site.views import Views
 
 _ROWS_A_PAGE = 100
@@ -30,6 +32,7 @@ def table_data(views: Views) -> Iterator[Job]:
         "rowsAPage": _ROWS_A_PAGE,
         "nameFiles": len(names),
         "terms": {kind: _offered(kind, terms) for kind, terms in views.facets.terms.items()},
+        "fields": [_overview_of(field) for field in views.own_fields if field.values],
     }
     yield _script("papers/overview", overview)
 
@@ -37,7 +40,33 @@ def table_data(views: Views) -> Iterator[Job]:
 def _row(views: Views, paper: Paper) -> tuple[object, ...]:
     row, facets = views.rows[paper], views.facets
     terms = [[terms[key].name for key in facets.keys(kind, paper)] for kind, terms in facets.terms.items()]
-    return row.key, row.id, row.title, row.et_al, row.url, row.link, row.is_read, terms
+    fields = [_items(field, paper) for field in views.own_fields if field.values]
+    return row.key, row.id, row.title, row.et_al, row.url, row.link, row.is_read, terms, fields
+
+
+def _items(field: OwnField, paper: Paper) -> list[tuple[str, ...]]:
+    """Each as typed, and a date also as it sorts."""
+    dates = field.dates if field.kind == "date" else {}
+    return [(item, dates[item]) if item in dates else (item,) for item in field.items(paper)]
+
+
+def _overview_of(field: OwnField) -> dict[str, object]:
+    counted = field.counted()
+    offered = [each for each in counted if len(each[0]) <= LONGEST_CHOICE][:_MOST_SUGGESTIONS]
+    return {
+        "key": field.key,
+        "label": field.label,
+        "kind": field.kind,
+        "isList": field.is_list,
+        "hasMenu": field.kind == "text" and len(offered) == len(counted),
+        "offered": [(item, count, field.dates.get(item) if field.kind == "date" else None) for item, count in offered],
+    }
+
+
+def with_formulas(row: list[Any], typeset: Callable[[str], str]) -> list[Any]:
+    """Adds the HTML of each of its texts that may have one."""
+    texts = [text for text in (row[2], *(item[0] for items in row[8] for item in items)) if "$" in text]
+    return [*row, {text: str(typeset(text)) for text in texts}] if texts else row
 
 
 def _offered(kind: str, terms: Mapping[str, Term]) -> list[tuple[object, ...]]:

@@ -15,6 +15,7 @@ from papernotes.reading.model import Note
 from papernotes.site.addresses import Addresses, url
 from papernotes.site.facets import Facets
 from papernotes.site.fillings import SlotFiller
+from papernotes.site.own_fields import own_fields
 from papernotes.site.pages import Card, Progress, Row
 from papernotes.site.words import Words
 
@@ -22,12 +23,15 @@ SUMMARY_LENGTH = 220
 
 
 class Views:
-    def __init__(self, catalogue: Catalogue, addresses: Addresses, filler: SlotFiller, site_title: str) -> None:
+    def __init__(
+        self, catalogue: Catalogue, addresses: Addresses, filler: SlotFiller, site_title: str, fields: Sequence[str]
+    ) -> None:
         self._site_title, self.words = site_title, filler.words
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
         self._home = catalogue.home.path if catalogue.home else ""
         self.rows = {paper: self._row(paper) for paper in catalogue.papers}
         self.facets = Facets(catalogue.papers, catalogue.categories)
+        self.own_fields = own_fields(fields, catalogue.papers)
         self._cards: dict[str, Card] = {}
         self._trails: dict[Category, list[Link]] = {}
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from papernotes.facts.authors import evident_authors
+from papernotes.facts.claims import OWN
 from papernotes.facts.fields import starts_the_text
 from papernotes.facts.venues import evident_venue, exact_venue, find_year
 from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
@@ -22,6 +23,7 @@ _LOOKS_LIKE: dict[str, Callable[[str], object]] = {
 }
 # As headings, these open a section of the text.
 _NEVER_UNDER_A_HEADING = ("", "id", "code", "project", "categories")
+_LONGEST_UNDER_A_HEADING = 60
 
 
 class Context(NamedTuple):
@@ -75,6 +77,8 @@ def value_under_heading(top: Top, at: int, _: Context) -> Match | None:
     """`### Author:`, and the names in the next paragraph."""
     label = top[at].phrase.plain.rstrip(":： ")
     field, end = top.labels.field(label), at + 1
+    if not field and (name := top.labels.own(label)) and _is_a_word_alone(top, end):
+        return top.match([Labelled(OWN + name, label, top[end].phrase)], end, end + 1)
     if field in _NEVER_UNDER_A_HEADING or starts_the_text(field):
         return None
     while top.is_text(end) and (end == at + 1 or top.goes_on(end - 1)):
@@ -86,6 +90,12 @@ def value_under_heading(top: Top, at: int, _: Context) -> Match | None:
         value, end = joined([value.strip(", "), top[end].phrase], ", "), end + 1
     is_right = (field in ("authors", "affiliation") or len(value.text) <= 300) if value else top.is_heading(at + 1)
     return top.match([Labelled(field, label, value)], min(at + 1, end - 1), end) if is_right else None
+
+
+def _is_a_word_alone(top: Top, at: int) -> bool:
+    """Under `## Dataset`, anything more is a section of the text."""
+    is_all = top.is_heading(at + 1) or not top.has(at + 1)
+    return top.is_text(at) and len(top[at].phrase.text) <= _LONGEST_UNDER_A_HEADING and is_all
 
 
 def fields_as_columns(top: Top, at: int, _: Context) -> Match | None:

@@ -16,6 +16,7 @@ from papernotes.facts.claims import authors_claims, claim, identifier_claims, ve
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
+from papernotes.facts.own_values import own_claims
 from papernotes.facts.titles import venue_first
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase, joined
@@ -98,10 +99,16 @@ def further_parts(phrase: Phrase, labels: Labels) -> Iterator[Part]:
     if labelled and labelled[0].field:
         for found in labelled:
             yield from labelled_parts(found)
+            yield from own_parts(found.label, found.value, labels)
     else:
         rest, extras = _without_extras(phrase)
         yield from extras
         yield from _around(rest.text)
+
+
+def own_parts(label: str, value: Phrase, labels: Labels) -> list[Part]:
+    """A row of a listing shows no such field, so its words also stay in the remark."""
+    return [Part(own_claims(name, value))] if (name := labels.own(label)) else []
 
 
 def labelled_parts(found: Labelled) -> Iterator[Part]:

@@ -11,7 +11,7 @@ from papernotes.facts.links import button_claims, is_scholarly
 from papernotes.facts.vocabulary import NOTHING, OTHER_LINK_WORDS, is_link_word, label_key
 from papernotes.markdown.phrase import InlineLink, Phrase
 from papernotes.reading.header.without_labels import is_only_links
-from papernotes.reading.index.entry import labelled_parts, main_parts
+from papernotes.reading.index.entry import labelled_parts, main_parts, own_parts
 from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.parts import Part
 from papernotes.reading.labelled import Labelled
@@ -45,6 +45,7 @@ _ROW_NUMBERS = {"#", "no", "no.", "序号"}
 
 class Table:
     def __init__(self, head: Sequence[Phrase], labels: Labels) -> None:
+        self._labels = labels
         self.names = [cell.plain for cell in head]
         self.fields = [labels.field(name) for name in self.names]
         # Beside a "Title" column, "Paper" holds the link.
@@ -69,6 +70,8 @@ class Table:
             return []
         beside = [part for at, cell in enumerate(cells) if at != main and cell for part in self._parts(at, cell)]
         beside = [part._replace(remark=f"{part.remark} ·") if part.remark else part for part in beside]
+        for name, cell in zip(self.names, cells, strict=False) if self._labels.has_own else ():
+            beside += own_parts(name, cell, self._labels)
         return _shared_out(_papers_in(cells[main]), beside)
 
     def _title_column(self, cells: Sequence[Phrase]) -> int | None:

@@ -1,0 +1,154 @@
+// A table for LaTeX, as in table-text.js. It needs only booktabs, unless its first lines say more.
+Notes.tableLatex = (() => {
+  const GREEK =
+    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi πpi ρrho " +
+    "σsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega";
+  const SIGNS =
+    "≤leq ≥geq ≠neq ≈approx ∼sim ∞infty ∈in ∇nabla ∂partial √surd ✓surd ✔surd ✅surd ✗times ✘times ❌times " +
+    "★star ⭐star ☆circ ↔leftrightarrow ⇒Rightarrow ℓell ∗ast ⋅cdot ∑sum";
+  const SYMBOLS = new Map(`${GREEK} ${SIGNS}`.split(" ").map((pair) => [pair[0], pair.slice(1)]));
+  const ESCAPES = new Map([
+    ...[..."&%$#_{}"].map((mark) => [mark, `\\${mark}`]),
+    ...[...SYMBOLS].map(([mark, name]) => [mark, `$\\${name}$`]),
+    // After the `\\` that ends a row, these two would be its options.
+    ...[..."[*"].map((mark) => [mark, `{${mark}}`]),
+    ...Object.entries({
+      "\\": "\\textbackslash{}",
+      "~": "\\textasciitilde{}",
+      "^": "\\textasciicircum{}",
+      "<": "\\textless{}",
+      ">": "\\textgreater{}",
+      "|": "\\textbar{}",
+      '"': "''",
+      "−": "$-$",
+      "‐": "-",
+      "‑": "-",
+      "\ufe0f": "",
+    }),
+  ]);
+  // A formula is passed on only if LaTeX has all its commands. Another might be a macro of the site's, or read a file.
+  const IN_LATEX = new Set([
+    ...SYMBOLS.values(),
+    ...(
+      "mathbf mathrm mathcal mathit mathsf mathtt textbf textit textrm texttt frac sqrt hat bar tilde vec dot overline " +
+      "widehat widetilde log ln exp min max sin cos prod int pm mp le ge ne ll gg to rightarrow leftarrow uparrow " +
+      "downarrow mid top perp prime dagger ldots cdots dots cap cup subset oplus otimes odot propto simeq equiv left " +
+      "right langle rangle vert Vert quad forall exists vartheta"
+    ).split(" "),
+  ]);
+  const IN_AMS = new Set("mathbb mathfrak boldsymbol text operatorname tfrac dfrac lVert rVert lesssim".split(" "));
+  const NEEDS_T1 = /[ÐðÞþĐđŊŋ«»„‚‹›ĄąĘęĮįŲų]/;
+  const NEEDS_UNICODE = /[^ -žȘ-ț‐-—‘-„†-•…‰‹›€™←-↓]|[ĦħĸĿŀŉŦŧ]/;
+  // With the characters that fit a line of the article class, and the lines that fit its page.
+  const TYPES = [
+    { size: "small", line: 72, page: 44 },
+    { size: "footnotesize", line: 79, page: 52 },
+    { size: "scriptsize", line: 85, page: 62 },
+  ];
+  const [BETWEEN_COLUMNS, NEVER_WRAPPED, ROOM_TO_SHARE, RAGGEDNESS] = [1.7, 10, 15, 1.3];
+  const CITATION = " [00]";
+
+  function formula(tex) {
+    const spelled = tex.replace(/[^ -~]/g, (mark) => (SYMBOLS.has(mark) ? `\\${SYMBOLS.get(mark)} ` : mark));
+    const commands = Array.from(spelled.matchAll(/\\([a-zA-Z]+|.)/g), (match) => match[1]);
+    const isKnown = (name) => IN_LATEX.has(name) || IN_AMS.has(name) || ",;:! {}|%_&#".includes(name);
+    return commands.every(isKnown) && !/(?<!\\)[%#&]|\^\^|[^ -~]/.test(spelled) ? spelled : null;
+  }
+
+  // Signs side by side share one formula, since `$$` would open a display.
+  function escaped(text) {
+    const marks = text.normalize("NFC").replace(/\p{Cc}|\p{Cf}/gu, "");
+    const tex = marks.replace(/./gu, (mark) => ESCAPES.get(mark) ?? mark).replace(/(?<!\\)\$\$/g, "");
+    return tex.replace(/-(?=-)|[`!?](?=`)/g, "$&{}").replace(/(?<=\w\/)(?=\w)/g, "\\allowbreak{}");
+  }
+
+  // Where the site's `html` shows that it couldn't set a formula, neither can TeX.
+  function cell(text, html = "") {
+    const isSound = html.includes("<math") && !html.includes("math-error");
+    const parts = Notes.tableText.pieces(text);
+    return parts.map((piece, at) => (at % 2 && isSound && formula(piece)) || escaped(piece)).join("");
+  }
+
+  // Columns of long texts share what the short ones leave of the line, in the largest type that leaves them some.
+  function layout(texts) {
+    const sum = (numbers) => numbers.reduce((one, other) => one + other, 0);
+    const natural = texts.map((column) => column.reduce((most, text) => Math.max(most, text.length), 1));
+    const least = natural.map((width) => Math.min(width, NEVER_WRAPPED));
+    const wanted = natural.map((width, at) => Math.min(width, TYPES[0].line) - least[at]);
+    const taken = BETWEEN_COLUMNS * (texts.length - 1) + sum(least);
+    const type = TYPES.find(({ line }) => line - taken >= Math.min(sum(wanted), ROOM_TO_SHARE)) ?? TYPES.at(-1);
+    const share = Math.min(Math.max(type.line - taken, 0) / (sum(wanted) || 1), 1);
+    const widths = least.map((width, at) => width + wanted[at] * share);
+    return { ...type, widths, wraps: widths.map((width, at) => width < natural[at]) };
+  }
+
+  // A tabular can't break, so a long one is cut into pages.
+  function paged(lines, heights, page) {
+    const pages = [];
+    let used = Infinity;
+    for (const [at, line] of lines.entries()) {
+      if (used + heights[at] > page) {
+        pages.push([]);
+        used = 0;
+      }
+      pages.at(-1).push(line);
+      used += heights[at];
+    }
+    return pages;
+  }
+
+  function preamble(table, cited) {
+    const commands = Array.from(table.matchAll(/\\([a-zA-Z]+)/g), (match) => match[1]);
+    const all = table + cited;
+    return [
+      `% \\usepackage{booktabs${commands.some((name) => IN_AMS.has(name)) ? ",amsmath,amssymb" : ""}}`,
+      NEEDS_T1.test(all) && "% \\usepackage[T1]{fontenc}",
+      NEEDS_UNICODE.test(all.replaceAll("\n", "")) &&
+        `% ${Notes.tr("Some characters need XeLaTeX or LuaLaTeX, and a font that has them.")}`,
+    ].filter(Boolean);
+  }
+
+  return (columns, rows, papers) => {
+    const citing = Math.max(
+      columns.findIndex((column) => column.name === "title"),
+      0,
+    );
+    const texts = rows.map((cells) => cells.map((text, at) => (at === citing ? text + CITATION : text)));
+    const labels = columns.map((column) => column.label);
+    const { size, line, page, widths, wraps } = layout(
+      labels.map((label, at) => [label, ...texts.map((cells) => cells[at])]),
+    );
+    const kindOf = (column, at) =>
+      wraps[at] ? `p{${(widths[at] / line).toFixed(2)}\\linewidth}` : column.isNumber ? "r" : "l";
+    const heightOf = (text, at) => (text.length > widths[at] ? Math.ceil((RAGGEDNESS * text.length) / widths[at]) : 1);
+
+    // A cell's first word takes a hyphen only after some glue. \raggedright changes what `\\` means.
+    function rowOf(cells, plain) {
+      const isLong = (at) => wraps[at] && plain[at].length > widths[at];
+      const glue = (at) => (plain[at].split(" ")[0].length > widths[at] - 2 ? "\\hspace{0pt}" : " ");
+      const set = cells.map((tex, at) => (isLong(at) ? `\\raggedright${glue(at)}${tex}` : tex));
+      return `${set.join(" & ")} ${isLong(cells.length - 1) ? "\\tabularnewline" : "\\\\"}`;
+    }
+
+    const lines = rows.map((cells, row) => {
+      const set = cells.map((text) => cell(text, papers[row].formulas?.[text]));
+      return rowOf(set.with(citing, `${set[citing] && `${set[citing]}~`}\\cite{${papers[row].key}}`), texts[row]);
+    });
+    const head = [
+      `\\noindent\\begin{tabular}{@{}${columns.map(kindOf).join("")}@{}}`,
+      "\\toprule",
+      rowOf(labels.map(escaped), labels),
+      "\\midrule",
+    ];
+    const heights = texts.map((cells) => Math.max(...cells.map(heightOf)));
+    const tables = paged(lines, heights, page).flatMap((own) => [
+      ...head,
+      ...own,
+      "\\bottomrule",
+      "\\end{tabular}\\par",
+    ]);
+    const table = [`{\\${size}\\setlength{\\tabcolsep}{4pt}`, ...tables, "}\n"].join("\n");
+    const cited = papers.map((paper) => [paper.title, paper.venue, ...paper.authors].join("")).join("");
+    return [...preamble(table, cited), table].join("\n");
+  };
+})();
