@@ -153,20 +153,23 @@ class Files:
         for candidate, anchor in places:
             if (found := self._exactly(candidate) or self._loosely(candidate)) and found.kind != "folder":
                 return found._replace(fragment=anchor, flaw=None)
-        if found := self._named(name, self._by_name, self._exactly) or self._called(name):
+        if found := self._named(name, folder, self._by_ending, self._exactly) or self._called(name):
             return found._replace(fragment=fragment)
-        private = self._named(name, self._left_out_by_name, self._privately)
+        private = self._named(name, folder, self._left_out_by_ending, self._privately)
         private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
         return private or Found("missing", f"{name}.md", flaw=LinkFault.ABSENT)
 
     @staticmethod
-    def _named(name: str, by_name: dict[str, list[str]], lookup: Callable[[str], Found | None]) -> Found | None:
-        """A wikilink gives the end of a path."""
+    def _named(
+        name: str, folder: str, by_ending: dict[str, list[str]], lookup: Callable[[str], Found | None]
+    ) -> Found | None:
+        """A wikilink gives the end of a path. Of several such files it means the one below its own note's folder."""
         for spelling in (f"{name}.md", name):
-            ending = _loose("/" + spelling.strip())
-            namesakes = by_name.get(posixpath.basename(ending), [])
-            if len(named := [path for path in namesakes if _loose("/" + path).endswith(ending)]) == 1:
-                return lookup(named[0])
+            named = by_ending.get(_loose(spelling.strip()), [])
+            start = bisect_left(named, f"{folder}/") if folder else len(named)
+            below = [path for path in named[start : start + 2] if path.startswith(f"{folder}/")]
+            if len(meant := below or named) == 1:
+                return lookup(meant[0])
         return None
 
     def _called(self, name: str) -> Found | None:
@@ -227,11 +230,15 @@ class Files:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _by_name(self._all_paths())
+        return _by_ending(self._all_paths(), most_folders=0)
 
     @cached_property
-    def _left_out_by_name(self) -> dict[str, list[str]]:
-        return _by_name(self._gate.notes_left_out)
+    def _by_ending(self) -> dict[str, list[str]]:
+        return _by_ending(self._all_paths())
+
+    @cached_property
+    def _left_out_by_ending(self) -> dict[str, list[str]]:
+        return _by_ending(self._gate.notes_left_out)
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
@@ -283,10 +290,13 @@ def _spellings(path: str) -> list[str]:
     return [path, f"{path}.md", f"{path}.markdown"]
 
 
-def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+def _by_ending(paths: Iterable[str], most_folders: int = 20) -> dict[str, list[str]]:
+    """`a/b/c.md` is under `c.md`, `b/c.md` and itself. Each list is sorted."""
     named = defaultdict(list)
     for path in sorted(paths):
-        named[_loose(path.rpartition("/")[2])].append(path)
+        parts = _loose(path).split("/")[-most_folders - 1 :]
+        for start in range(len(parts)):
+            named["/".join(parts[start:])].append(path)
     return dict(named)
 
 

@@ -20,6 +20,8 @@ from papernotes.site.pages import Card, Progress, Row
 from papernotes.site.words import Words
 
 SUMMARY_LENGTH = 220
+_MOST_AUTHORS_IN_A_ROW = 50
+"""A row is on the page of each of its authors, so all of a collaboration's thousands would be squared."""
 
 
 class Views:
@@ -98,8 +100,8 @@ class Views:
             self.catalogue.citation_keys[paper],
             facts.id,
             _listed_as(facts, listed, self.words),
-            facts.authors,
-            facts.et_al,
+            facts.authors[:_MOST_AUTHORS_IN_A_ROW],
+            facts.et_al or len(facts.authors) > _MOST_AUTHORS_IN_A_ROW,
             facts.venue,
             facts.year,
             facts.link,
