@@ -2,11 +2,20 @@
 (() => {
   const { element, root } = Notes;
   const DELAY = 300;
-  const listed = JSON.parse(document.querySelector("script.previews")?.textContent ?? "{}");
-  const cards = new Map(Object.entries(listed).map(([url, card]) => [new URL(root + url, location.href).href, card]));
   let timer, shown, pointedAt;
 
-  function contentFor(link) {
+  // As papernotes/site/cards.py files them.
+  async function cardOf(link) {
+    const [site, url] = [root || ".", link.getAttribute("href")].map((each) => URL.parse(each, location.href));
+    if (!url?.href.startsWith(site.href) || url.pathname === location.pathname) return null;
+    if (link.closest(".row")?.querySelector(".remark")) return null;
+    const page = url.pathname.slice(site.pathname.length);
+    const sum = [...page].reduce((sum, char) => sum + char.charCodeAt(0), 0);
+    const cards = await Notes.load(`cards/${sum % (await Notes.load("counts")).cards}`);
+    return [page + url.hash, page].filter((key) => Object.hasOwn(cards, key)).map((key) => cards[key])[0];
+  }
+
+  async function contentFor(link) {
     const reference = link.dataset.reference && document.getElementById(link.dataset.reference);
     if (reference) return [reference.querySelector("template").content.cloneNode(true)];
     if (link.dataset.summary) {
@@ -14,7 +23,7 @@
       for (const each of meta.querySelectorAll("a")) each.remove();
       return [element("strong", {}, ...link.cloneNode(true).childNodes), meta, element("p", {}, link.dataset.summary)];
     }
-    const card = cards.get(URL.parse(link.getAttribute("href"), location.href)?.href.split("#")[0]);
+    const card = await cardOf(link).catch(() => null);
     // A card is made at build time from escaped text and MathML.
     return (
       card &&
@@ -26,6 +35,7 @@
 
   function hide() {
     clearTimeout(timer);
+    timer = null;
     shown?.link.removeAttribute("aria-describedby");
     shown?.box.remove();
     shown = null;
@@ -60,7 +70,11 @@
     if (subject && subject === shown?.link) return;
     if (control) hide();
     const content = control?.matches("main a") && contentFor(control);
-    timer = setTimeout(content ? () => show(control, content) : hide, content ? DELAY : DELAY / 2);
+    async function reveal() {
+      const [asked, parts] = [timer, await content];
+      if (parts && asked === timer) show(control, parts);
+    }
+    timer = content ? setTimeout(reveal, DELAY) : setTimeout(hide, DELAY / 2);
   }
 
   document.addEventListener("pointermove", consider);

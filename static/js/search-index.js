@@ -15,6 +15,18 @@ Notes.index = (() => {
     return value;
   }
 
+  // The text of a note's page, as papernotes/markdown/rendering/html_text.py makes it. From the disk it can't be read.
+  async function textOfPage(url) {
+    const response = await fetch(Notes.root + url).catch(() => null);
+    if (!response?.ok) return { isUnknown: true };
+    const html = await response.text();
+    sizes.set(url, new TextEncoder().encode(html).length);
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const prose = page.querySelector("article .prose") ?? page.body;
+    for (const heading of prose.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.prepend("\f");
+    return { text: prose.textContent.replace(/\n\n+/g, "\n") };
+  }
+
   const spent = () => [...sizes.values()].reduce((sum, size) => sum + size, 0);
   const forgetSpending = () => sizes.clear();
 
@@ -126,5 +138,5 @@ Notes.index = (() => {
     return new Set(Notes.filters.meant(filter, terms).flatMap((term) => term.numbers));
   }
 
-  return { KIND, MARK, PLACES, load, spent, forgetSpending, postings, corrections, passing };
+  return { KIND, MARK, PLACES, load, textOfPage, spent, forgetSpending, postings, corrections, passing };
 })();

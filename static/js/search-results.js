@@ -1,11 +1,12 @@
 // Reads the text of a query's best candidates, to confirm phrases and to find each result's match.
 Notes.results = (() => {
-  const { load, spent, forgetSpending } = Notes.index;
+  const { load, textOfPage, spent, forgetSpending } = Notes.index;
   const { tokens, isCjk, anyOf, inARow, within, best } = Notes.matches;
   const AT_A_TIME = 10;
   // For one screen of results, with its share of the index.
   const MOST_BYTES = 165_000;
   const USUAL_BYTES_OF_TEXT = 12_000;
+  const USUAL_BYTES_OF_A_PAGE = 30_000;
   const MOST_READ = 60;
   const ENOUGH_IN_A_ROW = 3;
   const TOO_COMMON_TO_MARK = /^(?:an?|and|are|as|at|be|by|for|in|is|it|of|on|or|that|the|to|we|with)$/;
@@ -69,7 +70,9 @@ Notes.results = (() => {
     // One more part of its text.
     async function read(each) {
       const part = each.partsRead ?? 0;
-      const record = await load(`text/${each.number}-${part}`);
+      const record = await (each.record?.is_in_page
+        ? textOfPage(each.record.url)
+        : load(`text/${each.number}-${part}`));
       if (!part) readHead(each, record);
       const find = within(record.text ?? "");
       const inRows = row ? find(row) : [];
@@ -78,7 +81,8 @@ Notes.results = (() => {
       const quality = inRows.length ? 3 : quoted.flat().length ? 2 : match ? 1 : 0;
       if (!part || quality > each.shown.quality) each.shown = { record, match, quality };
       each.isInARow ||= inRows.length > 0;
-      each.lacks = each.lacks.filter((phrase) => !quoted[demanded.indexOf(phrase)].length);
+      // Without the text, the index's word has to do.
+      each.lacks = each.lacks.filter((phrase) => !record.isUnknown && !quoted[demanded.indexOf(phrase)].length);
       each.partsRead = part + 1;
       each.isRead = true;
     }
@@ -114,7 +118,11 @@ Notes.results = (() => {
       const context = isPlaced ? tokens(record.text.slice(match.start, match.end + 30).split("\n", 1)[0]) : [];
       const phrase = quality > 1 && match.word;
       const address = new URLSearchParams({ mark: phrase ? `"${phrase}"` : marked.join(" "), at: context.join(" ") });
-      const opensAtMatch = !each.record.unread && terms.length && !isExplained(each) && (match || hasMoreText(each));
+      const opensAtMatch =
+        !each.record.unread &&
+        terms.length &&
+        !isExplained(each) &&
+        (match || hasMoreText(each) || each.record.is_in_page);
       if (phrase || !isPlaced) address.delete("at");
       const about = each.record.about ?? "";
       const aboutMatch = !match && best(within(about)(anyWord));
@@ -142,8 +150,9 @@ Notes.results = (() => {
     async function next() {
       sort(waiting);
       for (let count = 0, isFirst = true; count < MOST_READ; isFirst = false) {
-        const room = isFirst ? AT_A_TIME : Math.floor((MOST_BYTES - spent()) / USUAL_BYTES_OF_TEXT);
-        const reading = wanted().slice(0, Math.max(room, 0));
+        const next = wanted();
+        const bytes = next[0]?.record?.is_in_page ? USUAL_BYTES_OF_A_PAGE : USUAL_BYTES_OF_TEXT;
+        const reading = next.slice(0, isFirst ? AT_A_TIME : Math.max((MOST_BYTES - spent()) / bytes, 0));
         if (!reading.length) break;
         count += reading.length;
         await Promise.all(reading.map(read));

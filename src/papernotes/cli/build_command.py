@@ -5,6 +5,7 @@ import click
 
 from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.report import print_incomplete, print_opt_in, print_problems, progress_bar, summary
+from papernotes.common.problems import printable
 from papernotes.project.folder import open_project
 
 
@@ -30,6 +31,8 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
         built = build(open_project(source), out, base_url=base_url, progress=progress)
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
+    if built.too_large:
+        click.echo(printable(f"warning: {built.too_large}"), err=True)
     print_opt_in(built.gate)
     print_incomplete(built)
     if built.has_errors or (strict and built.problems):

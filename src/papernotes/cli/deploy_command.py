@@ -36,6 +36,8 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
             raise RefusalError("error: git tracks no note to publish, so nothing was deployed; `git add` your notes")
         if built.has_errors:
             raise RefusalError("error: the build failed, so nothing was deployed")
+        if built.too_large and deployment.is_on_github:
+            raise RefusalError(printable(f"error: {built.too_large}; nothing was deployed"))
         click.echo(f"Built {summary(built)}.")
         print_opt_in(built.gate)
         tree = deployment.store_site()

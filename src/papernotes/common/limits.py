@@ -1,5 +1,9 @@
 """How large a note may be. Each limit is far above real use; docs/limits-and-privacy.md lists them."""
 
+SITE_BYTES_ON_PAGES = 1_000_000_000
+FILE_BYTES_ON_GITHUB = 100 << 20
+TEXT_OF_A_FULL_SITE = 50_000_000
+"""Characters, in all notes. A larger site repeats less of them, to stay within what GitHub Pages takes."""
 NOTE_BYTES = 5_000_000
 LIBRARY_BYTES = 100_000_000
 """Of one `.bib` file."""

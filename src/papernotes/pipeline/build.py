@@ -33,6 +33,7 @@ from papernotes.site.own_fields import field_problems
 from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
+from papernotes.site.weight import past_what_pages_takes
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
 
@@ -43,6 +44,8 @@ class Built(NamedTuple):
     problems: list[Problem]
     """In order, with paths from the project's folder."""
     written: int
+    too_large: str
+    """Why GitHub Pages wouldn't take the site, if it wouldn't."""
 
     @property
     def gate(self) -> Gate:
@@ -71,7 +74,8 @@ def build(
         jobs = plan.jobs(loaded.keys, loaded.terms)
         with open_output(out, cache.folder) as output:
             written, failures = publish(jobs, context, plan.theme.digest, output, cache, workers, progress)
-        return Built(plan, context, in_project(project, [*loaded.problems, *plan.problems], failures), written)
+        problems = in_project(project, [*loaded.problems, *plan.problems], failures)
+        return Built(plan, context, problems, written, past_what_pages_takes(output.sizes))
 
     return with_cache(project, run, drafts=drafts)
 

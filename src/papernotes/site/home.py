@@ -23,6 +23,7 @@ from papernotes.site.views import Views, count_read
 
 _MOST_ROWS_IN_FULL = 300
 _ROWS_IN_A_DIGEST = 60
+_MOST_SAMPLED_CATEGORIES = 60
 _MOST_PAGES = 24
 _LOCAL_HREF = re.compile(r'href="#([^"]+)"(?=[^<>]*>)')
 
@@ -95,10 +96,10 @@ class Home:
 
     def _categories(self) -> Iterator[Group]:
         top = self._catalogue.categories
-        rows_each = min(max(_ROWS_IN_A_DIGEST // max(len(top), 1), 3), 6)
+        rows_each = min(max(_ROWS_IN_A_DIGEST // max(len(top), 1), 3), 6) if len(top) <= _MOST_SAMPLED_CATEGORIES else 0
         for category in walk(top):
             is_cut = self._is_digest and not category.parent
-            if self._is_digest and category.parent and category not in self._text_of:
+            if self._is_digest and (category.parent or not rows_each) and category not in self._text_of:
                 continue
             papers = category.all_papers()
             shown = _sample(papers, rows_each if is_cut else 0) if self._is_digest else category.papers

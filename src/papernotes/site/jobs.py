@@ -10,7 +10,9 @@ import xxhash
 from papernotes.common.paths import Address
 from papernotes.site.pages import Page
 
-Kind = Literal["page", "bytes", "copy", "bibliography", "citations", "table", "shard", "search-record", "map-cards"]
+Kind = Literal[
+    "page", "bytes", "copy", "bibliography", "citations", "cards", "table", "shard", "search-record", "map-cards"
+]
 
 
 class Job(NamedTuple):

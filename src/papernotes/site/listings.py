@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from papernotes.catalogue.categories import walk
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
@@ -17,6 +19,7 @@ from papernotes.site.views import Views, count_read
 ROWS_A_PAGE = 100
 # Past this many tags or authors, one with a single paper gets no page: it would only repeat that paper.
 _MOST_WITH_SINGLE_PAGES = 400
+_FEWEST_ON_A_LEAN_SITE = 5
 
 
 class Listings:
@@ -132,7 +135,7 @@ class Listings:
 
     def _term_pages(self, kind: str) -> dict[str, Address]:
         terms = self._terms[kind]
-        fewest = 2 if len(terms) > _MOST_WITH_SINGLE_PAGES else 1
+        fewest = 1 if len(terms) <= _MOST_WITH_SINGLE_PAGES else _FEWEST_ON_A_LEAN_SITE if self._views.is_lean else 2
         return {key: self._addresses.term(kind, term.name) for key, term in terms.items() if len(term.papers) >= fewest}
 
     def _directory(self, kind: str) -> Link:
@@ -184,6 +187,8 @@ class Listings:
         for key, address in self._pages[kind].items():
             term = self._terms[kind][key]
             groups = self._by_year(term.papers) if kind == "venue" else [Group(rows=self.rows(term.papers))]
+            for group in groups if self._views.is_lean else ():
+                group.rows = [replace(row, summary="") for row in group.rows]
             yield from self.paged(address, term.name, kind, groups, trail=[self._directory(kind)])
         yield from directory(self._views, kind, self._terms[kind], self._pages[kind])
 

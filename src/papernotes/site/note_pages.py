@@ -9,7 +9,6 @@ from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Paper
 from papernotes.catalogue.related import Related, find_related
 from papernotes.common.identifiers import arxiv_url, doi_url, find_arxiv
-from papernotes.common.paths import SourcePath
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Link
 from papernotes.reading.model import Note, SetAside
@@ -27,7 +26,6 @@ from papernotes.site.words import Words
 
 _MOST_BACKLINKS = 12
 _MOST_NEIGHBOURS = 12
-_MOST_PREVIEWS = 150
 _MOST_CATEGORIES = 6
 
 
@@ -43,9 +41,6 @@ class NotePages:
         address = views.addresses.pages[note.path]
         paper = catalogue.paper_of.get(note.path)
         backlinks = catalogue.backlinks.get(note.path, {})
-        linked = dict.fromkeys(
-            SourcePath(found.path) for found in targets if found.kind == "note" and found.path != note.path
-        )
         page = NotePage(
             title=views.title(note),
             description=views.summary(note),
@@ -69,7 +64,6 @@ class NotePages:
             more_backlinks_url=url(views.addresses.beside(address, ".links.html"))
             if len(backlinks) > _MOST_BACKLINKS
             else "",
-            linked=[views.card(catalogue.notes[path]) for path in islice(linked, _MOST_PREVIEWS)],
         )
         add_references(page, address, views)
         page.citation_labels = views.filler.cited[address].labels if page.references else {}

@@ -192,7 +192,6 @@ class NotePage(Page):
     neighbours: list[Neighbour] = []
     map_url: str = ""
     """Empty unless the paper has a line on the map."""
-    linked: list[Card] = []
     sequences: list[Sequence] = []
 
     @property

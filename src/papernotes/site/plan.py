@@ -22,6 +22,7 @@ from papernotes.site.addresses import (
     search_url,
     url,
 )
+from papernotes.site.cards import card_files
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.folders import Folders
 from papernotes.site.home import Home
@@ -118,6 +119,7 @@ class Plan:
         jobs += reference_files(views)
         jobs += self._copies()
         citations = data_files.citation_files(views)
+        cards = list(card_files(views))
         search = search_files(views, keys, terms, self.site.table_url)
         return [
             *jobs,
@@ -126,8 +128,9 @@ class Plan:
             *table_data(views),
             self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers),
             *citations,
+            *cards,
             *search.jobs,
-            data_files.data_summary(**search.counts, citations=len(citations)),
+            data_files.data_summary(**search.counts, citations=len(citations), cards=len(cards)),
         ]
 
     def _copies(self) -> Iterator[Job]:

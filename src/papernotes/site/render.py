@@ -23,7 +23,7 @@ from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
-from papernotes.site.pages import AnyPage, NotePage, Site
+from papernotes.site.pages import AnyPage, Card, NotePage, Site
 from papernotes.site.search_files import SearchRecord, with_text
 from papernotes.site.sharing import preview_image, structured_data
 from papernotes.site.table_data import with_formulas
@@ -35,6 +35,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
 _CITATIONS = msgspec.msgpack.Decoder(list[tuple[str, Facts]])
+_CARDS = msgspec.msgpack.Decoder(list[Card])
 _RECORD = msgspec.msgpack.Decoder(SearchRecord)
 
 
@@ -79,7 +80,6 @@ class JobRenderer:
             spelled=self._site.words.spelled,
             shorten=shorten,
             label=self._site.words.label,
-            previews=self._previews,
             at=_at,
         )
 
@@ -102,6 +102,9 @@ class JobRenderer:
             case "map-cards":
                 cards = msgspec.msgpack.decode(job.data)
                 return data_script(name, [[str(self._math(text)) for text in card] for card in cards])
+            case "cards":
+                cards = ((card.url, (card.title, card.byline, card.summary)) for card in _CARDS.decode(job.data))
+                return data_script(name, {url: [str(self._math(text)) for text in texts] for url, texts in cards})
             case "shard":
                 return data_script(name, shards.encode(np.frombuffer(job.data, dtype="<u8")))
             case "search-record":
@@ -163,17 +166,6 @@ class JobRenderer:
 
     def _typeset(self, text: str) -> Markup:
         return Markup(text_with_math(text, self._macros))
-
-    def _previews(self, page: NotePage) -> Markup:
-        connected = [each.card for each in (*page.backlinks, *page.related)]
-        beside = (card for each in page.sequences for card in (each.previous, each.next))
-        cards = [*page.linked, *connected, *beside]
-        shown = {
-            card.url: [str(self._math(text)) for text in (card.title, card.byline, card.summary)]
-            for card in cards
-            if card
-        }
-        return Markup(msgspec.json.encode(shown).decode().replace("<", "\\u003c"))
 
 
 def _at(address: str, root: str) -> str:

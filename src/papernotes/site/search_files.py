@@ -41,6 +41,8 @@ class SearchRecord(msgspec.Struct, omit_defaults=True):
     byline: str = ""
     unread: bool = False
     parts: int = 1
+    is_in_page: bool = False
+    """Its second part is the text of its page, which the browser reads there."""
     about: str = ""
     """What the catalogue says of it, besides its byline."""
     section: str = ""
@@ -70,7 +72,7 @@ def search_files(
         about = " · ".join(filter(None, [row.listed_as, row.remark, paper.facts.summary]))
         if note:
             text = texts[note.place]
-            jobs += _records(number, row, about, note, keys[note.path], views.words)
+            jobs += _records(number, row, about, note, keys[note.path], views)
         else:
             text = decode(paper.entries[0].terms) if paper.entries else NO_TERMS
             jobs.append(_record_job(number, 0, _unread_record(row, about, paper, table_url, views.words), b""))
@@ -79,7 +81,7 @@ def search_files(
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
         documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), [], texts[page.path]))
-        jobs += _records(number, row, "", page, keys[page.path], views.words)
+        jobs += _records(number, row, "", page, keys[page.path], views)
 
     jobs += _filters(views.facets, dict(zip(catalogue.papers, documents, strict=False)))
     shards = build_shards(documents)
@@ -149,10 +151,17 @@ def _whole(name: str) -> str:
     return _NOT_IN_A_NAME.sub("", fold(name).replace("+", " plus "))
 
 
-def _records(number: int, row: Row, about: str, note: Note, key: bytes, words: Words) -> Iterator[Job]:
+def _records(number: int, row: Row, about: str, note: Note, key: bytes, views: Views) -> Iterator[Job]:
     end = note.text_start + note.text_length
     starts = range(note.text_start, end, _TEXT_IN_A_RECORD) or [end]
-    first = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row, words), parts=len(starts), about=about)
+    first = SearchRecord(
+        row.title, url=row.url, id=row.id, byline=byline(row, views.words), parts=len(starts), about=about
+    )
+    if views.is_lean and not note.anchor:
+        yield _record_job(
+            number, 0, msgspec.structs.replace(first, parts=2, is_in_page=True, about=about or row.summary), b""
+        )
+        return
     for part, start in enumerate(starts):
         record = SearchRecord() if part else first
         record.span = start, min(start + _TEXT_IN_A_RECORD + _OVERLAP, end)

@@ -110,6 +110,10 @@ class Output:
         if self._is_inside(address) and (file.is_symlink() or file.is_file()):
             file.unlink()
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {address: stamp[0] for address, (_, stamp) in self._written.items() if address in self._ours}
+
     def save_record(self) -> None:
         self._record_file.write_bytes(sealed(b"", msgspec.msgpack.encode(self._written)))
 

@@ -36,6 +36,7 @@ class Deployment:
         # An `insteadOf` rule may rewrite a GitHub address, or make one of a shorthand.
         urls = (self._ask("config", f"remote.{remote}.url"), self._ask("remote", "get-url", "--", remote))
         name = next(filter(None, map(github_name, urls)), "")
+        self.is_on_github = bool(name)
         self.base_url = base_url or project.settings.base_url or _pages_address(name, self._cname)
 
     def store_site(self) -> str:

@@ -189,6 +189,9 @@ class Refs:
 
 
 def sentence_around(fragment: str, start: int, end: int) -> str:
+    """None around a link that stands alone, since its words only name the note that would show them."""
+    if fragment.endswith(("<li>", "<p>", "<td>"), 0, start) and fragment.startswith(("</li>", "</p>", "</td>"), end):
+        return ""
     before = _BLOCK_EDGE.split(fragment[max(start - _REACH, 0) : start])[-1]
     after = _BLOCK_EDGE.split(fragment[end : end + _REACH], maxsplit=1)[0]
     if len(before) == _REACH:
