@@ -1,7 +1,7 @@
 """The tree of categories, from an index's headings, from the notes, or from folders."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
@@ -135,10 +135,29 @@ class Categories:
         if chapter := self._chapters.get(folder):
             yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
         elif not (is_no_topic or holds_one_paper or self._holds_everything(folder)):
-            index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
-            titles = (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, ""))
-            title = next((name for each in titles if (name := category_name(each)) and not _names_no_topic(name)), "")
-            yield _topic_in(title) or self._as_in_titles(name_as_title(category_name(written)), written), ""
+            agreed = self._names_of_twins.get(_without_its_parent(folder))
+            title = next(self._titles_of(folder), "") if agreed is None else agreed
+            yield title or self._as_in_titles(name_as_title(category_name(written)), written), ""
+
+    def _titles_of(self, folder: str) -> Iterator[str]:
+        index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
+        for title in (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, "")):
+            name = category_name(title).removesuffix(f" {self._notes_below[folder]}")
+            if name and not _names_no_topic(name):
+                yield _topic_in(name)
+
+    @cached_property
+    def _names_of_twins(self) -> dict[str, str]:
+        """`CVPR2025/kites/` and `ICCV2025/kites/` are one category, with a title only if some of them agree on it."""
+        twins: dict[str, list[str]] = defaultdict(list)
+        for folder in self._notes_below:
+            twins[_without_its_parent(folder)].append(folder)
+        names = {}
+        for key, folders in twins.items():
+            if key and len(folders) > 1:
+                votes = Counter(title for folder in folders for title in dict.fromkeys(self._titles_of(folder)))
+                names[key] = next((title for title, count in votes.most_common(1) if count > 1 or len(votes) == 1), "")
+        return names
 
     def _as_in_titles(self, name: str, written: str) -> str:
         """`nerf/` is NeRF, if the papers' titles spell it so."""
@@ -175,6 +194,12 @@ def _names_no_topic(name: str) -> bool:
     return bool(
         says_nothing(name) or exact_venue(name).name or date_or_nothing(name) or (month and month_number(month[1]))
     )
+
+
+def _without_its_parent(folder: str) -> str:
+    """Empty unless the parent is a venue, a date or the like."""
+    *above, parent, name = ["", *folder.split("/")]
+    return "/".join([*above, name]) if parent and _names_no_topic(parent) else ""
 
 
 def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, str]]:
