@@ -84,7 +84,7 @@ def test_what_was_typed_shows_and_the_record_is_cited(site_of):
     paper = site.paper("k.md")
     assert (paper["title"], paper["venue"], paper["year"], paper["et_al"]) == ("KiteNet", "ICCV", 2020, False)
     assert paper["authors"] == ["Ann Roe", "Bo Li", "Cy Kim", "Di van der Berg Jr."]
-    assert "Fast {Kites} in Strong Wind" in site.page("k.html").css_first("button.cite").attributes["data-bibtex"]
+    assert "Fast {Kites} in Strong Wind" in site.read("papers.bib")
 
 
 def test_a_preprints_record_gains_the_venue_that_was_typed(site_of):

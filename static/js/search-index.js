@@ -17,7 +17,7 @@ Notes.index = (() => {
 
   // The text of a note's page, as papernotes/markdown/rendering/html_text.py makes it. From the disk it can't be read.
   async function textOfPage(url) {
-    const response = await fetch(Notes.root + url).catch(() => null);
+    const response = location.protocol === "file:" ? null : await fetch(Notes.root + url);
     if (!response?.ok) return { isUnknown: true };
     const html = await response.text();
     sizes.set(url, new TextEncoder().encode(html).length);

@@ -9,6 +9,7 @@ Everything between is derived afresh, so a warm build can't differ from a clean 
 
 import os
 import posixpath
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from papernotes.catalogue.model import IndexLayout
 from papernotes.common.decoding import read_text
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
-from papernotes.pipeline.load import Loaded, Progress, load, with_cache
+from papernotes.pipeline.load import Loaded, Progress, code_version, load, with_cache
 from papernotes.pipeline.publish import publish
 from papernotes.pipeline.referred import figure_problems, referred_files
 from papernotes.pipeline.workers import Workers
@@ -71,7 +72,7 @@ def build(
     def run(cache: Cache, workers: Workers) -> Built:
         loaded = load(project, cache, workers, drafts=drafts, tracked_only=tracked_only, progress=progress)
         plan, context = plan_site(project, loaded, cache, base_url)
-        jobs = plan.jobs(loaded.keys, loaded.terms)
+        jobs = plan.jobs(loaded.keys, partial(cache.part, "terms"))
         with open_output(out, cache.folder) as output:
             written, failures = publish(jobs, context, plan.theme.digest, output, cache, workers, progress)
         problems = in_project(project, [*loaded.problems, *plan.problems], failures)
@@ -127,7 +128,7 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
     plan.problems += field_problems(plan.views.own_fields, catalogue, project)
     plan.problems += [*masthead.problems, *figure_problems(files)]
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
-    return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()))
+    return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()), cache.folder, code_version())
 
 
 def in_project(project: Project, of_collection: list[Problem], others: list[Problem]) -> list[Problem]:

@@ -26,7 +26,7 @@ _READING = msgspec.msgpack.Decoder(Reading)
 
 
 class Libraries:
-    def __init__(self, stored: Mapping[bytes, tuple[bytes, bytes]], salt: int) -> None:
+    def __init__(self, stored: Mapping[bytes, bytes], salt: int) -> None:
         self._stored, self._salt = stored, salt
         self._fresh: dict[bytes, bytes] = {}
         self.keys: set[bytes] = set()
@@ -61,7 +61,7 @@ class Libraries:
 
     def _held(self, data: bytes, seed: int) -> tuple[bytes, bytes]:
         self.keys.add(key := xxhash.xxh3_128_digest(data, seed=seed))
-        return key, self._stored[key][0] if key in self._stored else self._fresh.get(key, b"")
+        return key, self._stored.get(key) or self._fresh.get(key, b"")
 
 
 def _read_shelf(data: bytes) -> Shelf:

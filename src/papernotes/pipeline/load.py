@@ -56,7 +56,6 @@ _BYTES_READ_A_SECOND = 3_000_000
 class Loaded(NamedTuple):
     catalogue: Catalogue
     keys: dict[SourcePath, bytes]
-    terms: dict[SourcePath, bytes]
     problems: list[Problem]
     """With paths from the collection's root."""
 
@@ -113,8 +112,7 @@ def load(
     libraries.keep(cached)
     cached.forget(read.stored.keys() - read.keys.values() - libraries.keys)
     keys = {path: read.keys[path] for path in catalogue.notes}
-    terms = {path: read.stored[key][1] for path, key in keys.items()}
-    return Loaded(catalogue, keys, terms, [*problems, *libraries.problems, *catalogue.problems])
+    return Loaded(catalogue, keys, [*problems, *libraries.problems, *catalogue.problems])
 
 
 def _chooser(patterns: Sequence[str], prefix: str) -> Callable[[str], bool]:
@@ -128,7 +126,7 @@ class _ReadNotes:
 
     def __init__(self, reader: "Reader", cached: Cache, workers: Workers, progress: Progress | None) -> None:
         self._reader, self._cached, self._workers, self._progress = reader, cached, workers, progress
-        self.stored = {key: (note, terms) for key, note, terms in cached.summaries()}
+        self.stored = cached.summaries()
         self.keys: dict[SourcePath, bytes] = {}
         self.notes: dict[SourcePath, Note] = {}
 
@@ -142,11 +140,11 @@ class _ReadNotes:
         for records in self._workers.run(self._reader.read, _batches(unread), seconds):
             for path, record in records.items():
                 self._cached.add(record)
-                self.keys[path], self.stored[record.key] = record.key, (record.note, record.terms)
+                self.keys[path], self.stored[record.key] = record.key, record.note
             done += len(records)
             if self._progress:
                 self._progress("Reading", done, len(unread))
-        self.notes |= {path: _NOTE.decode(self.stored[self.keys[path]][0]) for path in paths}
+        self.notes |= {path: _NOTE.decode(self.stored[self.keys[path]]) for path in paths}
 
 
 class Reader:

@@ -1,6 +1,7 @@
 """The inverted index, cut into files by the leading bits of each term."""
 
 import base64
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -25,7 +26,6 @@ class Searchable(NamedTuple):
     details: str
     names: list[str]
     """What a query may be the whole of, or be narrowed by."""
-    text: terms.TextTerms
 
 
 def number_documents(names: Sequence[str]) -> list[int]:
@@ -42,31 +42,46 @@ def number_documents(names: Sequence[str]) -> list[int]:
     return numbers
 
 
-def build_shards(documents: Sequence[Searchable]) -> list[Postings]:
-    """A power of two of them. A posting may appear twice."""
-    numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
-    names = [name for document in documents for name in document.names]
-    owners = np.repeat(numbers, [len(document.names) for document in documents])
-    fields = [
-        (terms.name_terms(names), owners | np.uint32(terms.IN_TITLE)),
-        *_field([document.title for document in documents], numbers, terms.IN_TITLE),
-        *_field([document.details for document in documents], numbers, terms.IN_DETAILS),
-    ]
-    total = sum(len(hashes) for hashes, _ in fields) + sum(len(document.text.marks) for document in documents)
-    halves = np.empty((total, 2), dtype="<u4")
-    end = 0
-    for hashes, rest in fields:
-        start, end = end, end + len(hashes)
-        halves[start:end, 1], halves[start:end, 0] = hashes, rest
-    for document, number in zip(documents, numbers, strict=True):
-        start, end = end, end + len(document.text.marks)
-        halves[start:end, 1] = np.frombuffer(document.text.hashes, "<u4")
-        halves[start:end, 0] = np.frombuffer(document.text.marks, np.uint8).astype(np.uint32) | number
-    postings = halves.view("<u8").ravel()
-    postings.sort()
-    bits = (total // _POSTINGS_IN_A_SHARD).bit_length()
-    edges = np.searchsorted(postings, np.array([shard << (64 - bits) for shard in range(1 << bits)], dtype=np.uint64))
-    return [postings[start:end] for start, end in pairwise([*edges.tolist(), total])]
+class Index:
+    """Takes one text at a time, so that only the postings are ever in memory all together."""
+
+    def __init__(self) -> None:
+        self._postings = bytearray()
+        self.words: Counter[str] = Counter()
+        """In how many texts each long word is."""
+
+    def add_text(self, number: int, text: terms.TextTerms) -> None:
+        marks = np.frombuffer(text.marks, np.uint8)
+        self._add(np.frombuffer(text.hashes, "<u4"), marks | np.uint32(number << MARK_BITS))
+        self.words.update(text.words.split())
+
+    def shards(self, documents: Sequence[Searchable]) -> list[Postings]:
+        """A power of two of them. A posting may appear twice."""
+        numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
+        names = [name for document in documents for name in document.names]
+        owners = np.repeat(numbers, [len(document.names) for document in documents])
+        self._add(terms.name_terms(names), owners | np.uint32(terms.IN_TITLE))
+        self._add_field([document.title for document in documents], numbers, terms.IN_TITLE)
+        self._add_field([document.details for document in documents], numbers, terms.IN_DETAILS)
+        postings = np.frombuffer(self._postings, "<u8")
+        postings.sort()
+        bits = (len(postings) // _POSTINGS_IN_A_SHARD).bit_length()
+        firsts = np.array([shard << (64 - bits) for shard in range(1 << bits)], dtype=np.uint64)
+        edges = [*np.searchsorted(postings, firsts).tolist(), len(postings)]
+        return [postings[start:end] for start, end in pairwise(edges)]
+
+    def _add_field(self, texts: list[str], numbers: NDArray[np.uint32], mark: int) -> None:
+        """Splits many short texts in one call, a batch at a time to bound the memory."""
+        for start in range(0, len(texts), 200):
+            folded = [fold(text) for text in texts[start : start + 200]]
+            found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
+            owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
+            self._add(found.hashes, owners | np.uint32(mark))
+
+    def _add(self, hashes: NDArray[np.uint32], rest: NDArray[np.uint32]) -> None:
+        halves = np.empty((len(hashes), 2), dtype="<u4")
+        halves[:, 1], halves[:, 0] = hashes, rest
+        self._postings += halves.data
 
 
 def encode(postings: Postings) -> str:
@@ -103,16 +118,3 @@ def _rice(numbers: NDArray[np.int64], bits: NDArray[np.int64]) -> bytes:
     np.add.at(sums, ones >> 5, ((numbers - (high << bits)) << 1 | 1) << (ones & 31))
     sums[1:] |= sums[:-1] >> 32
     return sums.astype("<u4").tobytes()[: (ends[-1] + 7) >> 3]
-
-
-def _field(
-    texts: list[str], numbers: NDArray[np.uint32], mark: int
-) -> list[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
-    """Splits many short texts in one call, a batch at a time to bound the memory."""
-    batches = []
-    for start in range(0, len(texts), 200):
-        folded = [fold(text) for text in texts[start : start + 200]]
-        found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
-        owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
-        batches.append((found.hashes, owners | np.uint32(mark)))
-    return batches

@@ -57,7 +57,7 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
         "title_anchor": body.title_anchor,
         "labels": labels,
         "meta": body.extra,
-        "bibtex": bibtex_entry(facts, page.key) if page.is_paper else "",
+        "bibtex": "",
     }
 
 

@@ -1,7 +1,7 @@
 """Plans every file of the site, each as a job that can be done on its own."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.common.paths import Address, SourcePath
@@ -98,8 +98,8 @@ class Plan:
             logo=masthead.logo(self.views),
         )
 
-    def jobs(self, keys: Mapping[SourcePath, bytes], terms: Mapping[SourcePath, bytes]) -> list[Job]:
-        """`keys` and `terms` are each note's cache key and search terms. Notes come first, and search last."""
+    def jobs(self, keys: Mapping[SourcePath, bytes], terms_of: Callable[[bytes], bytes]) -> list[Job]:
+        """`keys` has each note's cache key, by which `terms_of` gives its search terms."""
         catalogue, views = self._catalogue, self.views
         jobs = [
             page_job(self.addresses.pages[path], self.note_pages.page(note, catalogue.targets[path]), keys[path])
@@ -120,7 +120,7 @@ class Plan:
         jobs += self._copies()
         citations = data_files.citation_files(views)
         cards = list(card_files(views))
-        search = search_files(views, keys, terms, self.site.table_url)
+        search = search_files(views, keys, terms_of, self.site.table_url)
         return [
             *jobs,
             data_files.catalogue_file(views),

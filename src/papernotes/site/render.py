@@ -21,6 +21,7 @@ from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
+from papernotes.site.compiled_templates import CompiledTemplates
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, Card, NotePage, Site
@@ -46,6 +47,8 @@ class RenderContext(NamedTuple):
     own_templates: tuple[tuple[str, str], ...]
     """Each by name, with its text."""
     macros: tuple[tuple[str, str], ...]
+    cache_folder: Path
+    code_version: int
 
 
 class TemplateFailedError(Exception):
@@ -67,8 +70,16 @@ class JobRenderer:
             lambda name: (self._own[name], f"templates/{name}", None) if name in self._own else None
         )
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"theme": theme})])
+        # A filter of a constant, such as `"Code"|label`, is applied as the template is compiled.
+        seal = repr((context.code_version, context.site.words, context.macros)).encode()
+        compiled = CompiledTemplates(context.cache_folder / "templates", seal)
         self._jinja = jinja2.Environment(
-            loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False
+            loader=loader,
+            bytecode_cache=compiled,
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
         )
         # The same titles and tags come up on page after page.
         self._math = lru_cache(maxsize=1 << 14)(self._typeset)
@@ -130,6 +141,8 @@ class JobRenderer:
         template = page.template
         if isinstance(page, NotePage):
             variables |= note_variables(page, _BODY.decode(body), root, self._site.words)
+            if self._own and page.is_paper:  # The theme's Cite button loads it when it is wanted.
+                variables["bibtex"] = bibtex_entry(page.facts, page.key)
             variables["structured_data"] = structured_data(page, self._site, url(job.address), image)
             own_layout = f"{page.layout}.html"
             template = (

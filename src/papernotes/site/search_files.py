@@ -1,7 +1,7 @@
 """Plans the search index: its shards, its vocabulary, and for each document what a result shows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,7 +14,7 @@ from papernotes.common.text import fold, slug
 from papernotes.facts.venues import Venue
 from papernotes.markdown.rendering.html_text import HEADING_START
 from papernotes.reading.model import Note
-from papernotes.search.shards import Searchable, build_shards, number_documents
+from papernotes.search.shards import Index, Searchable, number_documents
 from papernotes.search.terms import NO_TERMS, TextTerms, decode
 from papernotes.search.vocabulary import vocabulary_files
 from papernotes.site.addresses import DATA
@@ -58,36 +58,45 @@ class SearchFiles(NamedTuple):
 
 
 def search_files(
-    views: Views, keys: Mapping[SourcePath, bytes], terms: Mapping[SourcePath, bytes], table_url: str
+    views: Views, keys: Mapping[SourcePath, bytes], terms_of: Callable[[bytes], bytes], table_url: str
 ) -> SearchFiles:
     catalogue = views.catalogue
     pages = [note for note in catalogue.notes.values() if note.kind != "paper" and note.text_length]
     places = [paper.note.place if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
     numbers = iter(number_documents([*places, *(page.path for page in pages)]))
-    texts = _terms_by_place(views, terms)
+    index = Index()
+    of_sections = _terms_of_sections(
+        views, {path: terms_of(keys[path]) for path, note in catalogue.notes.items() if note.parts}
+    )
+
+    def terms_in(note: Note) -> TextTerms:
+        return of_sections.get(note.place) or decode(terms_of(keys[note.path]))
+
     documents: list[Searchable] = []
     jobs: list[Job] = []
     for paper, number in zip(catalogue.papers, numbers, strict=False):
         row, note = views.rows[paper], paper.note
         about = " · ".join(filter(None, [row.listed_as, row.remark, paper.facts.summary]))
         if note:
-            text = texts[note.place]
+            text = terms_in(note)
             jobs += _records(number, row, about, note, keys[note.path], views)
         else:
             text = decode(paper.entries[0].terms) if paper.entries else NO_TERMS
             jobs.append(_record_job(number, 0, _unread_record(row, about, paper, table_url, views.words), b""))
-        documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper), text))
+        index.add_text(number, text)
+        documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper)))
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
         # A page's title counts as a detail, so that a list named after a paper can't outrank it.
-        documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), [], texts[page.path]))
+        documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), []))
+        index.add_text(number, terms_in(page))
         jobs += _records(number, row, "", page, keys[page.path], views)
 
     jobs += _filters(views.facets, dict(zip(catalogue.papers, documents, strict=False)))
-    shards = build_shards(documents)
+    shards = index.shards(documents)
     jobs += [Job(Address(f"{DATA}index/{number}.js"), "shard", postings.data) for number, postings in enumerate(shards)]
     titles = [text for paper in catalogue.papers for text in (paper.facts.title, *paper.facts.authors)]
-    vocabulary = vocabulary_files([*titles, *map(views.title, pages)], (each.text.words for each in documents))
+    vocabulary = vocabulary_files([*titles, *map(views.title, pages)], index.words)
     jobs += [_data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
     return SearchFiles(jobs, {"documents": len(documents), "shards": len(shards), "vocabularies": len(vocabulary)})
 
@@ -102,17 +111,16 @@ def with_text(record: SearchRecord, text_of_file: str) -> SearchRecord:
     return msgspec.structs.replace(record, text=_BLANK_LINES.sub("\n", text), section=section, span=None)
 
 
-def _terms_by_place(views: Views, terms: Mapping[SourcePath, bytes]) -> dict[SourcePath, TextTerms]:
+def _terms_of_sections(views: Views, of_files: Mapping[SourcePath, bytes]) -> dict[SourcePath, TextTerms]:
     """The words of a section that is a paper are found as that paper, and not again as its file."""
-    texts = {}
-    for path, note in views.catalogue.notes.items():
-        texts[path] = whole = decode(terms[path])
-        if note.parts:
-            places = [part.note.place for part in note.parts]
-            texts.update(zip(places, whole.sections[1:], strict=True))
-            papers = [views.catalogue.paper_of.get(place) for place in places]
-            if [paper and paper.note and paper.note.place for paper in papers] == places:
-                texts[path] = whole.sections[0]
+    texts: dict[SourcePath, TextTerms] = {}
+    for path, terms in of_files.items():
+        sections = decode(terms).sections
+        places = [part.note.place for part in views.catalogue.notes[path].parts]
+        texts.update(zip(places, sections[1:], strict=True))
+        papers = [views.catalogue.paper_of.get(place) for place in places]
+        if [paper and paper.note and paper.note.place for paper in papers] == places:
+            texts[path] = sections[0]
     return texts
 
 

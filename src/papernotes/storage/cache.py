@@ -6,18 +6,19 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import xxhash
 
 from papernotes.storage.locks import locked
 
-Part = Literal["body", "text"]
+Part = Literal["body", "text", "terms"]
 
 _SCHEMA = """
     PRAGMA synchronous = OFF;
     PRAGMA page_size = 16384;
-    CREATE TABLE IF NOT EXISTS summary (key BLOB PRIMARY KEY, note BLOB, terms BLOB);
+    CREATE TABLE IF NOT EXISTS summary (key BLOB PRIMARY KEY, value BLOB);
+    CREATE TABLE IF NOT EXISTS terms (key BLOB PRIMARY KEY, value BLOB);
     CREATE TABLE IF NOT EXISTS body (key BLOB PRIMARY KEY, value BLOB);
     CREATE TABLE IF NOT EXISTS text (key BLOB PRIMARY KEY, value BLOB);
 """
@@ -32,7 +33,7 @@ class DamagedCacheError(Exception):
 
 
 class Record(NamedTuple):
-    """Every build loads each note and its search terms; body and text, only for a page that changed."""
+    """Every build loads every note, and their search terms in turn; body and text, only for a page that changed."""
 
     key: bytes
     note: bytes
@@ -71,26 +72,27 @@ class Cache:
         self.folder = folder
         self._database = database
 
-    def summaries(self) -> Iterator[tuple[bytes, bytes, bytes]]:
-        for key, note, terms in self._database.execute("SELECT key, note, terms FROM summary"):
-            yield key, unsealed(key, note), unsealed(key, terms)
+    def summaries(self) -> dict[bytes, bytes]:
+        return {key: unsealed(key, value) for key, value in self._database.execute("SELECT key, value FROM summary")}
 
     def part(self, part: Part, key: bytes) -> bytes:
         row = self._database.execute(f"SELECT value FROM {part} WHERE key = ?", (key,)).fetchone()
         return unsealed(key, row and row[0])
 
     def add(self, record: Record) -> None:
-        key, note, terms, body, text = record
-        self.add_summary(key, note, terms)
-        self._database.execute("REPLACE INTO body VALUES (?, ?)", (key, sealed(key, body)))
-        self._database.execute("REPLACE INTO text VALUES (?, ?)", (key, sealed(key, text)))
+        self.add_summary(record.key, record.note)
+        for part in get_args(Part):
+            self._put(part, record.key, getattr(record, part))
 
-    def add_summary(self, key: bytes, value: bytes, terms: bytes = b"") -> None:
-        self._database.execute("REPLACE INTO summary VALUES (?, ?, ?)", (key, sealed(key, value), sealed(key, terms)))
+    def add_summary(self, key: bytes, value: bytes) -> None:
+        self._put("summary", key, value)
+
+    def _put(self, table: str, key: bytes, value: bytes) -> None:
+        self._database.execute(f"REPLACE INTO {table} VALUES (?, ?)", (key, sealed(key, value)))
 
     def forget(self, keys: Iterable[bytes]) -> None:
         rows = [(key,) for key in keys]
-        for table in ("summary", "body", "text"):
+        for table in ("summary", *get_args(Part)):
             self._database.executemany(f"DELETE FROM {table} WHERE key = ?", rows)
 
 
