@@ -164,7 +164,7 @@ LINKED = [
     ),
     (
         "2019\n\n- [Fast Kites](notes/k.md)\n  - Ann Roe, Bo Li, ICCV 2019",
-        {"authors": ["Ann Roe", "Bo Li"], "venue": "ICCV", "categories": ["2019"]},
+        {"authors": ["Ann Roe", "Bo Li"], "venue": "ICCV", "categories": []},
     ),
     (
         "- [Fast Kites](notes/k.md)\n  - Authors: Ann Roe\n  - Venue: Journal of Wind",

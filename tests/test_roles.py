@@ -348,3 +348,136 @@ def test_a_linked_paper_may_be_called_like_a_week_off(site_of):
     row = f"| 2021-02-03 | [No Class Left Behind]({arxiv(1)}) | Ann |\n"
     site = site_of({"README.md": f"# Club\n\n| Date | Paper | Presenter |\n|-|-|-|\n{row}"})
     assert titles(site) == ["No Class Left Behind"]
+
+
+def test_a_subject_is_not_taken_for_a_page_by_its_name(site_of):
+    files = {"Log.md": TEXT, "Small Talk/Chat.md": TEXT, "Small Talk/Gossip.md": TEXT}
+    assert sources(site_of(files)) == set(files)
+
+
+def test_beside_a_folder_of_titled_papers_terms_are_pages(site_of):
+    papers = {f"Papers/{name} in a Steady Wind.md": TEXT for name in NAMES}
+    assert sources(site_of(papers | {"Ideas/Lift.md": TEXT, "Ideas/Drag.md": TEXT})) == set(papers)
+
+
+def test_a_page_in_the_menu_is_no_paper(site_of):
+    files = {"kites.md": TEXT, "method.md": TEXT, "sails.md": note("Red Sails")}
+    site = site_of(files | {"notes.toml": 'menu = ["method.md", "sails.md"]'})
+    assert sources(site) == {"kites.md", "sails.md"}
+
+
+def test_a_jekyll_site_has_its_papers_in_one_collection(site_of):
+    papers = notes("_papers/{}.md") | {"_papers/6.md": "# Kites\n\nAuthors: Ann Roe, Bo Li"}
+    loop = "# Authors\n\n{% for author in site.data.authors %} {{ author.name }} {% endfor %}"
+    site = site_of(papers | notes("_staging/{}.md", 2) | {"authors.md": loop})
+    assert sources(site) == set(papers) and site.has("_staging/0.html")
+    assert "Roe" in site.read("authors.html") and "{% for" not in site.read("authors.html")
+
+
+def test_a_topic_with_one_paper_is_still_a_category(site_of):
+    files = notes("Air/kite{}/paper.md") | {"Sea/sail/paper.md": note("Sails", 9), "Sea/sail/images/plan/a.md": TEXT}
+    site = site_of(files)
+    assert tree(site) == [(None, "Air"), (None, "Sea")] and len(site.papers) == 7
+
+
+def test_a_heading_that_only_says_read_is_no_category(site_of):
+    readme = "# Kites\n\n# Finished Notes\n\n## Air\n\n- [Fast Kites](0.md)\n- [Slow Gliders](1.md)"
+    assert tree(site_of(notes("{}.md", 2) | {"README.md": readme})) == [(None, "Air")]
+
+
+def test_a_list_with_a_wordy_title_is_named_and_placed_by_its_link(site_of):
+    readme = "# Kites\n\n## Air\n\n- [Fast Kites](0.md)\n\n### [Gliding](list.md)"
+    listed = "# A Short Summary of Some Work on Gliding\n\n- [Slow Gliders](1.md)\n- [Calm Air](2.md)"
+    site = site_of(notes("{}.md", 3) | {"README.md": readme, "list.md": listed})
+    assert tree(site) == [(None, "Air"), ("Air", "Gliding")]
+
+
+@pytest.mark.parametrize("heading", ["Blogs/Journals/Books", "Useful Links", "Leaderboards", "其他资源"])
+def test_a_list_of_other_things_adds_only_its_papers(site_of, heading):
+    others = "- [Kite Ranks](https://example.org/a) by Ann Roe and Bo Li\n- [Wind Map](https://example.org/b)"
+    site = site_of({"README.md": f"# Kites\n\n## {heading}\n\n- [Fast Kites]({arxiv(1)})\n{others}"})
+    assert titles(site) == ["Fast Kites"]
+    assert "Wind Map" in site.read("index.html")
+
+
+def test_a_line_of_links_and_authors_describes_the_heading_above(site_of):
+    line = "[[paper](https://example.org/a.pdf)] A. Roe, ICCV, 2007"
+    site = site_of({"README.md": f"# Kites\n\n## Air\n\n### How to Fly a Kite\n- {line}\n\n## Sea\n\n- {line}"})
+    assert [(each["title"], each["authors"]) for each in site.papers] == [("How to Fly a Kite", ["A. Roe"])]
+
+
+def test_a_notice_that_opens_every_note_is_no_summary(site_of):
+    notice = "Every figure below is taken from the paper itself."
+    site = site_of({f"{at}.md": f"# {name}\n\n{notice}\n\n{TEXT}" for at, name in enumerate(NAMES)})
+    assert notice not in site.read("index.html") and notice in site.prose("0.html").text()
+
+
+def test_long_contents_go_below_the_categories(site_of):
+    topics = [f"Wind{letter}" for letter in "abcdefgh"]
+    contents = "".join(f"- [{topic}](#{topic.lower()})\n" for topic in topics)
+    body = "".join(f"## {topic}\n\n- [{topic} Kites]({arxiv(at)})\n\n" for at, topic in enumerate(topics))
+    text = site_of({"README.md": f"# Kites\n\nHello.\n\n**Contents**\n\n{contents}\n{body}"}).texts(
+        "index.html", "main"
+    )[0]
+    assert text.index("Hello.") < text.index("Windh Kites") < text.index("Contents")
+
+
+def test_a_free_text_category_is_shown_once(site_of):
+    site = site_of({f"{at}.md": f"# Kite {at}\n\nField: wind{at}\n\n{TEXT}" for at in range(10)})
+    assert site.texts("3.html", ".details dd") == ["wind3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# Fast Kites, NeurIPS 2019 (2)", {"title": "Fast Kites", "venue": "NeurIPS", "year": 2019}),
+        ("# 2019 Fast Kites at Sea", {"title": "Fast Kites at Sea", "year": 2019}),
+        ("# 2019 Kite Flying Challenge", {"title": "2019 Kite Flying Challenge"}),
+        ("# Fast Kites\n\nCarnegie Mellon, 2019", {"authors": []}),
+        ("# Fast Kites\n\nGeorgia Tech, 2019", {"authors": []}),
+        ("# Fast Kites\n\nANN ROE, BO LI, and CY FOX", {"authors": ["Ann Roe", "Bo Li", "Cy Fox"]}),
+        ("# Fast Kites\n\nCNN, RNN, and GAN", {"authors": []}),
+        (f"# Fast Kites\n\n## Start\n\n* [Link To Paper]({arxiv(1)})", {"arxiv": "1901.00001"}),
+        (f"---\ntags: [paper]\nsources: [a.tar, '{arxiv(1)}']\n---\n# Fast Kites", {"arxiv": "1901.00001"}),
+        (f"---\ntags: [wind]\nsources: [a.tar, '{arxiv(1)}']\n---\n# Fast Kites", {"arxiv": None}),
+    ],
+)
+def test_what_stands_around_a_title(site_of, text, expected):
+    paper = site_of({"k.md": f"{text}\n\n{TEXT}"}).paper("k.md")
+    assert {key: paper[key] for key in expected} == expected
+
+
+def test_a_state_before_a_title_is_no_part_of_it(site_of):
+    site = site_of({"README.md": f"# Kites\n\n- [TODO] Fast Kites [[paper]({arxiv(1)})]"})
+    assert titles(site) == ["Fast Kites"]
+
+
+def test_a_folders_readme_may_be_the_note_and_its_other_files_pages(site_of):
+    readme = f"# Fast Kites in a Steady Wind\n\nAuthors: Ann Roe, Bo Li\n\n{TEXT}"
+    site = site_of(notes("kite{}/README.md") | {"fast/README.md": readme, "fast/my-trial.md": TEXT})
+    assert {"fast/README.md", "fast/my-trial.md"} & sources(site) == {"fast/README.md"}
+
+
+@pytest.mark.parametrize(("starts", "years"), [("1803 2004 2106", [2018, 2020, 2021]), ("1998 2004", [1998, 2004])])
+def test_the_other_names_tell_a_month_from_a_year(site_of, starts, years):
+    site = site_of({f"{start}_{name} at Sea.md": TEXT for start, name in zip(starts.split(), NAMES, strict=False)})
+    assert [each["year"] for each in site.papers] == years
+    assert titles(site)[0] == "Fast Kites at Sea"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"24 Jun 2014, 41 citations: [Fast Kites at Sea]({arxiv(1)}): they are fast",
+        f"[1901.00001]({arxiv(1)}) Fast Kites at Sea",
+        f"[Fast Kites at Sea 笔记]({arxiv(1)})",
+    ],
+)
+def test_an_entry_gives_its_title_alone(site_of, entry):
+    assert titles(site_of({"README.md": f"# Kites\n\n- {entry}"})) == ["Fast Kites at Sea"]
+
+
+def test_dots_for_spaces_and_escaped_braces(site_of):
+    record = r"@inproceedings{a, title={Fast Kites at Sea}, booktitle={$\{$WIND$\}$ Symposium}, year={2019}}"
+    paper = site_of({"k.md": f"# Fast.Kites.at.Sea\n\n{TEXT}\n\n```\n{record}\n```"}).paper("k.md")
+    assert (paper["title"], paper["venue"]) == ("Fast Kites at Sea", "WIND Symposium")

@@ -1,7 +1,7 @@
 """The whole collection: its papers and categories, and what leads where."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -39,6 +39,7 @@ class Catalogue:
         library: Library,
         repository: Repository | None,
         is_chosen: Callable[[str], bool] | None,
+        menu: Iterable[str],
         *,
         thorough: bool,
     ) -> None:
@@ -52,7 +53,7 @@ class Catalogue:
         published = {path: with_named_record(self.vaults.tagged(note), library) for path, note in published.items()}
         links = EntryLinks(published, self.files)
         published = with_habits(published, links)
-        roles = Roles(published, links, self.vaults, is_chosen)
+        roles = Roles(published, links, self.vaults, is_chosen, self._paths_of(menu))
         self.roles = {path: roles.of(note) for path, note in published.items()}
         self.notes = {path: in_role(note, self.roles[path]) for path, note in published.items()}
         self.join = Join(self.notes, self.files, library.are_apart)
@@ -76,6 +77,9 @@ class Catalogue:
             has_guess = any(found.namesake for found, _ in resolved[path])
             self.targets[path], problems = self.resolve(note) if has_guess else self._reported(note, resolved[path])
             self.problems += problems
+
+    def _paths_of(self, links: Iterable[str]) -> set[str]:
+        return {self.files.find(each, "").path for each in links}
 
     def resolve(self, note: Note) -> tuple[list[Found], list[Problem]]:
         return self._reported(note, [self.linker.resolve(note, ref) for ref in note.refs])

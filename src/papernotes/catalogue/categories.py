@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files
 from papernotes.catalogue.model import Category
-from papernotes.common.paths import SourcePath, count_by_folder
+from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
 from papernotes.common.text import slug
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.titles import name_as_title
@@ -18,12 +18,12 @@ from papernotes.reading.model import Note
 
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
-    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|have"
+    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|have|finished|done|completed"
     "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:(?:organi[sz]ed|sorted|grouped)-)?by-[a-z]+"
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|전체|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")
@@ -32,6 +32,8 @@ _AFTER_A_TOPIC = re.compile(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$",
 _NUMBERED = re.compile(r"[A-Z][a-z]{3,} #?\d{1,2}")
 _INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,3}", re.IGNORECASE)
 _DEEPEST = 8
+_MOST_WORDS_OF_A_TOPIC = 5
+_LONGEST_NAME = 60
 
 Name = tuple[str, str]
 """A category's name and its letter."""
@@ -51,16 +53,19 @@ class Categories:
         self._by_name: dict[str, list[Category]] = {}
         self._folder_names: dict[str, list[Name]] = {}
         self._chapters, self._linked_as = (dict(_folders_linked_in(index, files)) for index in (outline, home))
+        self._has_outline = bool(outline)
+        self._lists_named = dict(_lists_linked_in(outline or home, notes, files))
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = count_by_folder(papers)
-        self._named_as_its_note = {
+        self._of_one_paper = {
             folder
             for path in papers
             if not notes[path].parts and _is_named_after(folder := path.rpartition("/")[0], path)
         }
         self._paper_count = len(papers)
-        alone = sum(self._notes_below[path.rpartition("/")[0]] == 1 and not notes[path].parts for path in papers)
-        self._has_a_folder_a_paper = alone >= 6 and alone * 3 >= len(papers) * 2
+        folders = (path.rpartition("/")[0] for path in papers if not notes[path].parts)
+        alone = {folder for folder in folders if self._notes_below[folder] == 1}
+        self._of_one_paper |= alone if len(alone) >= 6 and len(alone) * 3 >= len(papers) * 2 else set()
 
     def ensure(self, names: Sequence[Name]) -> Category | None:
         category: Category | None = None
@@ -118,6 +123,9 @@ class Categories:
             index.parts and folder and self._notes_below[folder] == 1 and self.of_folder(folder)
         ):
             return self.of_folder(folder)
+        is_wordy = len(index.facts.title.split()) > _MOST_WORDS_OF_A_TOPIC
+        if (names := self._lists_named.get(index.path)) and (self._has_outline or is_wordy):
+            return names
         titles = (_topic_in(category_name(each)) for each in (index.facts.title, index.file_facts.title))
         name = next((each for each in titles if each and not says_nothing(each)), "")
         if not index.parts:
@@ -127,8 +135,9 @@ class Categories:
         return above if is_the_folders or not name or _names_no_topic(name) else [*above, (name, "")]
 
     def _own_name(self, folder: str, written: str) -> Iterator[Name]:
-        count = self._notes_below[folder]
-        holds_one_paper = count == 1 and (folder in self._named_as_its_note or self._has_a_folder_a_paper)
+        holds_one_paper = self._notes_below[folder] == 1 and (
+            folder in self._of_one_paper or len(slug(written).split("-")) > _MOST_WORDS_OF_A_TOPIC
+        )
         is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
         # A site generator's `_staging/` is machinery.
         is_no_topic = _names_no_topic(written) or written.startswith("_") or is_month
@@ -209,6 +218,19 @@ def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, 
             folder = found.path.rpartition("/")[0]
             if entry.facts.title and (found.kind == "folder" or files.folder_indexes.get(folder) == found.path):
                 yield found.path if found.kind == "folder" else folder, _topic_in(category_name(entry.facts.title))
+
+
+def _lists_linked_in(
+    index: Note | None, notes: dict[SourcePath, Note], files: Files
+) -> Iterator[tuple[str, list[Name]]]:
+    """Each with the place and the name that its link gives it."""
+    for entry in index.entries if index else ():
+        for found in (follow(target, index, files) for target in entry.targets[:1] if index):
+            listed = notes.get(SourcePath(found.path))
+            if index and listed and listed.signs.is_list and len(entry.facts.title) <= _LONGEST_NAME:
+                name = _topic_in(category_name(entry.facts.title))
+                if name and not _names_no_topic(name) and not NOTE_FILE.search(name):
+                    yield found.path, [*names_of_section(index, entry.section), (name, "")]
 
 
 def names_of_section(index: Note, position: int) -> list[Name]:

@@ -10,7 +10,7 @@ from papernotes.facts.links import is_scholarly
 from papernotes.reading.model import Note
 
 _NAMES_OF_PAGES = frozenset(
-    "about about-me todo to-do changelog log glossary faq contact cv resume links resources tags archive archives"
+    "about about-me todo to-do changelog glossary faq contact cv resume links resources tags archive archives"
     " team members news categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
     " welcome-to-jekyll hello-world modelo plantilla modele vorlage テンプレート 템플릿".split()
 )
@@ -20,14 +20,14 @@ _PLACEHOLDERS = frozenset(
 )
 _FOLDERS_OF_PAGES = re.compile(
     r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
-    r"|概念|人物|日记|课程.*)|(?:.*-)?(?:courses?|lectures?|tutorials?|talks?|podcasts?|books?|textbooks?)(?:-?notes)?"
+    r"|概念|人物|日记|课程.*)|(?:(?:.*-)?(?:courses?|lectures?|tutorials?|talks|podcasts?|books?|textbooks?)|talk)(?:-?notes)?"
 )
 # It may be a diary, or stand beside `Conference/`.
 _JOURNALS = re.compile(r"\bjournals?/", re.IGNORECASE)
 FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
 _PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d+(?![a-z]{2})|第.{1,3}[章讲课]")
 LIKE_A_PAGE = re.compile(
-    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$|^papers"
+    r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$|^papers|^log$"
 )
 _KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
 

@@ -1,5 +1,6 @@
 """One author writes one way, so the whole collection settles what a single note leaves open."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from papernotes.facts.resolver import claims_in, ranked, resolve
 from papernotes.reading.index.outline import category_name
 from papernotes.reading.model import Note, SetAside, date_of
 
+_YEAR_AND_MONTH = re.compile(r"(1[2-9]|2\d)(?:0[1-9]|1[0-2])[ _-]+[^\W\d_]")
 _OF_THE_PAPER = ("authors", "et_al", "venue", "year", "arxiv", "doi", "link")
 
 
@@ -45,7 +47,28 @@ def with_habits(notes: dict[SourcePath, Note], links: EntryLinks) -> dict[Source
             claims = ranked([*kept, *added])
             all_set_aside = (*note.set_aside, set_aside) if set_aside else note.set_aside
             settled[note.path] = replace(note, claims=tuple(claims), facts=resolve(claims), set_aside=all_set_aside)
-    return settled
+    return _without_stock_openings(_with_months_in_names(settled))
+
+
+def _with_months_in_names(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
+    """`2004 Fast Kites` is from April 2020 where other names start with `1803` or `2106`."""
+    starts = {path: start for path in notes if (start := _YEAR_AND_MONTH.match(path.rpartition("/")[2]))}
+    no_years = {start[1] for start in starts.values() if start[1] != "20"}
+    dated = sum(bool(note.file_facts.year) for path, note in notes.items() if path not in starts) if no_years else 0
+    if len(no_years) < 2 or dated > len(starts):
+        return notes
+    changed = dict(notes)
+    for path, start in starts.items():
+        named = notes[path].file_facts
+        title = named.title.removeprefix(start[0][:4]).lstrip(" _-")
+        changed[path] = replace(notes[path], file_facts=replace(named, title=title, year=2000 + int(start[1])))
+    return changed
+
+
+def _without_stock_openings(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
+    """A sentence with which several notes open is their template's, and sums up none of them."""
+    uses = Counter(note.excerpt for note in notes.values() if note.excerpt)
+    return notes | {path: replace(note, excerpt="") for path, note in notes.items() if uses[note.excerpt] >= 4}
 
 
 def _heading_of_a_template(notes: list[Note], _: EntryLinks) -> Iterator[Change]:

@@ -1,7 +1,6 @@
 """Joins index entries to notes, and files each paper where its entries stand."""
 
 import re
-from collections import Counter
 from functools import cached_property
 from itertools import groupby
 from typing import Literal
@@ -18,9 +17,10 @@ from papernotes.catalogue.identity import AreApart, Identities, titles_conflict
 from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
-from papernotes.common.paths import SourcePath
+from papernotes.common.paths import SourcePath, count_by_folder
 from papernotes.common.text import similar_titles, words
 from papernotes.facts.model import Facts, Link
+from papernotes.facts.vocabulary import is_note_word
 from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
 from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lineage
@@ -178,15 +178,14 @@ class Join:
     def _beside_its_files(self, entry: Entry, index: Note) -> Paper | None:
         """An entry that links to slides or a summary in a paper's own folder stands for the note there."""
         local = (follow(link.url, index, self._files) for link in entry.facts.links if "://" not in link.url)
-        papers = (self._alone_in.get(found.path.rpartition("/")[0]) for found in local)
+        papers = (self._alone_below.get(found.path.rpartition("/")[0]) for found in local)
         return next((each for each in papers if each and not each.listings and _may_be(each.facts.title, entry)), None)
 
     @cached_property
-    def _alone_in(self) -> dict[str, Paper]:
-        counts = Counter(path.rpartition("/")[0] for path in self.paper_of)
-        return {
-            folder: paper for path, paper in self.paper_of.items() if counts[folder := path.rpartition("/")[0]] == 1
-        }
+    def _alone_below(self) -> dict[str, Paper]:
+        counts = count_by_folder(self.paper_of)
+        folders = ((path.rsplit("/", up)[0], paper) for path, paper in self.paper_of.items() for up in (1, 2))
+        return {folder: paper for folder, paper in folders if counts[folder] == 1}
 
     def _paper_at(self, found: Found) -> Paper | None:
         in_section = found.fragment and self.paper_of.get(SourcePath(f"{found.path}#{found.fragment}"))
@@ -246,7 +245,8 @@ def _know_by(entry: Entry, paper: Paper, identities: Identities) -> None:
 
 def _may_be(title: str, entry: Entry) -> bool:
     listed = entry.facts.title
-    return says_nothing(title) or words(title)[:1] == words(listed)[:1] or similar_titles(title, listed)
+    is_unnamed = says_nothing(title) or (len(words(title)) == 2 and any(map(is_note_word, words(title))))
+    return is_unnamed or words(title)[:1] == words(listed)[:1] or similar_titles(title, listed)
 
 
 def _is_blog_post(entry: Entry) -> bool:

@@ -1,8 +1,9 @@
 """Decides what each file is: from its own evidence, then the index's, then its folder's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -41,9 +42,15 @@ class _Folder(NamedTuple):
 
 class Roles:
     def __init__(
-        self, notes: dict[SourcePath, Note], links: EntryLinks, vaults: Vaults, is_chosen: Callable[[str], bool] | None
+        self,
+        notes: dict[SourcePath, Note],
+        links: EntryLinks,
+        vaults: Vaults,
+        is_chosen: Callable[[str], bool] | None,
+        in_menu: Container[str],
     ) -> None:
         """`is_chosen` is the `papers` setting."""
+        self._in_menu = in_menu
         self._notes, self._links, self._vaults, self._is_chosen = notes, links, vaults, is_chosen
         self._files_below = count_by_folder(notes)
         self._signs = {path: sign_of_a_paper(note) for path, note in notes.items() if self._may_be_a_note(note)}
@@ -62,9 +69,10 @@ class Roles:
             return self._of_sections(note)
         if note.path not in self._signs:
             return self._as_a_note_of_links(note) or self._as_a_list(note) or Role("page", "it is mainly a list")
-        if self._is_chosen:
-            return Role("paper", "the 'papers' setting names it")
-        role = self._by_its_own_word(note) or self._by_the_index(note)
+        return Role("paper", "the 'papers' setting names it") if self._is_chosen else self._by_the_evidence(note)
+
+    def _by_the_evidence(self, note: Note) -> Role:
+        role = self._by_its_place(note) or self._by_its_own_word(note) or self._by_the_index(note)
         if note.kind == "index":
             role = role or self._by_the_other_readmes(note)
             return role if role and role.kind == "paper" else Role("index", "it is a folder's readme")
@@ -80,8 +88,11 @@ class Roles:
         if note.kind != "index":
             return note.kind == "paper"
         folder = note.path.rpartition("/")[0]
-        is_alone = self._files_below[folder] == 1 or bool(note.facts.authors and (note.facts.venue or note.facts.link))
-        return bool(folder) and is_alone and not note.signs.is_list and not note.parts
+        facts = note.facts
+        is_cited = facts.authors and (facts.venue or facts.link or (len(facts.authors) > 1 and is_like_a_title(note)))
+        return (
+            bool(folder and (is_cited or self._files_below[folder] == 1)) and not note.signs.is_list and not note.parts
+        )
 
     def _folder_of(self, note: Note) -> str:
         """Where each paper has a folder of its own, its neighbours are in the one above."""
@@ -123,6 +134,13 @@ class Roles:
             return Role("digest", f"it has {counted(len(note.parts), 'section')} that name a paper")
         return self._as_a_list(note) or Role("page", "its sections name papers, but here notes have files of their own")
 
+    def _by_its_place(self, note: Note) -> Role | None:
+        if note.path in self._in_menu and not self._signs[note.path]:
+            return Role("page", "it is in the menu")
+        if note.path.startswith("_") and self._files_below["_papers"] and not note.path.startswith("_papers/"):
+            return Role("page", "this site keeps its papers in _papers/")
+        return None
+
     def _by_its_own_word(self, note: Note) -> Role | None:
         if is_a_form(note):
             return Role("page", "its title is yet to be filled in")
@@ -163,10 +181,11 @@ class Roles:
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None
 
     def _by_the_usual_name(self, note: Note) -> Role | None:
-        own = SourcePath(f"{note.path.rpartition('/')[0]}/{self._usual_name}")
-        if own == note.path:
+        if note.path.endswith(f"/{self._usual_name}"):
             return Role("paper", f"each paper has a folder with a {self._usual_name} here")
-        return Role("page", f"the note on its folder's paper is {self._usual_name}") if own in self._notes else None
+        folders = PurePosixPath(note.path).parents if self._note_of_folder else ()
+        own = next(filter(None, (self._note_of_folder.get(str(folder)) for folder in folders)), "")
+        return Role("page", f"the note on its folder's paper is {own}") if own else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
@@ -212,6 +231,17 @@ class Roles:
         return next((name for name, count in names.items() if count >= 6 and count * 2 > len(self._signs)), "")
 
     @cached_property
+    def _note_of_folder(self) -> dict[str, str]:
+        """For the folders that are one paper's."""
+        own = (
+            path.rpartition("/")
+            for path, sign in self._signs.items()
+            if path.endswith(f"/{self._usual_name}")
+            or (sign and self._notes[path].kind == "index" and self._files_below[path.rpartition("/")[0]] <= 5)
+        )
+        return {folder: name for folder, _, name in own}
+
+    @cached_property
     def _are_all_called_pages(self) -> bool:
         others = (path for path in self._signs if not page_by_its_own_word(self._notes[path]))
         return next(others, None) is None and sum(map(is_like_a_title, self._notes.values())) * 2 > len(self._signs)
@@ -238,7 +268,9 @@ class Roles:
     @cached_property
     def _has_folder_for_papers(self) -> bool:
         return any(
-            folder.share >= 0.3 and FOLDERS_OF_PAPERS.search(name.lower()) for name, folder in self._folders.items()
+            FOLDERS_OF_PAPERS.search(name.lower())
+            and (folder.share >= 0.3 or (folder.total >= 3 and self._titled_share[name] >= 0.7))
+            for name, folder in self._folders.items()
         )
 
     @cached_property

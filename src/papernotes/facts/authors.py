@@ -38,12 +38,16 @@ _NEVER_IN_A_NAME = frozenset(
     " method methods results summary work problem key main future related computer science"
     " baseline baselines benchmark dataset writing idea novel simple efficient"
     " technical report magazine letters bulletin workshop symposium thesis communications real time"
-    " quarterly review monthly annals algebra calculus physics mathematics"
+    " quarterly review monthly annals algebra calculus physics mathematics tech state academy"
     " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
 )
 _ABSTRACT_NOUN = re.compile(r"[a-z]{2}(?:ation|ction|ssion|ology|li[sz]ed)s?$")
 _INSTITUTION = re.compile(
     r"\b(?:universit|institut|laborator|college\b|department\b)|大学|学院|研究院|实验室", re.IGNORECASE
+)
+_PLACES_LIKE_NAMES = frozenset(
+    "Carnegie Mellon|Johns Hopkins|Max Planck|Notre Dame|Hugging Face|Hong Kong|New York|Tel Aviv|San Diego"
+    "|Los Alamos|Oak Ridge|Mayo Clinic|Morgan Kaufmann|Addison Wesley|Prentice Hall".split("|")
 )
 # Any two or three characters could be a name, so one without a label must start with a common family name.
 _CHINESE_FAMILY_NAMES = frozenset(
@@ -86,6 +90,9 @@ def evident_authors(text: str) -> Authors:
     """From text that may be anything: every part must look like a person's name."""
     names, et_al = _split(text)
     fewest_words = 1 if et_al and len(names) == 1 else 2
+    if len(names) > 2 and " and " in text and all(map(str.isupper, names)):
+        # Some publishers set names in capitals. A list of acronyms has single words, and fails below.
+        names = [name.title() for name in names]
     if names and all(_is_person(name, fewest_words) for name in names):
         return Authors(tuple(names), et_al)
     return Authors()
@@ -99,7 +106,8 @@ def two_family_names(text: str) -> Authors:
 
 
 def is_institution(text: str) -> bool:
-    return len(text.split()) <= 6 and not text[0].islower() and bool(_INSTITUTION.search(text) or _COMPANY.search(text))
+    is_named = text in _PLACES_LIKE_NAMES or _INSTITUTION.search(text) or _COMPANY.search(text)
+    return len(text.split()) <= 6 and not text[0].islower() and bool(is_named)
 
 
 def family_name(name: str) -> str:
@@ -172,7 +180,7 @@ def _is_person(name: str, fewest_words: int) -> bool:
     if HAS_CJK.search(name):
         return _is_cjk_person(name)
     parts = name.split()
-    return fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts))
+    return fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts)) and name not in _PLACES_LIKE_NAMES
 
 
 def _is_cjk_person(name: str) -> bool:

@@ -9,6 +9,7 @@ from papernotes.common.identifiers import NAMED_ARXIV
 from papernotes.common.text import tidy_title, words
 from papernotes.facts.authors import Authors, evident_authors, labelled_authors
 from papernotes.facts.bylines import Byline, read_byline
+from papernotes.facts.titles import SCORE_LAST
 from papernotes.facts.venues import (
     Venue,
     evident_venue,
@@ -33,7 +34,6 @@ _MAY_HAVE_PARTS = re.compile(r'["“(]|[.,] | [–—-] ')
 _YEAR_LAST = re.compile(r"(.{2,}?)(?: ?\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)|[,.] (\d{4}))\.?")
 # GB/T 7714, the Chinese standard, marks the kind of work after its title.
 _KIND_OF_WORK = re.compile(r"(?<=\S)\[(?:[JCMDR]|[A-Z]{1,2}/OL)\](?:\. ?|\.?//)")
-_SCORE_LAST = re.compile(r" (\(\d(?:\.\d)?(?:/\d\d?)?\))$")
 _DIGITS = re.compile("[0-9]{2}")
 _DOI = re.compile(r"(?:doi:? ?)?10\.\d{4,9}/\S+", re.IGNORECASE)
 
@@ -49,7 +49,7 @@ class Citation(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def read_citation(text: str) -> Citation:
-    if (score := _SCORE_LAST.search(text, max(len(text) - 12, 0))) and not _SCORE_LAST.search(text[: score.start()]):
+    if (score := SCORE_LAST.search(text, max(len(text) - 12, 0))) and not SCORE_LAST.search(text[: score.start()]):
         scored = read_citation(text[: score.start()])
         if any(scored.venue):
             return scored._replace(remark=f"{scored.remark} {score[1]}".strip())

@@ -11,7 +11,7 @@ _SCHOLARLY_ADDRESS = re.compile(
     r"arxiv\.org|doi\.org|openreview\.net|aclanthology\.org|aclweb\.org|thecvf\.com|cv-foundation\.org|ecva\.net"
     r"|nips\.cc|neurips\.cc|mlr\.press|jmlr\.org|ieeexplore|dl\.acm\.org|link\.springer|sciencedirect|nature\.com"
     r"|science\.org|sciencemag|aaai\.org|ijcai\.org|semanticscholar|researchgate|biorxiv|medrxiv|ncbi\.nlm|wiley\.com"
-    r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub|alphaxiv|\.pdf(?:$|[?#])",
+    r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub/\d|alphaxiv|\.pdf(?:$|[?#])",
     re.IGNORECASE,
 )
 _CODE_ADDRESS = re.compile(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)

@@ -25,6 +25,8 @@ _BRACKET_FIRST = re.compile(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S
 _BRACKET_LAST = re.compile(r"(?<=\S) ?[\[(（]([^\[\]()（）]{4,40})[\])）]$")
 _DATE_FIRST = re.compile(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+")
 _YEAR_FIRST = re.compile(r"[\[(]?((?:19[5-9]|20[0-4])\d)[\])]?[ _-]+(?=[^\W\d_][^ _-]*[ _-]+\S)")
+_YEARLY = re.compile(r"\b(?:challenge|competition|report|guidelines?|update|in review)\b", re.IGNORECASE)
+_JOINT = re.compile(r"[a-zA-Z]{2}:?[._](?=[a-zA-Z]{2})")
 _WHEN_LAST = re.compile(
     rf"(?<![\d\s])(?:,| [–—|-]) +((?:(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.? )?\d{{4}})$"
 )
@@ -32,7 +34,9 @@ _MONTH_LAST = re.compile(r"(?<=\S) (((?:19|20)\d\d)\.(?:0?[1-9]|1[0-2]))$")
 _SAYS_NOTE_LAST = re.compile(
     r"(?<=[A-Za-z0-9)?])[ :：—-]{0,3}"
     r"(?:(?:论文)?(?:阅读|读书|学习)?笔记|论文(?:阅读|解读|精读)|(?:논문 ?)?(?:리뷰|요약|정리))$"
+    r"|(?<=\S)(?: [:–—-])? [Pp]aper [Ss]ummary$"
 )
+SCORE_LAST = re.compile(r" (\(\d(?:\.\d)?(?:/\d\d?)?\))$")
 _VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
 _ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
 _NAMED_BY_ITS_FOLDER = ("readme", "index", "note", "notes", "paper", "summary", "review")
@@ -58,7 +62,7 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
     forms = (*_AROUND_ANY_TITLE, *(_AROUND_A_PAPERS if is_paper else ()))
     title, around = _peeled(line.without(buttons).plain.strip(" |"), forms)
     claims += [*(each for made in of_buttons for each in made), *around, *claim("title", title, Strength.IMPLIED)]
-    return Finding(claims, all(of_buttons))
+    return Finding(claims, all(of_buttons) and not (SCORE_LAST.search(line.plain) and not SCORE_LAST.search(title)))
 
 
 def read_file_name(path: str, year: int = 0) -> Facts:
@@ -69,7 +73,7 @@ def read_file_name(path: str, year: int = 0) -> Facts:
         return Facts(title=name, citekey=name[1:])
     year_first = partial(_year_first, year)
     name, claims = _peeled(
-        name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE)
+        name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE, _undecorated)
     )
     venues = (exact_venue(folder) for folder in reversed(file.parts[:-1]))
     of_folders = [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
@@ -80,6 +84,8 @@ def name_as_title(name: str) -> str:
     """`fast_kites` as Fast kites. A name with spaces was typed as a title already."""
     if " " in name or HAS_CJK.search(name):
         return name
+    if "_" not in name and (dotted := _spaced(name)):
+        return dotted.title
     spaced = re.sub("_+" if "_" in name or not name.islower() else "-+", " ", name).strip()
     return spaced[:1].upper() + spaced[1:] if spaced.islower() and spaced.isascii() else spaced
 
@@ -114,6 +120,11 @@ def _year_first(stated: int, name: str) -> Peeled | None:
     if not (first := _YEAR_FIRST.match(name)) or stated not in (0, int(first[1])):
         return None
     return Peeled(name[first.end() :], claim("year", int(first[1]), Strength.IMPLIED))
+
+
+def _year_before_a_title(title: str) -> Peeled | None:
+    """But the year of a contest or a report is part of its name."""
+    return _year_first(0, title) if title[:1] in "12[(" and not _YEARLY.search(title) else None
 
 
 def _zotero_name(name: str) -> Peeled | None:
@@ -166,7 +177,17 @@ def _in_brackets_or_quotes(title: str) -> Peeled:
 
 def _undecorated(title: str) -> Peeled:
     """Without an emoji, or the words that only say that this is a note."""
-    return Peeled(_SAYS_NOTE_LAST.sub("", undecorated(title)) if not title.isascii() else title)
+    return Peeled(without_note_words(title if title.isascii() else undecorated(title)))
+
+
+def without_note_words(title: str) -> str:
+    return _SAYS_NOTE_LAST.sub("", title) if "aper " in title or not title.isascii() else title
+
+
+def _spaced(title: str) -> Peeled | None:
+    """`Fast.Kites.at.Sea`, copied from a file's name."""
+    is_joined = " " not in title and len(_JOINT.findall(title)) >= 2 and "/" not in title
+    return Peeled(re.sub(r"(?<!\d)[._]|[._](?!\d)", " ", title).strip()) if is_joined else None
 
 
 def _month_last(title: str) -> Peeled | None:
@@ -188,6 +209,7 @@ def _citation_last(title: str) -> Peeled | None:
 
 def _venue_last(title: str) -> Peeled | None:
     """`, ICCV 2019`, `, ICLR March 2023` or `, 2023`. A month is kept in the date of publication."""
+    title = SCORE_LAST.sub("", title) if title.endswith(")") else title
     if not title[-1:].isdigit():
         return None
     rest, venue = trailing_venue(title)
@@ -202,4 +224,12 @@ def _venue_last(title: str) -> Peeled | None:
 
 
 _AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _id_first, _aside_first, _aside_last, _in_brackets_or_quotes)
-_AROUND_A_PAPERS: tuple[Form, ...] = (_undecorated, _month_last, venue_first, _citation_last, _venue_last)
+_AROUND_A_PAPERS: tuple[Form, ...] = (
+    _spaced,
+    _undecorated,
+    _month_last,
+    venue_first,
+    _year_before_a_title,
+    _citation_last,
+    _venue_last,
+)

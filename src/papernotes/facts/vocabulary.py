@@ -37,13 +37,17 @@ PAPER_LIST_HEADINGS = frozenset(
     "paper list|list of papers|papers to read|reading list|to read|论文列表|文献列表|待读论文".split("|")
 )
 # What is listed under these is a paper only if it links to a paper or a note.
-OTHER_LIST_HEADINGS = frozenset(
-    "about|about me|about us|news|updates|changelog|blog|blogs|blog posts|posts|talks|contact|contributors"
-    "|maintainers|acknowledgements|acknowledgments|关于|关于我|更新|更新日志|更新记录|博客|致谢|贡献者".split("|")
+_OF_OTHER_THINGS = (
+    "about(?: me| us)?|news|updates|changelog|blogs?|posts|talks|contact|contributors|maintainers|acknowledge?ments"
+    "|books|courses|tutorials|lectures|podcasts|websites|links|resources|leaderboards?|libraries|repos|repositories"
+    "|关于我?|更新(?:日志|记录)?|博客|致谢|贡献者|课程|教程|资源|链接|排行榜"
 )
+_BESIDE_THEM = "and|other|more|useful|helpful|related|recommended|online|journals|videos|tools|其他|相关|推荐|[ /&,、]"
+OTHER_LIST_HEADING = re.compile(rf"(?:{_BESIDE_THEM})*+(?:{_OF_OTHER_THINGS})(?:{_BESIDE_THEM}|{_OF_OTHER_THINGS})*+")
 REFERENCE_HEADINGS = frozenset(
     "references|reference|bibliography|works cited|citations|literature|参考文献|参考|参考资料|引用文献".split("|")
 )
+STATES = frozenset("todo|to do|to read|wip|doing|reading|done|read|unread|new".split("|"))
 NOTHING = frozenset(
     "|-|—|–|?|n/a|na|none|null|unknown|tbd|todo|anonymous|无|暂无|未知|待补充|待定|匿名|未提供|未公开|未注明|不详|待确认".split(
         "|"

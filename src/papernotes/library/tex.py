@@ -38,6 +38,8 @@ _SWITCHES = frozenset(
 @lru_cache(maxsize=1 << 14)
 def decode(tex: str) -> str:
     """Accents and escapes as characters. Formulas stay as they are."""
+    # Google Scholar escapes the braces that were to protect an acronym.
+    tex = tex.replace("$\\{$", "{").replace("$\\}$", "}")
     pieces = _ANY_FORMULA.split(tex)
     pieces[::2] = map(_as_text, pieces[::2])
     return " ".join(unicodedata.normalize("NFC", "".join(pieces)).split())

@@ -106,8 +106,9 @@ def load(
     libraries = Libraries(read.stored, code_version())
     library = libraries.open(project.collection, tree, gate)
     is_chosen = _chooser(settings.papers, project.prefix) if settings.papers else None
+    menu = [(each if isinstance(each, str) else each.url).removeprefix(project.prefix) for each in settings.menu]
     catalogue = Catalogue(
-        tree, gate, dict(sorted(read.notes.items())), library, repository, is_chosen, thorough=thorough
+        tree, gate, dict(sorted(read.notes.items())), library, repository, is_chosen, menu, thorough=thorough
     )
     libraries.keep(cached)
     cached.forget(read.stored.keys() - read.keys.values() - libraries.keys)

@@ -130,7 +130,7 @@ def _linked_title(line: Line, title: str) -> list[Claim]:
 def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
     """`[Link to the paper](…)` or `Paper link - …` at the start of a line, or else an arXiv badge near the top."""
     text = document.source.text
-    if "ink to " in text or "aper link" in text:
+    if any(label in text for label in ("ink to ", "ink To ", "aper link", "aper Link")):
         yield from _labelled_links(document.lines())
     elif "[![" in text[:_REACH_OF_BADGES]:
         for line in islice(document.lines(), 10):

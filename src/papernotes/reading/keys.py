@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from papernotes.facts.claims import Claim, Strength, made_by
 from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order, read_date
 from papernotes.facts.fields import Labels, read_key
+from papernotes.facts.links import address_claims, is_scholarly
 from papernotes.facts.venues import find_year
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
@@ -52,12 +53,22 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
             claims = _claims(labels.field(name), each)
             if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
                 claims = [Claim("year", year, Strength.IMPLIED), Claim("published", _text(each))]
+            if name == "sources":
+                claims = _own_source(each, front)
             if label_key(name) == "journal":
                 venues = [claim.value for claim in claims if claim.field == "venue"]
                 claims = [*claims, *(Claim("is_journal", True, Strength.DERIVED, ("venue", each)) for each in venues)]
             if label_key(name) in _VAGUE_KEYS and not is_group:
                 claims = [replace(claim, strength=max(claim.strength, Strength.IMPLIED)) for claim in claims]
             yield from made_by("front matter", claims, front.lines[key])
+
+
+def _own_source(sources: Any, front: FrontMatter) -> Sequence[Claim]:
+    """In a wiki every page lists its sources. Those of a note that is tagged as a paper's have that paper."""
+    addresses = [text for text in map(_text, sources if isinstance(sources, list) else ()) if is_scholarly(text)]
+    tags = front.values.get("tags")
+    is_own = len(addresses) == 1 and isinstance(tags, list) and "paper" in tags
+    return address_claims(addresses[0], Strength.LOOSE) if is_own else ()
 
 
 def _year_of_publication(date: str, front: FrontMatter, labels: Labels) -> int:

@@ -87,6 +87,8 @@ class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
     says_read: bool | None = None
     is_blank: bool = False
     """With nothing under its headings."""
+    loops_over_the_site: bool = False
+    """As a Jekyll page does that lists the site's tags or authors."""
     hunches: tuple[Claim, ...] = ()
     """Claims that count only if the collection's habits bear them out."""
 

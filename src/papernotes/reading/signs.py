@@ -1,5 +1,6 @@
 """What one file shows of its own role and state. The catalogue weighs that with the rest of the collection."""
 
+import re
 from collections.abc import Iterator
 
 from papernotes.facts.authors import evident_authors
@@ -29,6 +30,7 @@ _UNREAD = frozenset(
         "|"
     )
 )
+_LOOP = re.compile(r"\{%-? for \w+ in site\.")
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 
@@ -48,6 +50,7 @@ def read_signs(front: FrontMatter, top: Top, header: Header, facts: Facts) -> Si
         calls_itself_paper=next(of_a_paper, ""),
         calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
         says_read=_says_read(said + tags),
+        loops_over_the_site=bool(_LOOP.search(top.document.source.text)),
         hunches=tuple(_hunches(top, header, facts)),
     )
 

@@ -41,6 +41,7 @@ _SCRIPTS = [
 ]
 _PARAGRAPH = re.compile(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
 _TLDR = re.compile(r"^tl;?dr\W+", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://[!-~]+")
 _HEADING = re.compile(r"<h(\d)\b.*?</h\1>")
 _LONGEST_BLANK_NOTE = 3000
 _KEYWORDS = 12
@@ -62,7 +63,8 @@ def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
 def excerpt(html: str, unless_it_names: tuple[str, ...] = ()) -> str:
     for paragraph in _PARAGRAPH.finditer(html, 0, 30_000):
         text = _TLDR.sub("", text_with_tex(paragraph[2]))
-        if len(text) >= 25 and not any(name and name in text for name in unless_it_names):
+        is_prose = len(_ADDRESS.sub("", text) if "://" in text else text) >= 25
+        if is_prose and not any(name and name in text for name in unless_it_names):
             return shorten(text, EXCERPT_LENGTH)
     return ""
 

@@ -24,6 +24,7 @@ STATIC = "static/"
 DATA = "static/data/"
 """What the scripts load. Nothing else is put below it."""
 
+_OVERVIEWS = ("authors.html", "tags.html", "venues.html", "years.html", "papers.html", "timeline.html")
 _PLAIN_WORDS = re.compile(r"[\w .-]*")
 _NOT_IN_AN_ALIAS = re.compile(
     rf"[\x00-\x1f\\:*?\"<>|]|(?:^|/)\.|//|[. ]/|(?:^|/)(?i:{DEVICE_ON_WINDOWS.pattern})(?:[./]|$)"
@@ -71,7 +72,10 @@ class Addresses:
             self.pages[path] = self._claim(f"{folder}/{HOME}", path) if folder else HOME
         for path in catalogue.notes:
             if path not in self.pages:
-                self.pages[path] = self._claim(NOTE_FILE.sub(".html", path), path)
+                address = NOTE_FILE.sub(".html", path)
+                if address in _OVERVIEWS and catalogue.notes[path].signs.loops_over_the_site:
+                    self.made(address)  # It is another generator's template for the page that we make.
+                self.pages[path] = self._claim(address, path)
 
     def has(self, address: str) -> bool:
         """Whether this is a fixed page, or one made so far."""

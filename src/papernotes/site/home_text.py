@@ -8,8 +8,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from papernotes.catalogue.model import IndexLayout
-from papernotes.markdown.rendering.html_text import anchors_in
-from papernotes.markdown.slots import LINE_LABEL
+from papernotes.markdown.rendering.html_text import anchors_in, text_of
+from papernotes.markdown.slots import LINE_LABEL, SLOT
 from papernotes.reading.model import Note, lines_of
 
 _TOKEN = re.compile(r"<(math|svg)\b.*?</\1>|<(/?)(\w+)[^>]*>|<!--\d+-->|[^<]+", re.DOTALL)
@@ -18,6 +18,8 @@ _LINE_ENDS_WITH = {"p", "li", "dt", "dd", "tr", "pre", "summary", "table", "h2",
 _SAYS_NOTHING = re.compile(r"(?:\s|<(?:br|hr|input)\b[^>]*>|</?t[dh]\b[^>]*>)*")
 # Rules in the middle are matched too, and put back, so that a run of them is passed only once.
 _RULES_AT_AN_END = re.compile(r"^\s*(?:<hr ?/?>\s*)+|(?:<hr ?/?>\s*)++$|((?:<hr ?/?>\s*)+)")
+_SAYS_CONTENTS = re.compile(r"\W*(?:table of contents|contents|目录|目次|목차)", re.IGNORECASE)
+_BLOCKS_OF_AN_INTRODUCTION, _LINKS_OF_LONG_CONTENTS = 12, 8
 _INTRODUCTION, _REST = -1, -2
 
 Shares = Mapping[int, str]
@@ -45,7 +47,8 @@ def share_out(readme: Note, text: str, layout: IndexLayout, *, has_listing: bool
     """The listing goes before the first heading. Without one, the readme stays in one piece."""
     if not has_listing:
         return HomeText(LINE_LABEL.sub("", text))
-    shares = _Sharer(readme, layout).share(_tree(text))
+    tree = _tree(text)
+    shares = _Sharer(readme, layout, _start_of_contents(tree, readme) if layout.groups else None).share(tree)
     parts = {part: kept for part, each in shares.items() if (kept := _RULES_AT_AN_END.sub(r"\1", each).strip())}
     introduction, rest = parts.pop(_INTRODUCTION, ""), parts.pop(_REST, "")
     return HomeText(introduction, parts, rest)
@@ -65,8 +68,23 @@ def _tree(text: str) -> _Element:
     return opened[0]
 
 
+def _start_of_contents(tree: _Element, readme: Note) -> _Element | None:
+    """A long list of links into the page, or the words that announce it."""
+    blocks = [child for child in tree.children if isinstance(child, _Element)][:_BLOCKS_OF_AN_INTRODUCTION]
+    for at, block in enumerate(blocks):
+        slots = SLOT.findall(_written(block)) if block.name in ("ul", "ol") else ()
+        if len({at for _, at in slots if readme.refs[int(at)].target.startswith("#")}) >= _LINKS_OF_LONG_CONTENTS:
+            return blocks[at - 1] if at and _SAYS_CONTENTS.match(text_of(_written(blocks[at - 1]))) else block
+    return None
+
+
+def _written(element: "_Element | str") -> str:
+    return element if isinstance(element, str) else element.opening + "".join(map(_written, element.children))
+
+
 class _Sharer:
-    def __init__(self, readme: Note, layout: IndexLayout) -> None:
+    def __init__(self, readme: Note, layout: IndexLayout, contents: _Element | None) -> None:
+        self._contents = contents
         self._sections, self._groups = readme.sections, layout.groups
         self._section_at = {section.line: position for position, section in enumerate(readme.sections)}
         listed = [section for at, section in enumerate(readme.sections) if at in layout.groups or section.date]
@@ -79,6 +97,9 @@ class _Sharer:
         changes = self._changes
         self._is_leaving_out &= element.name not in _LINE_ENDS_WITH
         if 'class="footnotes' in element.opening and self._part != _INTRODUCTION:
+            self._part = _REST
+        if element is self._contents and self._part == _INTRODUCTION:
+            # It would push the overview of the same categories off the screen.
             self._part = _REST
         pieces: dict[int, list[str]] = defaultdict(list, {self._part: []})
         for child in element.children:

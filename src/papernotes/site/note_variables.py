@@ -1,7 +1,7 @@
 """The template variables that come from a note's own text."""
 
 import re
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from markupsafe import Markup
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from papernotes.catalogue.cited import reworded
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.common.identifiers import is_web_address
+from papernotes.common.text import covers
 from papernotes.facts.claims import OWN
 from papernotes.facts.model import Link
 from papernotes.facts.vocabulary import label_key
@@ -41,6 +42,8 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
         if parts and says_all and detail.field not in as_written and (detail.field == "authors" or is_venue_line):
             as_written[detail.field] = Markup(_linked(html, parts, root))
             labels[detail.field] = f"{labels.get(detail.field, '')} {detail.label}".strip()
+        elif detail.field == "categories" and _is_among_the_tags(html, facts.tags):
+            labels["categories"] = detail.label
         else:
             details.append({"field": detail.field, "label": detail.label, "html": Markup(html)})
     fields_left = [(label, items) for label, items in page.fields if not _shown_among(details, label, items, root)]
@@ -76,6 +79,11 @@ def _shown_among(details: list[dict[str, Any]], label: str, items: list[Link], r
                 detail["html"] = Markup(_linked(str(detail["html"]), own, root))
                 return True
     return False
+
+
+def _is_among_the_tags(html: str, tags: tuple[str, ...]) -> bool:
+    """A category that hardly repeats has become tags."""
+    return "<" not in html and covers(" ".join(tags), unescape(html))
 
 
 def _contents(body: Body, page: NotePage) -> list[Heading]:

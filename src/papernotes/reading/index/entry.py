@@ -17,7 +17,7 @@ from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
-from papernotes.facts.titles import venue_first
+from papernotes.facts.titles import venue_first, without_note_words
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase, joined
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
@@ -146,7 +146,8 @@ def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
         return False
     before = without_badges(start.without(earlier), within_title=False)[0].plain.strip(SEPARATORS + '"“')
     names = re.sub(r"[(,. ]*\d{4}\)?$", "", before)
-    is_prefix = len(words(before)) <= 3 or evident_authors(names).names or exact_venue(before).name
+    said = [word for word in words(before) if not word.isdigit()] if start.plain.endswith(":") else words(before)
+    is_prefix = len(said) <= 3 or evident_authors(names).names or exact_venue(before).name
     return bool(is_prefix) and not (before and exact_venue(link.label).name)
 
 
@@ -174,7 +175,9 @@ def _title(text: str) -> Iterator[Part]:
         yield Part(peeled.claims, written=text.removesuffix(peeled.title))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    claims = claim("title", citation.title) + authors_claims(citation.authors)
+    title = without_note_words(citation.title)
+    yield Part(remark=citation.title.removeprefix(title))
+    claims = claim("title", title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place)
     yield Part(claims + identifier_claims(text), remark=citation.remark)
 

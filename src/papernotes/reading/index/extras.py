@@ -3,14 +3,14 @@
 import re
 from itertools import pairwise
 
-from papernotes.common.identifiers import find_arxiv, is_web_address
+from papernotes.common.identifiers import ARXIV_ID, find_arxiv, is_web_address
 from papernotes.common.text import covers, fold, words
 from papernotes.facts.claims import Claim, Strength, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import button_claims
 from papernotes.facts.readers import split_tags
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
-from papernotes.facts.vocabulary import NOTE_WORDS, is_link_word
+from papernotes.facts.vocabulary import NOTE_WORDS, STATES, is_link_word
 from papernotes.markdown.phrase import OBJECT, WIKI, InlineLink, Mark, Phrase
 from papernotes.reading.index.parts import Part
 
@@ -21,6 +21,7 @@ _IN_BRACKETS = re.compile(rf"(?<![\w!\]])\[[^\[\]{GAP}]{{1,300}}\](?![(\[:])")
 _NOTE_FILE = re.compile(r"(?:\.md|\.markdown|/[^./]*|^[^./#]+)(?:[#?].*)?$|\.\d[^./]*$", re.IGNORECASE)
 _NOT_LOCAL = re.compile(r"[a-zA-Z][a-zA-Z+.-]*:|//|#")
 _NOTE_ON_THE_WEB = re.compile(r"https?://[^/]+/.*\.(?:md|markdown)(?:[#?]|$)", re.IGNORECASE)
+_ONLY_AN_ID = re.compile(ARXIV_ID)
 _LONGEST_TAG = 40
 
 
@@ -34,7 +35,8 @@ def is_button(link: InlineLink, phrase: Phrase) -> bool:
     is_inside_brackets = link.bracketed and (
         len(link.label.split()) <= 4 or link.start > 0 or bool(phrase.text[link.end :].strip())
     )
-    return is_inside_brackets or is_link_word(link.label) or is_web_address(link.label)
+    is_id_before_a_title = _ONLY_AN_ID.fullmatch(link.label) and len(words(phrase.text[link.end :])) > 2
+    return is_inside_brackets or bool(is_id_before_a_title) or is_link_word(link.label) or is_web_address(link.label)
 
 
 def without_links(phrase: Phrase, *, within_title: bool) -> tuple[Phrase, list[Part]]:
@@ -67,7 +69,9 @@ def without_badges(phrase: Phrase, *, within_title: bool) -> tuple[Phrase, list[
         before = "".join(stretches[max(position - 5, 0) : position + 1]).rpartition(GAP)[2]
         after = "".join(stretches[position + 1 : position + 6]).partition(GAP)[0]
         # In the middle of words, brackets and code are part of them: `The [MASK] token`.
-        is_token = words(before) or (within_title and badge.kind == "styled" and text.isupper())
+        is_token = words(before) or (
+            within_title and badge.kind == "styled" and text.isupper() and fold(text) not in STATES
+        )
         is_among_words = badge.kind != "key" and is_token and words(after) and not exact_venue(text).name
         if not is_among_words and (part := _badge(text, is_surely_one=badge.kind == "key")):
             parts.append(part)

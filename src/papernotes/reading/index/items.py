@@ -7,7 +7,7 @@ from papernotes.common import limits
 from papernotes.facts.fields import Labels
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase, joined
-from papernotes.reading.index.lines import is_only_buttons, names_a_paper
+from papernotes.reading.index.lines import is_buttons_and_byline, is_only_buttons, names_a_paper
 from papernotes.reading.labelled import labelled_in
 
 _MOST_LINES = 30
@@ -47,7 +47,9 @@ def item_under_heading(lines: Sequence[Line], at: int, labels: Labels) -> Item:
 
 def _is_detail(line: Line, labels: Labels) -> bool:
     return line.kind == "text" and (
-        is_only_buttons(line.phrase) or any(each.field for each in labelled_in(line, labels))
+        is_only_buttons(line.phrase)
+        or is_buttons_and_byline(line.phrase)
+        or any(each.field for each in labelled_in(line, labels))
     )
 
 

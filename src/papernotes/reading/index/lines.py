@@ -3,6 +3,7 @@
 import re
 
 from papernotes.common.text import words
+from papernotes.facts.bylines import read_byline
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
@@ -10,7 +11,7 @@ from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, is_link_word, label_key
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
-from papernotes.reading.index.extras import may_be_note
+from papernotes.reading.index.extras import SEPARATORS, may_be_note
 from papernotes.reading.labelled import labelled_in
 
 _SENTENCE_GOES_ON = re.compile(r"[,，] ?[a-z\u4e00-\u9fff]")
@@ -54,7 +55,7 @@ def may_be_title(heading: str) -> bool:
 
 def describes_a_paper(line: Line, labels: Labels) -> bool:
     """Whether the line gives a paper's links or authors and no title, which must then be the heading above it."""
-    if is_only_buttons(line.phrase):
+    if is_only_buttons(line.phrase) or is_buttons_and_byline(line.phrase):
         return any(link.label and (is_scholarly(link.url) or may_be_note(link.url)) for link in line.phrase.links)
     return any(found.field == "authors" and found.value for found in labelled_in(line, labels)[:1])
 
@@ -62,6 +63,16 @@ def describes_a_paper(line: Line, labels: Labels) -> bool:
 def is_only_buttons(phrase: Phrase) -> bool:
     links = phrase.links
     return bool(links) and all(is_link_word(link.label) for link in links) and not words(phrase.without(links).text)
+
+
+def is_buttons_and_byline(phrase: Phrase) -> bool:
+    """`[[paper](…)] A. Roe, ICCV, 2019`. Two capitalised words with no initial are as likely a title."""
+    links = phrase.links
+    if not links or links[0].start > 1 or not all(is_link_word(link.label) for link in links):
+        return False
+    byline = read_byline(phrase.without(links).plain.strip(SEPARATORS))
+    names = byline.authors.names if byline else ()
+    return bool(byline and (byline.authors.et_al or len(names) > 1 or ". " in names[0]))
 
 
 def _opens_with_a_name(phrase: Phrase) -> bool:

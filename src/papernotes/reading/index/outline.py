@@ -109,8 +109,6 @@ class Outline:
         letter = _LETTER.match(name)
         code = next(filter(None, letter.groups())) if letter else ""
         date = self._date_of(text)
-        # A bare year over a list may be when the papers appeared, so it is a group and no reading date.
-        date = date if is_heading or folds or len(date) > len("2019") else ""
         name = _COUNT.sub("", text) if date else name[letter.end() :] if letter else name
         self.sections.append(Section(name, line, last_line, self.current, anchor, code, date, folds))
         if is_heading and name.isdigit() and short_month(name):

@@ -14,7 +14,7 @@ from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.venues import evident_venue
 from papernotes.facts.vocabulary import (
-    OTHER_LIST_HEADINGS,
+    OTHER_LIST_HEADING,
     PAPER_LIST_HEADINGS,
     REFERENCE_HEADINGS,
     is_link_word,
@@ -28,6 +28,7 @@ from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.items import Item, item_at, item_under_heading
 from papernotes.reading.index.lines import (
     describes_a_paper,
+    is_buttons_and_byline,
     is_only_buttons,
     may_be_title,
     names_a_group,
@@ -202,6 +203,8 @@ class _Walker:
         return True
 
     def _add(self, item: Item) -> None:
+        if is_buttons_and_byline(item.phrase) and not any(may_be_note(link.url) for link in item.phrase.links):
+            return
         code = self.outline.code
         lettered = [Part(claim("id", f"{code}{item.ordinal}"))] if code and item.ordinal else []
         further = (part for phrase in item.more for part in further_parts(phrase, self.labels))
@@ -252,8 +255,9 @@ def _may_be_a_paper(found: Resolved, heading: str) -> bool:
     if found.targets:
         return True
     facts = found.facts
+    is_cited = facts.authors and facts.venue
     if heading in REFERENCE_HEADINGS or (
-        heading in OTHER_LIST_HEADINGS and not (facts.arxiv or is_scholarly(facts.link))
+        OTHER_LIST_HEADING.fullmatch(heading) and not (facts.arxiv or is_scholarly(facts.link) or is_cited)
     ):
         return False
     # A link to a whole conference
