@@ -38,7 +38,7 @@ Notes.tableLatex = (() => {
   ]);
   const IN_AMS = new Set("mathbb mathfrak boldsymbol text operatorname tfrac dfrac lVert rVert lesssim".split(" "));
   const NEEDS_T1 = /[ÐðÞþĐđŊŋ«»„‚‹›ĄąĘęĮįŲų]/;
-  const NEEDS_UNICODE = /[^ -žȘ-ț‐-—‘-„†-•…‰‹›€™←-↓]|[ĦħĸĿŀŉŦŧ]/;
+  const NOT_IN_PDFLATEX = /[^\n -žȘ-ț‐-—‘-„†-•…‰‹›€™←-↓]|[ĦħĸĿŀŉŦŧ]/gu;
   // With the characters that fit a line of the article class, and the lines that fit its page.
   const TYPES = [
     { size: "small", line: 72, page: 44 },
@@ -52,14 +52,18 @@ Notes.tableLatex = (() => {
     const spelled = tex.replace(/[^ -~]/g, (mark) => (SYMBOLS.has(mark) ? `\\${SYMBOLS.get(mark)} ` : mark));
     const commands = Array.from(spelled.matchAll(/\\([a-zA-Z]+|.)/g), (match) => match[1]);
     const isKnown = (name) => IN_LATEX.has(name) || IN_AMS.has(name) || ",;:! {}|%_&#".includes(name);
-    return commands.every(isKnown) && !/(?<!\\)[%#&]|\^\^|[^ -~]/.test(spelled) ? spelled : null;
+    const isOnlyForTheWeb = /(?<!\\)[%#&]|\^\^|[^ -~]|\\text\w* ?\{[^}]*(?:(?<!\\)[_^]|\\[a-zA-Z])/.test(spelled);
+    return commands.every(isKnown) && !isOnlyForTheWeb ? spelled : null;
   }
 
   // Signs side by side share one formula, since `$$` would open a display.
   function escaped(text) {
     const marks = text.normalize("NFC").replace(/\p{Cc}|\p{Cf}/gu, "");
     const tex = marks.replace(/./gu, (mark) => ESCAPES.get(mark) ?? mark).replace(/(?<!\\)\$\$/g, "");
-    return tex.replace(/-(?=-)|[`!?](?=`)/g, "$&{}").replace(/(?<=\w\/)(?=\w)/g, "\\allowbreak{}");
+    return tex
+      .replace(/-(?=-)|[`!?](?=`)/g, "$&{}")
+      .replace(/(?<=^|[ (])''(?=\S)/g, "``")
+      .replace(/(?<=\w\/)(?=\w)/g, "\\allowbreak{}");
   }
 
   // Where the site's `html` shows that it couldn't set a formula, neither can TeX.
@@ -97,14 +101,32 @@ Notes.tableLatex = (() => {
     return pages;
   }
 
+  // pdfLaTeX stops at a character that it lacks. These definitions are global, so they serve the references too.
+  function standIns(text) {
+    const marks = [...new Set(text.replace(/\p{Cc}/gu, "").match(NOT_IN_PDFLATEX))];
+    if (!marks.length) return [];
+    const likeness = (mark) => escaped(mark.normalize("NFKD").replace(/\p{M}/gu, ""));
+    const unlike = marks.filter((mark) => /[^ -~]/.test(likeness(mark)));
+    const defined = (mark, tex) => `\\standin{${tex.replace(/^\$(.*)\$$/, "\\ensuremath{$1}")}}{${mark}}%`;
+    const name = "u8:\\detokenize{#2}\\endcsname";
+    const warning = Notes.tr(
+      "pdfLaTeX prints ? for some characters. Use XeLaTeX or LuaLaTeX, and a font that has them.",
+    );
+    return [
+      unlike.length && `% ${warning}`,
+      `\\def\\standin#1#2{\\ifcsname ${name}\\else\\expandafter\\gdef\\csname ${name}{#1}\\fi}`,
+      ...marks.filter((mark) => !unlike.includes(mark)).map((mark) => defined(mark, likeness(mark))),
+      // The CJK package has the real characters, and would yield to these.
+      ...(unlike.length ? ["\\ifdefined\\CJK\\else", ...unlike.map((mark) => defined(mark, "?")), "\\fi"] : []),
+    ];
+  }
+
   function preamble(table, cited) {
-    const commands = Array.from(table.matchAll(/\\([a-zA-Z]+)/g), (match) => match[1]);
-    const all = table + cited;
+    const commands = Array.from((table + cited).matchAll(/\\([a-zA-Z]+)/g), (match) => match[1]);
     return [
       `% \\usepackage{booktabs${commands.some((name) => IN_AMS.has(name)) ? ",amsmath,amssymb" : ""}}`,
-      NEEDS_T1.test(all) && "% \\usepackage[T1]{fontenc}",
-      NEEDS_UNICODE.test(all.replaceAll("\n", "")) &&
-        `% ${Notes.tr("Some characters need XeLaTeX or LuaLaTeX, and a font that has them.")}`,
+      NEEDS_T1.test(table + cited) && "% \\usepackage[T1]{fontenc}",
+      ...standIns(table + cited),
     ].filter(Boolean);
   }
 

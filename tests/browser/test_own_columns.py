@@ -12,7 +12,7 @@ PAPERS = {
     "Alpha": "score: 1,200\ndataset: [KITTI, Waymo]\ndue: 25/01/2021\npage: A-",
     "Beta": "score: 9.5\ndataset: kitti\ndue: March 3, 2020\npage: A",
     "Gamma": "score: 28.4%\ndataset: [KITTI-360]\ndue: 03/04/2020\npage: A+",
-    "Delta": "score: −0.39\ndue: 2019-12\nremark: '=1+1'",
+    "Delta": "score: −0.39\ndue: 2019-12 (at the latest)\nremark: '=1+1'",
     "Epsilon": "score: pending\nremark: '[a] <b>50% & $x_1 | y$ #2 ≥ α'",
     "Zeta": "score: 1.5k\nremark: 'Costs $5 or $10'",
     "Eta": "remark: '$\\input{a}$ and $a_b_c$'",
@@ -119,6 +119,13 @@ def test_latex_cites_the_keys_of_the_bibtex_and_passes_on_only_sound_formulas(si
     assert r"{[}a] \textless{}b\textgreater{}50\% \& $x_1 | y$ \#2 $\geq$ $\alpha$ & Epsilon~\cite" in latex
     assert r"Costs \$5 or \$10" in latex and r"\$\textbackslash{}input\{a\}\$ and \$a\_b\_c\$" in latex
     assert latex.startswith("% \\usepackage{booktabs}\n{") and latex.count(r"\midrule") == 1
+
+
+def test_latex_has_stand_ins_for_what_pdflatex_lacks_also_in_the_references(site_of, tab):
+    open_table(tab, site_of({"k.md": "---\ntitle: π₀ 風\nyear: 2020\n---\nText."}), "columns=year")
+    latex = copied(tab, "LaTeX")
+    assert re.findall(r"\\standin\{(.*)\}\{(.)\}", latex) == [(r"\ensuremath{\pi}", "π"), ("0", "₀"), ("?", "風")]
+    assert "XeLaTeX" in latex and "2020~\\cite{" in latex
 
 
 def test_a_copy_has_every_page_and_comes_as_a_file_where_the_clipboard_is_refused(site_of, tab):

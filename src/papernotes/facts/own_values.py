@@ -10,15 +10,17 @@ from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import Phrase
 
 _UNKNOWN = frozenset(("", "-", "--", "–", "—", "?", "~", "null", "n/a", "tbd"))
-# In `1,200 h`, `9,5`, `4 / 5` and `March 3, 2020`, a separator separates nothing.
+# In `1,200 h`, `9,5`, `4 / 5`, `TL;DR`, `#1` and `March 3, 2020`, a separator of tags separates nothing.
 _INSIDE_A_VALUE = re.compile(
-    r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)|^[-−+]?\d+,\d\d?(?![\d,])|\d / \d"
+    r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)|^[-−+]?\d+,\d\d?(?![\d,])|[/|·]|;(?=\S)|#\d"
     r"|[A-Za-z]{3}\.?(?: \d\d?(?:st|nd|rd|th)?)?, (?:19|20)\d\d\b|https?://\S*[^\s,;]"
 )
-_MASKS, _UNMASKS = str.maketrans(",/;|", "\x01\x02\x03\x04"), str.maketrans("\x01\x02\x03\x04", ",/;|")
+_MASKS = str.maketrans(",/;|·#", "\x01\x02\x03\x04\x05\x06")
+_UNMASKS = {mask: separator for separator, mask in _MASKS.items()}
 _GOES_ON_A_SENTENCE = re.compile(r"(?:and|but|or|so|yet|though|although|not|with|which|if|as|because) |但|而|不过")
+_REMARK = re.compile(r"[(（][^()（）]*[)）]")
 _WORDS_OF_AN_ITEM = 4
-_BYTES_OF_AN_ITEM = 40
+_BYTES_OF_AN_ITEM = 70
 
 
 def own_claims(name: str, value: Phrase) -> list[Claim]:
@@ -60,5 +62,7 @@ def _phrase(text: str) -> Phrase:
 
 
 def _is_item(text: str) -> bool:
-    is_short = text.count(" ") < _WORDS_OF_AN_ITEM and len(text.encode()) <= _BYTES_OF_AN_ITEM
-    return is_short and not _GOES_ON_A_SENTENCE.match(text)
+    """A few words, or a name such as The University of Hong Kong."""
+    words = (name := _REMARK.sub("", text)).split()
+    is_few = len(words) <= _WORDS_OF_AN_ITEM or sum(map(str.islower, words)) * 2 < len(words)
+    return is_few and len(name.encode()) <= _BYTES_OF_AN_ITEM and not _GOES_ON_A_SENTENCE.match(text)

@@ -16,7 +16,14 @@ from papernotes.common.identifiers import is_web_address
 from papernotes.common.problems import Problem
 from papernotes.common.text import fold, slug
 from papernotes.facts.claims import OWN
-from papernotes.facts.dates import NoSuchDateError, date_or_nothing, evident_order, in_order, needs_order
+from papernotes.facts.dates import (
+    NoSuchDateError,
+    date_or_nothing,
+    evident_order,
+    in_order,
+    needs_order,
+    start_of_range,
+)
 from papernotes.facts.model import Link
 from papernotes.facts.own_values import items_of
 from papernotes.facts.vocabulary import label_key
@@ -48,7 +55,7 @@ class OwnField:
         dated = [item for item in uses if item in self.dates or needs_order(item)]
         numbers = sum(bool(_STARTS_WITH_A_NUMBER.match(item)) for item in uses)
         self.kind: Literal["date", "number", "text"] = "number" if numbers * 2 >= len(uses) > 0 else "text"
-        if len(dated) * 2 >= len(uses) and not all(map(_NUMERAL.fullmatch, dated)):
+        if len(dated) * 2 >= len(uses) and not all(_NUMERAL.fullmatch(item.partition(" (")[0]) for item in dated):
             self.kind = "date"
         self._uses = uses
 
@@ -75,9 +82,8 @@ class OwnField:
         return [Link(item, address(item)) for item in self.items(paper)]
 
     def for_programs(self, paper: Paper) -> object:
-        """A field that is a list for one paper is a list for all."""
         typed = [_typed(item) for item in self.items(paper)]
-        return typed if self.is_list else next(iter(typed), None)
+        return typed if isinstance(self.values.get(paper), tuple) else next(iter(typed), None)
 
 
 def own_fields(names: Sequence[str], papers: Sequence[Paper]) -> list[OwnField]:
@@ -124,11 +130,17 @@ def _unclear_dates(field: OwnField) -> Iterator[Problem]:
 def _dates(items: list[str]) -> dict[str, str]:
     """`03/04/2019` is read in the order that the field's other dates show, if they agree."""
     orders = {order for item in items if needs_order(item) and (order := evident_order(item))}
-    dates = {item: date for item in items if (date := date_or_nothing(item))}
+    dates = {item: date for item in items if (date := _date(item))}
     for item in filter(needs_order, items) if len(orders) == 1 else ():
         with suppress(NoSuchDateError):
             dates[item] = in_order(item, *orders)
     return dates
+
+
+def _date(item: str) -> str:
+    """Of a range it is the start, and a remark may follow in brackets."""
+    text = item.replace("（", "(").partition("(")[0].strip()
+    return (date_or_nothing(text) or start_of_range(text)) if len(text) <= LONGEST_CHOICE else ""
 
 
 def _typed(item: str) -> object:
