@@ -2,11 +2,10 @@ from pathlib import Path
 
 import click
 
-from papernotes.cli.options import FOLDER
+from papernotes.cli.options import FOLDER, project_around
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import RefusalError, printable
 from papernotes.project.folder import open_project
-from papernotes.project.settings import FILE_NAME
 
 
 @click.command("explain")
@@ -23,7 +22,7 @@ def command(file: Path, source: Path | None) -> None:
     from papernotes.pipeline.load import load_catalogue
 
     file = file.parent.resolve() / file.name
-    project = open_project(source or _project_around(file))
+    project = open_project(source or project_around(file))
     if not file.is_relative_to(project.collection):
         raise RefusalError(
             f"error: {file} is not in the collection {project.collection}; name its collection with --source"
@@ -35,22 +34,3 @@ def command(file: Path, source: Path | None) -> None:
         place = f"{project.prefix}{trace.path}:{trace.line} ({trace.rule})"
         name, why = ("  not", f": {trace.why_lost}") if trace.why_lost else (trace.field, "")
         click.secho(printable(f"  {name:<10} {trace.value:<{width}}  {place}{why}"), dim=bool(why))
-
-
-def _project_around(file: Path) -> Path:
-    """The nearest folder with settings or a repository; else the current one; else the top of a chain of readmes."""
-    for folder in file.parents:
-        if (folder / FILE_NAME).is_file() or (folder / ".git").exists():
-            return folder
-    here = Path.cwd().resolve()
-    with_readme = [
-        folder
-        for folder in file.parents
-        if any(folder.glob("[Rr][Ee][Aa][Dd][Mm][Ee].[Mm]*")) or (folder / "index.md").is_file()
-    ]
-    if here in with_readme:
-        return here
-    top = with_readme[0] if with_readme else file.parent
-    while top.parent in with_readme and top.parent != top:
-        top = top.parent
-    return top

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from papernotes.project.settings import BASE_URL_EXAMPLE, is_base_url
+from papernotes.project.settings import BASE_URL_EXAMPLE, FILE_NAME, is_base_url
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -26,3 +26,22 @@ base_url_option = click.option(
     callback=_checked_base_url,
     help="The address at which the site will be published.",
 )
+
+
+def project_around(file: Path) -> Path:
+    """The nearest folder with settings or a repository; else the current one; else the top of a chain of readmes."""
+    for folder in file.parents:
+        if (folder / FILE_NAME).is_file() or (folder / ".git").exists():
+            return folder
+    here = Path.cwd().resolve()
+    with_readme = [
+        folder
+        for folder in file.parents
+        if any(folder.glob("[Rr][Ee][Aa][Dd][Mm][Ee].[Mm]*")) or (folder / "index.md").is_file()
+    ]
+    if here in with_readme:
+        return here
+    top = with_readme[0] if with_readme else file.parent
+    while top.parent in with_readme and top.parent != top:
+        top = top.parent
+    return top

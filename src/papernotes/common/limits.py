@@ -25,3 +25,6 @@ EMBEDDED_CHARACTERS = 1_000_000
 """Of HTML, on one page. Past any of these three, an embed is a link."""
 HEADER_LINES = 120
 OWN_FIELDS = 50
+PDF_BYTES = 200_000_000
+PDF_PAGES = 1_000
+"""These two are of a paper that `notes figure` reads."""

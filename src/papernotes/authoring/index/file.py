@@ -1,13 +1,11 @@
-"""An index file that is being added to. Its lines keep their own ends, so what isn't added stays byte for byte."""
+"""An index file that is being added to."""
 
-import io
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-import webencodings
-
 from papernotes.authoring.saving import save
+from papernotes.authoring.typed_file import TypedFile
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.model import IndexLayout
 from papernotes.common.paths import SourcePath
@@ -42,18 +40,14 @@ class ExampleEntry(NamedTuple):
         return [row[span].strip() for span in cell_spans(row, len(self.table.fields))] if self.table else []
 
 
-class IndexFile:
+class IndexFile(TypedFile):
     def __init__(self, collection: Path, path: SourcePath, catalogue: Catalogue, options: ReadingOptions) -> None:
         self.path, self.options, self.labels = path, options, Labels(options.labels)
         self._collection, self._file = collection, collection / path
         self._original = self._file.read_bytes() if self._file.exists() else None
         if self._original is not None and path not in catalogue.notes:
             raise RefusalError(f"error: {path} is private or unreadable, so nothing can be listed in it")
-        content = self._original or b""
-        text, encoding = webencodings.decode(content, "utf-8", errors="strict")
-        self._encoding: str = encoding.codec_info.name
-        self._byte_order_mark = content.removesuffix(text.encode(self._encoding))
-        self._raw = io.StringIO(text, newline="").readlines()
+        super().__init__(self._original or b"")
         self._note_of = {entry.facts.title: "" for entry in catalogue.join.layouts.get(path, IndexLayout()).entries}
         for paper in catalogue.paper_of.values():
             titles = (entry.facts.title for index, entry in paper.listings if index == path)
@@ -62,7 +56,7 @@ class IndexFile:
 
     def _read(self) -> None:
         try:
-            front = split_front_matter(note_text(self._content()))
+            front = split_front_matter(note_text(self.content()))
             document = Document(front.body, self.options, front.first_line)
         except NoteError as error:
             raise RefusalError(f"{self.path}:{error.line}: error: with the new entries, {error.message}") from None
@@ -75,12 +69,6 @@ class IndexFile:
                 head = line if line.opens_block else next(reversed(self._head_of_row.values()))
                 self._head_of_row[line.number] = head
         self.papers = [entry for entry in self.entries if entry.facts.title in self._note_of]
-
-    def __len__(self) -> int:
-        return len(self._raw)
-
-    def written(self, number: int) -> str:
-        return self._raw[number - 1].rstrip("\r\n") if 0 < number <= len(self._raw) else ""
 
     def visible(self, number: int) -> str:
         """Without comments, which are private and so never imitated."""
@@ -110,14 +98,8 @@ class IndexFile:
 
     def insert(self, after: int, lines: list[str], notes: dict[str, str]) -> None:
         """`notes` has the title of each new entry, with its note. Refuses if any entry would be read otherwise."""
-        ends = (line[len(line.rstrip("\r\n")) :] for line in reversed(self._raw[: after or 1]))
-        end = next(filter(None, ends), "\n")
-        added = [line + end for line in lines]
-        if after and self._raw[after - 1] == self.written(after):
-            self._raw[after - 1] += end
-            added[-1] = lines[-1]
         expected = self._census() + Counter((title, "") for title in notes)
-        self._raw[after:after] = added
+        self.add_lines(after, lines)
         self._note_of |= notes
         self._read()
         new = Counter((entry.facts.title, "") for entry in self.entries if after < entry.line <= after + len(lines))
@@ -126,15 +108,12 @@ class IndexFile:
             raise RefusalError(f"{self.path}:{after}: error: an entry added here would be misread; {fix}")
 
     def rewrite(self, number: int, line: str) -> None:
-        self._raw[number - 1] = line + self._raw[number - 1].removeprefix(self.written(number))
+        self.replace_line(number, line)
         self._read()
 
     def save(self) -> None:
-        if (content := self._content()) != (self._original or b""):
+        if (content := self.content()) != (self._original or b""):
             save(self._file, content, within=self._collection, replacing=self._original)
-
-    def _content(self) -> bytes:
-        return self._byte_order_mark + "".join(self._raw).encode(self._encoding)
 
     def _census(self, skip: range = range(0)) -> Counter[tuple[str, str]]:
         return Counter((entry.facts.title, entry.facts.id) for entry in self.entries if entry.line not in skip)

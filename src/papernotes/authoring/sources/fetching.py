@@ -71,10 +71,13 @@ class Service:
             sleep(wait)
         self.requests += 1
         try:
-            method = "GET" if body is None else "POST"
-            return _client().request(method, url, json=body, headers={"Accept": accept}, timeout=TIME_OUT_SECONDS)
+            return self._request(_client(), url, {"Accept": accept}, body)
         finally:
             self._not_before = monotonic() + self._seconds_apart
+
+    def _request(self, client: httpx.Client, url: str, headers: dict[str, str], body: object) -> httpx.Response:
+        method = "GET" if body is None else "POST"
+        return client.request(method, url, json=body, headers=headers, timeout=TIME_OUT_SECONDS)
 
 
 @cache

@@ -1,0 +1,167 @@
+"""`notes figure`: everything is worked out first, and then the image is saved, and then the note."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from papernotes.authoring.figure.captions import Label
+from papernotes.authoring.figure.cropping import Miss
+from papernotes.authoring.figure.habits import Habits
+from papernotes.authoring.figure.obtaining import PdfFile, pdf_of
+from papernotes.authoring.figure.paper import Figure, figures_in
+from papernotes.authoring.figure.pdf import open_pdf
+from papernotes.authoring.figure.target import Target, find_target
+from papernotes.authoring.figure.writing import caption_text, credit, image_line
+from papernotes.authoring.saving import save, sole_writer
+from papernotes.authoring.typed_file import TypedFile
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.common.problems import RefusalError, printable
+from papernotes.common.text import fold, shorten
+from papernotes.markdown.as_typed import uncommented_lines
+from papernotes.pipeline.load import load_catalogue
+from papernotes.project.folder import Project
+from papernotes.reading.model import Note
+from papernotes.reading.note import read_note
+
+_LISTED_CAPTION = 70
+_RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
+
+Tell = Callable[[str], None]
+"""Says what is being waited for."""
+
+
+class Request(NamedTuple):
+    note: str
+    pdf: Path | None
+    section: str
+    page: int | None
+
+
+def list_figures(project: Project, request: Request, tell: Tell) -> Iterator[str]:
+    _, _, source = _look_up(project, request, tell)
+    with open_pdf(*source) as pdf:
+        figures = [each for each in figures_in(pdf) if request.page in (None, each.page.number)]
+    if not figures:
+        raise RefusalError(printable(f"error: no captions were found in {source.shown}{_on_page(request.page)}"))
+    for each in sorted(figures, key=_in_order):
+        remark = " (can't be cut out)" if isinstance(each.crop, Miss) else ""
+        yield f"{each.label!s:<11} page {each.page.number:<3} {shorten(each.caption, _LISTED_CAPTION)}{remark}".rstrip()
+
+
+def add_figure(project: Project, request: Request, label: Label, tell: Tell) -> str:
+    with sole_writer(project.collection):
+        catalogue, target, source = _look_up(project, request, tell)
+        with open_pdf(*source) as pdf:
+            figure = _chosen(figures_in(pdf), label, request.page, source.shown)
+            if isinstance(figure.crop, Miss):
+                place = f"{label} on page {figure.page.number} of {source.shown}"
+                raise RefusalError(printable(f"error: can't cut out {place}: {figure.crop.why}; take a screenshot"))
+            png = pdf.png(figure.page, figure.crop)
+        if line := _line_that_has(project.collection, target, figure, png):
+            return f"{target.shown}:{line} has {label} already"
+        habits = Habits(project.collection, catalogue, target)
+        image = _image_path(project.collection, habits, label, png)
+        style = habits.style()
+        if style.form == "wiki" and catalogue.files.find(posixpath.basename(image), "", wiki=True).kind != "missing":
+            style = style._replace(start="/")
+        lines = [
+            image_line(figure, image, target.note.path, style),
+            "",
+            f"{caption_text(figure)} {credit(target.paper.facts)}",
+        ]
+        content, line = _with_lines(project, target, lines)
+        _save_both(project.collection, image, png, target, content)
+    origin = f"page {figure.page.number} of {source.shown}"
+    return printable(f"Added {label} to {target.shown}:{line} as {project.prefix}{image}, from {origin}")
+
+
+def _look_up(project: Project, request: Request, tell: Tell) -> tuple[Catalogue, Target, PdfFile]:
+    catalogue = load_catalogue(project)
+    target = find_target(project, catalogue, request.note, request.section)
+    given = request.pdf and PdfFile(request.pdf, str(request.pdf))
+    return catalogue, target, given or pdf_of(project, catalogue, target, tell)
+
+
+def _in_order(figure: Figure) -> tuple[str, list[str]]:
+    return figure.label.kind, [
+        part.zfill(3) if part.isdigit() else part for part in re.findall(r"\d+|\D+", figure.label.number)
+    ]
+
+
+def _on_page(page: int | None) -> str:
+    return f" on page {page}" if page else ""
+
+
+def _chosen(figures: list[Figure], label: Label, page: int | None, shown: str) -> Figure:
+    """The first, where a supplement starts again from 1."""
+    for figure in figures:
+        if figure.label == label and page in (None, figure.page.number):
+            return figure
+    fix = "--list shows those that were" if figures else "nor was any other"
+    raise RefusalError(printable(f"error: no caption of {label} was found in {shown}{_on_page(page)}; {fix}"))
+
+
+def _line_that_has(collection: Path, target: Target, figure: Figure, png: bytes) -> int:
+    """By its image or by its caption, since the author may have changed either."""
+    for ref, found in target.links:
+        if ref.kind in ("figure", "embed") and _holds(collection / found.path, png):
+            return ref.line
+    lines = uncommented_lines(target.document).items()
+    return next((number for number, text in lines if number in target.lines and caption_text(figure) in text), 0)
+
+
+def _holds(file: Path, content: bytes) -> bool:
+    return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
+
+
+def _image_path(collection: Path, habits: Habits, label: Label, png: bytes) -> str:
+    folder = habits.folder()
+    files = sorted((collection / folder).glob("*"))
+    # A run that was stopped, or whose lines were deleted, has left it.
+    if same := next((file for file in files if file.suffix == ".png" and _holds(file, png)), None):
+        return posixpath.join(folder, same.name)
+    names = [*(file.name for file in files), *habits.names_in_note()]
+    taken = {fold(posixpath.splitext(name)[0]) for name in names}
+    return posixpath.join(folder, next(name for name in habits.names(label, names) if fold(name) not in taken) + ".png")
+
+
+def _with_lines(project: Project, target: Target, lines: list[str]) -> tuple[bytes, int]:
+    """The note's new content, and the line of its figure."""
+    file, after = TypedFile(target.content), target.last_line
+    # Before the blank lines, and the rule, that lead to the next heading.
+    while after and (not file.written(after).strip() or (after < len(file) and _is_rule(file, after))):
+        after -= 1
+    before = [""] * bool(after)
+    file.add_lines(after, [*before, *lines, *[""] * bool(file.written(after + 1).strip())])
+    note, _ = read_note(target.note.path, file.content(), project.settings.reading, drafts=True)
+    if _figures(note) != _figures(target.note) + 1 or _identity(note) != _identity(target.note):
+        fix = "look for an open comment or code block there, or choose another place with --section"
+        raise RefusalError(f"{target.shown}:{max(after, 1)}: error: a figure added here would be misread; {fix}")
+    return file.content(), after + len(before) + 1
+
+
+def _is_rule(file: TypedFile, number: int) -> bool:
+    return bool(_RULE.fullmatch(file.written(number))) and not file.written(number - 1).strip()
+
+
+def _figures(note: Note) -> int:
+    return sum(ref.kind in ("figure", "embed") for ref in note.refs)
+
+
+def _identity(note: Note) -> tuple[object, ...]:
+    return note.facts.title, note.facts.authors, note.facts.tags, note.opts_in
+
+
+def _save_both(collection: Path, image: str, png: bytes, target: Target, content: bytes) -> None:
+    file = collection / image
+    is_new = not file.exists()
+    if is_new:
+        save(file, png, within=collection)
+    try:
+        save(collection / target.note.path, content, within=collection, replacing=target.content)
+    except (RefusalError, OSError):
+        if is_new:
+            file.unlink()
+        raise

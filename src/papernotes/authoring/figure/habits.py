@@ -1,0 +1,177 @@
+"""Where a collection keeps its figures, what it calls them, and how its notes show them."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
+
+from papernotes.authoring.figure.captions import Label
+from papernotes.authoring.figure.target import Target
+from papernotes.authoring.typed_file import TypedFile
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.files import Found, LinkFault
+from papernotes.common.paths import IMAGE_FILE
+from papernotes.common.text import fold, slug
+from papernotes.markdown.model import Ref
+from papernotes.reading.model import Note
+
+Habit = TypeVar("Habit")
+
+# In a pattern, these stand for the note's folder, its name and its id. No path has them.
+_FOLDER, _STEM, _ID = "\0", "\1", "\2"
+_NOTES_TO_LEARN_FROM = 40
+_NUMBERED = re.compile(r"(?P<start>|.*\D)(?P<number>\d{1,3})[a-z]?", re.DOTALL)
+_SAYS_FIGURE = re.compile(r"(?i)(?<![a-z])fig(?:ure)?(?=[ ._-]?$)")
+_ANY_PICTURE = re.compile(r"(?i)(?:fig|figure|image|img|pic|picture)[ ._-]?")
+_WRAPPED = re.compile(r"""(<(center|p|div)(?: align=["']?center["']?)?>)\s*<img\b[^<>]*>\s*</\2>""")
+_BASE_URL = re.compile(r"\{\{ *site\.baseurl *\}\}")
+
+
+class Style(NamedTuple):
+    form: Literal["markdown", "html", "wiki"] = "markdown"
+    start: str = ""
+    """What comes before a path: `./`, or `/` and the like if it is from the top. A wikilink has a name or a path."""
+    wrapper: tuple[str, str] = ("", "")
+
+
+class _Example(NamedTuple):
+    note: Note
+    ref: Ref
+    path: str
+
+
+class Habits:
+    """A note's own figures count before those of its neighbours, and each note has one vote."""
+
+    def __init__(self, collection: Path, catalogue: Catalogue, target: Target) -> None:
+        self._collection, self._target = collection, target
+        self._ids = {path: paper.facts.id for path, paper in catalogue.paper_of.items()}
+        self._ids[target.note.path] = target.paper.facts.id
+        others = [
+            examples
+            for path, note in catalogue.notes.items()
+            if path != target.note.path
+            and (examples := list(_examples(note, zip(note.refs, catalogue.targets[path], strict=True))))
+        ]
+        # A readme's banner and screenshots say little about a paper's figures.
+        others = [each for each in others if each[0].note.kind == "paper"] or others
+        others.sort(key=lambda each: -posixpath.commonprefix([each[0].note.path, target.note.path]).count("/"))
+        self._own, self._others = list(_examples(target.note, target.links)), others[:_NOTES_TO_LEARN_FROM]
+
+    def folder(self) -> str:
+        own = _usual([[posixpath.dirname(each.path) for each in self._own]])
+        if own is not None:
+            return own
+        patterns = ([pattern for each in examples for pattern in self._folders(each)] for examples in self._others)
+        usual = _usual([pattern for pattern in each if self._fits(pattern)] for each in patterns)
+        folder = posixpath.normpath(self._filled(f"{_FOLDER}/img" if usual is None else usual).lstrip("/"))
+        return "" if folder == "." else folder
+
+    def names(self, label: Label, taken: Iterable[str]) -> Iterator[str]:
+        """Without an ending, best first and without end. `taken` are the names in the folder."""
+        start, digits = self._series()
+        if start is not None and not _SAYS_FIGURE.search(start):
+            start = self._filled(start)
+            found = (_NUMBERED.fullmatch(posixpath.splitext(name)[0]) for name in taken)
+            last = max(
+                (int(each["number"]) for each in found if each and fold(each["start"]) == fold(start)), default=0
+            )
+            return (f"{start}{number:0{digits}}" for number in count(last + 1))
+        if start is None:
+            names = [posixpath.basename(each.path) for examples in [self._own, *self._others] for each in examples]
+            joint = "_" if sum("_" in name for name in names) > sum("-" in name for name in names) else "-"
+            key = self._ids[self._target.note.path] or _stem(self._target.note)
+            name = f"{slug(key)[:60].strip('-')}-{label.kind}-{label.number}".replace("-", joint)
+        else:
+            start = _SAYS_FIGURE.sub("table", start) if label.kind == "table" else start
+            name = self._filled(start) + label.number.zfill(digits)
+        return (f"{name}-{number}" if number > 1 else name for number in count(1))
+
+    def names_in_note(self) -> list[str]:
+        """A new file must not take the place of one that is missing."""
+        return [posixpath.basename(each.path) for each in self._own]
+
+    def style(self) -> Style:
+        return _usual([self._styles(self._own)]) or _usual(map(self._styles, self._others)) or Style()
+
+    def _series(self) -> tuple[str | None, int]:
+        """What comes before the number in names like `A1-3` and `image_003`, and how many digits it has."""
+        own, others = self._starts(self._own), [self._starts(each) for each in self._others]
+        votes = Counter(start for each in others for start in dict.fromkeys(each))
+        for start in [*own, *(start for start, number in votes.most_common() if number > len(others) / 3)]:
+            # A word that only one other note uses is that note's subject.
+            is_general = votes[start] > 1 or own.count(start) > 1 or re.search(f"[{_STEM}{_ID}]", start[0])
+            if self._fits(start[0]) and (is_general or _ANY_PICTURE.fullmatch(start[0])):
+                return start
+        return None, 1
+
+    def _starts(self, examples: list[_Example]) -> list[tuple[str, int]]:
+        names = (self._pattern(posixpath.splitext(posixpath.basename(each.path))[0], each.note) for each in examples)
+        return [
+            (found["start"], len(found["number"]) if found["number"].startswith("0") else 1)
+            for name in names
+            # A date or a hash is no series.
+            if (found := _NUMBERED.fullmatch(name)) and sum(map(str.isdigit, found["start"])) < 3
+        ]
+
+    def _folders(self, example: _Example) -> list[str]:
+        """As a place in the collection, and as a place beside the note."""
+        folder, home = posixpath.dirname(example.path), posixpath.dirname(example.note.path)
+        is_below = f"{folder}/".startswith(f"{home}/") or not home
+        relative = f"{_FOLDER}/{self._pattern(posixpath.relpath('/' + folder, '/' + home), example.note)}"
+        return [relative, self._pattern(folder, example.note)] if is_below else [self._pattern(folder, example.note)]
+
+    def _pattern(self, text: str, note: Note) -> str:
+        for mark, name in ((_STEM, _stem(note)), (_ID, self._ids.get(note.path, ""))):
+            text = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", mark, text, count=1) if name else text
+        return text
+
+    def _fits(self, pattern: str) -> bool:
+        return _ID not in pattern or bool(re.fullmatch(r"\w[\w.-]{0,60}", self._ids[self._target.note.path]))
+
+    def _filled(self, pattern: str) -> str:
+        note = self._target.note
+        values = {_FOLDER: posixpath.dirname(note.path), _STEM: _stem(note), _ID: self._ids[note.path]}
+        return pattern.translate(str.maketrans(values))
+
+    def _styles(self, examples: list[_Example]) -> list[Style]:
+        if not examples:
+            return []
+        file = TypedFile((self._collection / examples[0].note.path).read_bytes())
+        return [_style(each, file.written(each.ref.line)) for each in examples]
+
+
+def _examples(note: Note, links: Iterable[tuple[Ref, Found]]) -> Iterator[_Example]:
+    for ref, found in links:
+        is_placed = found.kind == "file" or (found.flaw is LinkFault.ABSENT and ref.kind == "figure")
+        if ref.kind in ("figure", "embed") and is_placed and IMAGE_FILE.search(found.path):
+            yield _Example(note, ref, found.path)
+
+
+def _usual(votes: Iterable[list[Habit]]) -> Habit | None:
+    tally: Counter[Habit] = Counter()
+    for own in votes:
+        counts = Counter(own)
+        tally.update(habit for habit, number in counts.items() if number == max(counts.values()))
+    return max(tally, key=lambda habit: tally[habit], default=None)
+
+
+def _stem(note: Note) -> str:
+    """A readme goes by its folder's name."""
+    folder, name = posixpath.split(posixpath.splitext(note.path)[0])
+    return posixpath.basename(folder) or name if name.lower() in ("readme", "index") else name
+
+
+def _style(example: _Example, line: str) -> Style:
+    target = example.ref.target
+    if example.ref.kind == "embed":
+        return Style("wiki", "/" if "/" in target else "")
+    base = _BASE_URL.search(line)
+    start = f"{base[0]}/" if base else next((each for each in ("./", "/") if target.startswith(each)), "")
+    if "<img" not in line:
+        return Style("markdown", start)
+    wrapped = _WRAPPED.fullmatch(line.strip())
+    return Style("html", start, (wrapped[1], f"</{wrapped[2]}>") if wrapped else ("", ""))

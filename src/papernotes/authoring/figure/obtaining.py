@@ -1,0 +1,121 @@
+"""Finds a paper's PDF: in the collection, in the cache, or on the web."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import httpx
+
+from papernotes.authoring.figure.pdf import is_whole
+from papernotes.authoring.figure.target import Target
+from papernotes.authoring.saving import save, sole_writer
+from papernotes.authoring.sources import fetching
+from papernotes.authoring.sources.arxiv import Arxiv
+from papernotes.authoring.sources.fetching import Service, ServiceError
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.common import limits
+from papernotes.common.identifiers import is_web_address
+from papernotes.common.problems import RefusalError, printable
+from papernotes.facts.model import Facts, Link
+from papernotes.markdown.phrase import WIKI
+from papernotes.project.folder import Project
+from papernotes.storage.cache import cache_folder, file_name_for
+
+_NOT_THE_PAPER = re.compile(r"(?i)slides?|poster|talk|presentation|supp|appendix|notes?\b")
+_KEYS = ("pdf", "file", "paper")
+_BY_HAND = "name the file with --pdf"
+
+
+class PdfFile(NamedTuple):
+    file: Path
+    shown: str
+
+
+def pdf_of(project: Project, catalogue: Catalogue, target: Target, tell: Callable[[str], None]) -> PdfFile:
+    facts = target.paper.facts
+    own = [Link("", facts.link), *(link for link in facts.links if not _NOT_THE_PAPER.search(link.label))]
+    own += [
+        Link("", value) for key, value in target.front_matter.items() if key.lower() in _KEYS and isinstance(value, str)
+    ]
+    near = _at_hand(project, catalogue, target, own)
+    if len(near) == 1:
+        return PdfFile(project.collection / near[0], project.prefix + near[0])
+    if facts.arxiv:
+        arxiv, service = _with_version(facts), Arxiv()
+        url = f"{service.address.removesuffix('/api/query')}/pdf/{arxiv}"
+        return _downloaded(url, service.name, f"arXiv:{arxiv}", tell)
+    for link in own:
+        if is_web_address(link.url) and re.search(r"(?i)[./]pdf(?:$|[?#/])", link.url):
+            url = re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", link.url)
+            return _downloaded(url, urlsplit(url).netloc, url, tell)
+    trouble = (
+        f"has several PDFs ({', '.join(near[:3])})" if near else "has no arXiv id, and links to no PDF that is here"
+    )
+    raise RefusalError(printable(f"error: {target.shown} {trouble}; {_BY_HAND}"))
+
+
+def _at_hand(project: Project, catalogue: Catalogue, target: Target, own: list[Link]) -> list[str]:
+    """What is surely the paper comes before a PDF that the note only happens to link to."""
+    homes = [target.note, *(catalogue.notes[index] for index, _ in target.paper.listings)]
+    # Obsidian's properties hold wikilinks.
+    urls = [re.sub(r"^\[\[([^|]*)\|?.*\]\]$", rf"{WIKI}\1", link.url) for link in own if link.url]
+    named = [catalogue.linker.resolve_link(home, Link("", url)).path for url in urls for home in homes]
+    named.append(posixpath.splitext(target.note.path)[0] + ".pdf")
+    linked = [found.path for _, found in target.links if not _NOT_THE_PAPER.search(posixpath.basename(found.path))]
+    return (
+        _existing(project, named)[:1]
+        or _existing(project, linked)
+        or _existing(project, _beside(project, target.note.path))
+    )
+
+
+def _existing(project: Project, paths: list[str]) -> list[str]:
+    """Published or not, since people have git ignore their PDFs."""
+    return [
+        path for path in dict.fromkeys(paths) if path.lower().endswith(".pdf") and (project.collection / path).is_file()
+    ]
+
+
+def _beside(project: Project, note: str) -> list[str]:
+    """In a folder that the note has to itself."""
+    folder = posixpath.dirname(note)
+    names = sorted(file.name for file in (project.collection / folder).iterdir())
+    if sum(name.lower().endswith((".md", ".markdown")) for name in names) > 1:
+        return []
+    return [posixpath.join(folder, name) for name in names if not _NOT_THE_PAPER.search(name)]
+
+
+def _with_version(facts: Facts) -> str:
+    """Figures are renumbered between versions, so it is the one that the note links to."""
+    links = " ".join([facts.link, *(link.url for link in facts.links)])
+    found = re.search(rf"{re.escape(facts.arxiv)}v\d+", links)
+    return found[0] if found else facts.arxiv
+
+
+class _Host(Service):
+    def _request(self, client: httpx.Client, url: str, headers: dict[str, str], body: object) -> httpx.Response:
+        with client.stream("GET", url, headers=headers, timeout=fetching.TIME_OUT_SECONDS) as response:
+            content = bytearray()
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > limits.PDF_BYTES:
+                    raise ServiceError(f"{self.name} sent more than the limit of {limits.PDF_BYTES:,} bytes")
+        response.headers.pop("Content-Encoding", None)  # It has been unpacked.
+        return httpx.Response(response.status_code, headers=response.headers, content=bytes(content))
+
+
+def _downloaded(url: str, host: str, shown: str, tell: Callable[[str], None]) -> PdfFile:
+    folder = cache_folder() / "pdfs"
+    file = folder / f"{file_name_for(shown)}.pdf"
+    with sole_writer(folder):
+        cached = file.read_bytes() if file.exists() else None
+        if not cached or not is_whole(cached):
+            tell(printable(f"Downloading {shown}"))
+            response = _Host(host, "", url, seconds_apart=3).ask(url, "application/pdf")
+            if not response.is_success or not is_whole(response.content):
+                raise ServiceError(f"{host} sent no PDF for {shown} (status {response.status_code})", _BY_HAND)
+            save(file, response.content, within=folder, replacing=cached)
+    return PdfFile(file, shown)

@@ -1,0 +1,213 @@
+"""The only module that knows PDFium: a file's pages as lines of text, as ink and as pictures."""
+
+import ctypes
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import ImageOps
+from pypdfium2 import raw
+
+from papernotes.authoring.figure.page import Box, Ink, Page, TextLine, around
+from papernotes.common import limits
+from papernotes.common.problems import RefusalError, printable
+
+_PICTURE_WIDTH = 1248
+"""Twice the width of a note's text."""
+_MOST_PICTURE_HEIGHT = 3000
+_MOST_PIXELS_A_POINT = 8
+_MARGIN_PIXELS = 8
+_LIGHTEST_INK = 247
+_CODE_FONT = re.compile(rb"(?i)mono|courier|consol|menlo|typewriter|tt\d|txtt|NimbusMon")
+
+
+class _Type(NamedTuple):
+    """How a run of letters is set."""
+
+    size: float
+    turns: float
+    """Quarter turns, anticlockwise."""
+    is_placed: bool
+    is_code: bool
+
+
+class _Letter(NamedTuple):
+    text: str
+    box: Box
+    baseline: float
+    type: _Type
+
+
+@contextmanager
+def open_pdf(file: Path, shown: str) -> Iterator["Pdf"]:
+    def refusal(trouble: str) -> RefusalError:
+        return RefusalError(printable(f"error: {shown} {trouble}"))
+
+    if file.stat().st_size > limits.PDF_BYTES:
+        raise refusal(f"is over the limit of {limits.PDF_BYTES:,} bytes")
+    data = file.read_bytes()
+    if data.startswith(b"version https://git-lfs"):
+        raise refusal("is only a pointer to a file in Git LFS; run `git lfs pull`")
+    if b"%PDF-" not in data[:1024]:
+        raise refusal("is not a PDF")
+    if not is_whole(data):
+        raise refusal("is damaged: its end is missing; download it again")
+    try:
+        with closing(pdfium.PdfDocument(data)) as document:
+            if len(document) > limits.PDF_PAGES:
+                raise refusal(f"is over the limit of {limits.PDF_PAGES:,} pages")
+            yield Pdf(document, shown)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise refusal("is encrypted; save a copy without the password, and name it with --pdf") from None
+        raise refusal("is damaged, and can't be read; download it again") from None
+
+
+def is_whole(data: bytes) -> bool:
+    """PDFium would mend a file that was cut off, and then draw half a figure."""
+    return b"%PDF-" in data[:1024] and b"%%EOF" in data.rstrip(b"\0 \r\n")[-4096:]
+
+
+class Pdf:
+    def __init__(self, document: Any, shown: str) -> None:
+        self._document, self.shown = document, shown
+        self._pages: dict[int, Page] = {}
+        self.numbers = range(1, len(document) + 1)
+
+    def text(self, number: int) -> str:
+        """Far quicker than `page`."""
+        with closing(self._document[number - 1]) as page:
+            return str(page.get_textpage().get_text_range())
+
+    def is_scan(self, number: int) -> bool:
+        """A picture of the whole page, with no text but the unseen words that were recognised in it."""
+        with closing(self._document[number - 1]) as page:
+            objects = list(page.get_objects())
+            pictures = (Box(*each.get_bounds()) for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE)
+            modes = [raw.FPDFTextObj_GetTextRenderMode(each) for each in objects if each.type == raw.FPDF_PAGEOBJ_TEXT]
+            is_covered = sum(box.width * box.height for box in pictures) > 0.7 * math.prod(page.get_size())
+            return is_covered and sum(mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE for mode in modes) <= len(modes) / 2
+
+    def page(self, number: int) -> Page:
+        if number not in self._pages:
+            with closing(self._document[number - 1]) as page:
+                letters = list(_letters(page))
+                own = [each for each in letters if not each.type.is_placed] or letters
+                turns = next((each for each, _ in Counter(each.type.turns for each in own).most_common(1)), 0)
+                is_sideways = turns in (1, 2, 3)
+                if is_sideways:
+                    page.set_rotation((page.get_rotation() + 90 * int(turns)) % 360)
+                    letters = list(_letters(page))
+                width, height = page.get_size()
+                self._pages[number] = Page(number, Box(0, 0, width, height), list(_lines(letters)), is_sideways)
+        return self._pages[number]
+
+    def ink(self, page: Page) -> Ink:
+        scale = min(2, 3000 / max(page.box))
+        return Ink(np.asarray(self._drawn(page, page.box, scale)).min(axis=2) <= _LIGHTEST_INK, scale)
+
+    def png(self, page: Page, box: Box) -> bytes:
+        inner_width = _PICTURE_WIDTH - 2 * _MARGIN_PIXELS
+        scale = min(inner_width / box.width, _MOST_PICTURE_HEIGHT / box.height, _MOST_PIXELS_A_POINT)
+        # The margin is added, since on the page it could hold the top of the caption.
+        picture, stream = ImageOps.expand(self._drawn(page, box, scale), _MARGIN_PIXELS, "white"), io.BytesIO()
+        picture.save(stream, "PNG")
+        return stream.getvalue()
+
+    def _drawn(self, page: Page, box: Box, scale: float) -> Any:
+        """Without annotations: the frames of links, and the reader's own highlights and remarks."""
+        left, top, width, height = (round(each * scale) for each in (box.left, box.top, box.width, box.height))
+        bitmap = pdfium.PdfBitmap.new_native(max(width, 1), max(height, 1), raw.FPDFBitmap_BGR)
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, bitmap.width, bitmap.height)
+        with closing(self._document[page.number - 1]) as opened:
+            size = (round(page.box.width * scale), round(page.box.height * scale))
+            raw.FPDF_RenderPageBitmap(bitmap, opened, -left, -top, *size, 0, 0)
+        return bitmap.to_pil()
+
+
+def _letters(page: Any) -> Iterator[_Letter]:
+    """In the order of drawing, which is nearly always that of reading. Each has the space before it."""
+    opened = page.get_textpage()
+    text, place, rotation = opened.raw, _placer(page), page.get_rotation()
+    own = {_address(raw.FPDFPage_GetObject(page.raw, at)) for at in range(raw.FPDFPage_CountObjects(page.raw))}
+    left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+    types: dict[int, _Type] = {}
+    space = ""
+    for at in range(opened.count_chars()):
+        code = raw.FPDFText_GetUnicode(text, at)
+        letter = chr(code) if code < 0x110000 else "\ufffd"
+        if letter in " \r\n\t\xa0":
+            space = " "
+            continue
+        if (run := _address(raw.FPDFText_GetTextObject(text, at))) not in types:
+            types[run] = _type_of(text, at, rotation, is_placed=run not in own)
+        raw.FPDFText_GetCharBox(text, at, left, right, bottom, top)
+        raw.FPDFText_GetCharOrigin(text, at, x, y)
+        (x0, y0), (x1, y1) = place(left.value, top.value), place(right.value, bottom.value)
+        box = Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+        # PDFium has a code of its own for a hyphen that ends a line.
+        yield _Letter(space + ("-" if letter in "\x02\ufffe" else letter), box, place(x.value, y.value)[1], types[run])
+        space = ""
+
+
+def _address(pointer: Any) -> int:
+    return ctypes.addressof(pointer.contents) if pointer else 0
+
+
+def _placer(page: Any) -> Callable[[float, float], tuple[float, float]]:
+    left, bottom, right, top = page.get_bbox()
+    placers: dict[int, Callable[[float, float], tuple[float, float]]] = {
+        0: lambda x, y: (x - left, top - y),
+        90: lambda x, y: (y - bottom, x - left),
+        180: lambda x, y: (right - x, y - bottom),
+        270: lambda x, y: (top - y, right - x),
+    }
+    return placers[page.get_rotation()]
+
+
+def _type_of(text: Any, at: int, rotation: int, *, is_placed: bool) -> _Type:
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(200)
+    raw.FPDFText_GetMatrix(text, at, matrix)
+    raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
+    size = abs(raw.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d)
+    turns = round((math.degrees(math.atan2(matrix.b, matrix.a)) - rotation) / 90, 1) % 4
+    return _Type(max(round(size, 1), 0.1), turns, is_placed, bool(_CODE_FONT.search(name.value)))
+
+
+def _lines(letters: list[_Letter]) -> Iterator[TextLine]:
+    line: list[_Letter] = []
+    largest = None
+    for letter in letters:
+        if largest and not _goes_on(line[-1], largest, letter):
+            yield _line(line)
+            line, largest = [], None
+        line.append(letter)
+        largest = letter if not largest or letter.type.size > largest.type.size else largest
+    if line:
+        yield _line(line)
+
+
+def _goes_on(last: _Letter, largest: _Letter, letter: _Letter) -> bool:
+    size = max(largest.type.size, letter.type.size)
+    if (last.type.turns, last.type.is_placed) != (letter.type.turns, letter.type.is_placed):
+        return False
+    if letter.type.turns:
+        return last.box.grown(size).meets(letter.box)
+    return abs(letter.baseline - largest.baseline) < 0.6 * size and -2 < (letter.box.left - last.box.right) / size < 1.3
+
+
+def _line(letters: list[_Letter]) -> TextLine:
+    size = Counter(each.type.size for each in letters).most_common(1)[0][0]
+    usual = next(each for each in letters if each.type.size == size)
+    # A letter past the first plane comes as two halves.
+    text = "".join(each.text for each in letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    is_code = sum(each.type.is_code for each in letters) > 0.8 * len(letters)
+    box = around(each.box for each in letters)
+    return TextLine(text.strip(), box, usual.baseline, size, not usual.type.turns, usual.type.is_placed, is_code)

@@ -1,0 +1,123 @@
+"""The note that a figure is for, and the paper that the note is on."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from papernotes.authoring.typed_file import TypedFile
+from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.files import Found
+from papernotes.catalogue.model import Paper
+from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.problems import RefusalError, printable
+from papernotes.common.text import shorten, words
+from papernotes.markdown.document import Document
+from papernotes.markdown.front_matter import split_front_matter
+from papernotes.markdown.lines import Line
+from papernotes.markdown.model import Ref
+from papernotes.project.folder import Project
+from papernotes.reading.model import Note
+from papernotes.reading.note import read_note
+from papernotes.reading.note_text import note_text
+
+_WRITTEN = ("link", "wikilink", "embed", "figure")
+_MOST_HEADINGS_SHOWN = 12
+
+
+class Target(NamedTuple):
+    note: Note
+    """Of the whole file, read as if it were no draft."""
+    shown: str
+    content: bytes
+    front_matter: dict[str, Any]
+    document: Document
+    paper: Paper
+    links: list[tuple[Ref, Found]]
+    """Those in the paper's part of the file."""
+    lines: range
+    """The paper's part."""
+    last_line: int
+    """Of the text that the figure is to follow."""
+
+
+def find_target(project: Project, catalogue: Catalogue, name: str, section: str) -> Target:
+    path, named = _note_named(project, catalogue, name)
+    shown, content = printable(project.prefix + path), (project.collection / path).read_bytes()
+    note, _ = read_note(path, content, project.settings.reading, drafts=True)
+    if note.kind == "withheld":
+        errors = (f"{shown}:{each.line}: error: {each.message}" for each in note.problems if each.severity == "error")
+        raise RefusalError(next(errors, f"error: {shown} can't be read"))
+    front = split_front_matter(note_text(content))
+    document = Document(front.body, project.settings.reading, front.first_line)
+    whole = range(1, len(TypedFile(content)) + 1)
+    parts = _parts(catalogue, path, whole)
+    lines = parts.get(named, whole) if named else whole
+    place = _section(document, lines, section, shown) if section else lines
+    paper = named or catalogue.paper_of.get(path)
+    if parts and not paper:
+        paper = next((each for each, own in parts.items() if section and place.start in own), None)
+        if not paper:
+            raise RefusalError(f"error: {shown} has several papers; name the heading of one with --section")
+    paper = paper or Paper(note.facts, note)
+    lines = parts.get(paper, whole)
+    refs = (ref for ref in note.refs if ref.kind in _WRITTEN and (ref.line in lines or lines == whole))
+    links = [(ref, catalogue.linker.resolve(note, ref)[0]) for ref in refs]
+    return Target(note, shown, content, front.values, document, paper, links, lines, place.stop - 1)
+
+
+def _parts(catalogue: Catalogue, path: SourcePath, whole: range) -> dict[Paper, range]:
+    """The lines of each paper in a file that has several."""
+    return {
+        paper: range(part.line, min(part.last_line + 1, whole.stop))
+        for part in (catalogue.notes[path].parts if path in catalogue.notes else ())
+        if (paper := catalogue.paper_of.get(part.note.place))
+    }
+
+
+def _note_named(project: Project, catalogue: Catalogue, name: str) -> tuple[SourcePath, Paper | None]:
+    """By its path, or as a wikilink or a citation would name it."""
+    for file in (Path(name), project.folder / name, project.collection / name):
+        if NOTE_FILE.search(name) and file.is_file():
+            placed = file.parent.resolve() / file.name
+            if not placed.is_relative_to(project.collection):
+                trouble = f"{placed} is not in the collection {project.collection}"
+                raise RefusalError(printable(f"error: {trouble}; name its collection with --source"))
+            return SourcePath(placed.relative_to(project.collection).as_posix()), None
+    ids = {name.lower(), find_arxiv(name, bare=True), find_doi(name).lower()} - {""}
+    papers = [
+        paper
+        for paper in dict.fromkeys([*catalogue.paper_of.values(), *catalogue.papers])
+        if ids & {paper.facts.id.lower(), paper.facts.arxiv, paper.facts.doi.lower()}
+    ] or list(filter(None, [catalogue.bibliography.find(name.removeprefix("@"))]))
+    noted = [(paper.note.path, paper) for paper in papers if paper.note]
+    if len(noted) > 1:
+        raise RefusalError(printable(f"error: '{name}' may be {noted[0][0]} or {noted[1][0]}; give the note's path"))
+    if noted:
+        return noted[0]
+    for found in (catalogue.files.find(name, "", wiki=True), catalogue.files.find(f"./{name}", "")):
+        if found.kind == "note" and found.path and not found.flaw:
+            return SourcePath(found.path), None
+    if papers:
+        raise RefusalError(printable(f"error: {name} has no note yet; start one with `notes new {name}`"))
+    likely = catalogue.files.likely(name if NOTE_FILE.search(name) else f"{name}.md")
+    fix = f"did you mean {project.prefix}{likely}?" if likely else "give its path, id, title or citation key"
+    raise RefusalError(printable(f"error: no note is called '{name}'; {fix}"))
+
+
+def _section(document: Document, within: range, name: str, shown: str) -> range:
+    """The lines from a heading to the next one, so that the figure is under no subheading."""
+    headings = [line for line in document.lines() if line.kind == "heading" and line.number in within]
+    asked = " ".join(words(name))
+    spelled = [(" ".join(words(line.phrase.text)), line) for line in headings]
+    matching = [line for text, line in spelled if text == asked]
+    matching = matching or [line for text, line in spelled if asked and f" {asked}" in f" {text}"]
+    if len(matching) != 1:
+        trouble = f"has {'several headings like' if matching else 'no heading'} '{name}'"
+        raise RefusalError(printable(f"error: {shown} {trouble}{_listed(matching or headings)}"))
+    start = matching[0].number
+    return range(start, next((line.number for line in headings if line.number > start), within.stop))
+
+
+def _listed(headings: list[Line]) -> str:
+    names = [f"'{shorten(line.phrase.text, 40)}' (line {line.number})" for line in headings[:_MOST_HEADINGS_SHOWN]]
+    return f"; it has {', '.join(names)}" if names else ""

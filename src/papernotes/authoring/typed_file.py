@@ -1,0 +1,35 @@
+"""A file that is being added to. Its lines keep their own ends, so what isn't added stays byte for byte."""
+
+import io
+
+import webencodings
+
+
+class TypedFile:
+    def __init__(self, content: bytes) -> None:
+        text, encoding = webencodings.decode(content, "utf-8", errors="strict")
+        self._encoding: str = encoding.codec_info.name
+        self._byte_order_mark = content.removesuffix(text.encode(self._encoding))
+        self._raw = io.StringIO(text, newline="").readlines()
+
+    def __len__(self) -> int:
+        return len(self._raw)
+
+    def written(self, number: int) -> str:
+        return self._raw[number - 1].rstrip("\r\n") if 0 < number <= len(self._raw) else ""
+
+    def add_lines(self, after: int, lines: list[str]) -> None:
+        """They end as the line before them does."""
+        ends = (line[len(line.rstrip("\r\n")) :] for line in reversed(self._raw[: after or 1]))
+        end = next(filter(None, ends), "\n")
+        added = [line + end for line in lines]
+        if after and self._raw[after - 1] == self.written(after):
+            self._raw[after - 1] += end
+            added[-1] = lines[-1]
+        self._raw[after:after] = added
+
+    def replace_line(self, number: int, line: str) -> None:
+        self._raw[number - 1] = line + self._raw[number - 1].removeprefix(self.written(number))
+
+    def content(self) -> bytes:
+        return self._byte_order_mark + "".join(self._raw).encode(self._encoding)

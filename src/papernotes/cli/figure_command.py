@@ -1,0 +1,51 @@
+from functools import partial
+from pathlib import Path
+
+import click
+
+from papernotes.cli.options import FOLDER, project_around
+from papernotes.project.folder import open_project
+
+_PDF = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("figure")
+@click.argument("note")
+@click.argument("number", nargs=-1, metavar="[table] NUMBER")
+@click.option("--pdf", type=_PDF, help="The paper, if not the PDF that the note links to, or arXiv's.")
+@click.option("--section", default="", metavar="HEADING", help="Put it under this heading, not at the note's end.")
+@click.option("--page", type=click.IntRange(1), metavar="N", help="The PDF's page, if two figures have one number.")
+@click.option("--list", "only_list", is_flag=True, help="Show the paper's captions, and change nothing.")
+@click.option("--source", "-s", type=FOLDER, help="The collection, if it can't be told from NOTE's place.")
+def command(
+    note: str,
+    number: tuple[str, ...],
+    pdf: Path | None,
+    section: str,
+    page: int | None,
+    only_list: bool,
+    source: Path | None,
+) -> None:
+    """Cut a figure or a table out of the paper's PDF, and add it to the note.
+
+    NOTE is the note's path, id, title or citation key.
+
+    \b
+    Example:
+      notes figure papers/A1.md 2
+      notes figure A1 table 1 --section Results
+      notes figure A1 --list --pdf kites.pdf
+    """
+    from papernotes.authoring.figure.adding import Request, add_figure, list_figures
+    from papernotes.authoring.figure.captions import label_asked
+
+    label = label_asked(" ".join(number))
+    if only_list and number:
+        raise click.UsageError("give a number or --list, not both")
+    if not only_list and not label:
+        raise click.UsageError("say which figure, as in `2` or `table 1`; --list shows them")
+    file = Path(note)
+    project = open_project(source or (project_around(file.parent.resolve() / file.name) if file.is_file() else Path()))
+    request, tell = Request(note, pdf, section, page), partial(click.echo, err=True)
+    for line in [add_figure(project, request, label, tell)] if label else list_figures(project, request, tell):
+        click.echo(line)

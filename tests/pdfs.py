@@ -1,0 +1,87 @@
+"""Typesets small papers as PDFs. Body text is blue and all else is not, so a crop shows whether it has any."""
+
+PROSE = "Kites rise when the wind meets the sail and the line holds it at an angle to the flow of air "
+BLUE, RED, GREEN, BLACK = "0 0 1", "1 0 0", "0 1 0", "0 0 0"
+LEFT, RIGHT, WIDE = (54, 240), (318, 240), (54, 504)
+"""Where a column starts, and its width."""
+
+
+class Page:
+    """Heights are from the top."""
+
+    def __init__(self, entries=""):
+        self.marks, self.entries = [], entries
+
+    def text(self, left, baseline, words, size=10, colour=BLUE, mode=0):
+        typed = "".join(f"\\{byte:03o}" for byte in words.encode("cp1252"))
+        self.marks.append(f"BT {colour} rg {mode} Tr /F {size} Tf {left} {792 - baseline} Td ({typed}) Tj ET")
+        return self
+
+    def prose(self, column, top, bottom, mode=0):
+        left, width = column
+        for baseline in range(top + 10, bottom, 12):
+            self.text(left, baseline, (PROSE * 2)[: int(width / 4.35)], mode=mode)
+        return self
+
+    def box(self, left, top, width, height, colour=RED):
+        self.marks.append(f"{colour} rg {left} {792 - top - height} {width} {height} re f")
+        return self
+
+    def caption(self, left, baseline, *lines):
+        for at, line in enumerate(lines):
+            self.text(left, baseline + 11 * at, line, size=9)
+        return self
+
+    def table(self, left, top, width=200, colour=RED):
+        """50 high."""
+        for rule in (0, 16, 49):
+            self.box(left, top + rule, width, 1, colour)
+        for baseline in (12, 30, 44):
+            for cell, words in enumerate(("Delta", "12.5", "0.93")):
+                self.text(left + 4 + cell * width / 3, top + baseline, words, colour=BLACK)
+        return self
+
+    def scanned(self):
+        self.marks.append("q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID f0> EI Q")
+        return self
+
+
+def full_page(columns=(LEFT, RIGHT)):
+    page = Page()
+    for column in columns:
+        page.prose(column, 72, 720)
+    return page
+
+
+def pdf(*pages, columns=(LEFT, RIGHT), trailer="", plain_pages=1):
+    """After these pages come some with only text."""
+    pages = [*pages, *(full_page(columns) for _ in range(plain_pages))]
+    kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    ]
+    for page in pages:
+        stream = "\n".join(page.marks)
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R{page.entries}>>"
+        )
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+    text, places = "%PDF-1.4\n", ""
+    for number, content in enumerate(objects, 1):
+        places += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{content}\nendobj\n"
+    size = len(objects) + 1
+    table = f"xref\n0 {size}\n0000000000 65535 f \n{places}"
+    return f"{text}{table}trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF\n".encode()
+
+
+def kites(*caption):
+    """Figure 1 is 200 by 100, Figure 2 is 200 by 50, and Table 1 is 200 by 50."""
+    page = Page().box(74, 72, 200, 100).caption(54, 190, *caption or ["Figure 1: A kite in flight."])
+    page.prose(LEFT, 230, 400).box(74, 420, 200, 50, GREEN).caption(54, 488, "Figure 2: Its tail.").prose(
+        LEFT, 510, 720
+    )
+    page.prose(RIGHT, 72, 300).caption(318, 325, "Table 1: Lift by shape.").table(338, 335).prose(RIGHT, 405, 720)
+    return pdf(page, plain_pages=0)
