@@ -481,3 +481,53 @@ def test_dots_for_spaces_and_escaped_braces(site_of):
     record = r"@inproceedings{a, title={Fast Kites at Sea}, booktitle={$\{$WIND$\}$ Symposium}, year={2019}}"
     paper = site_of({"k.md": f"# Fast.Kites.at.Sea\n\n{TEXT}\n\n```\n{record}\n```"}).paper("k.md")
     assert (paper["title"], paper["venue"]) == ("Fast Kites at Sea", "WIND Symposium")
+
+
+def test_among_names_with_years_a_term_is_a_page(site_of):
+    papers = {f"Air/20{at + 10} Kite Number {at}.md": TEXT for at in range(8)}
+    assert sources(site_of(papers | {"Air/Lift.md": TEXT, "Air/overview.md": TEXT})) == set(papers)
+
+
+def test_a_stray_file_above_the_folders_of_notes_is_a_page(site_of):
+    papers = {f"Air/kite{at}.md": TEXT for at in range(20)} | {"Fast Kites in a Steady Wind.md": TEXT}
+    assert sources(site_of(papers | {"house-style.md": TEXT})) == set(papers)
+
+
+def test_hexos_own_files_are_left_out(site_of):
+    scaffolds = {f"scaffolds/{name}.md": "---\ntitle: {{ title }}\ntags:\nx\n---" for name in ("draft", "page", "post")}
+    theme = {f"themes/wind/{name}/a.md": TEXT for name in ("layout", "languages", "source")}
+    site = site_of(scaffolds | theme | {"source/_posts/k.md": note("Fast Kites")})
+    assert sources(site) == {"source/_posts/k.md"} and not site.has("themes")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("k.md", "---\ntitle: ISSCC-2020 Fast Kites\n---", ("Fast Kites", "ISSCC", 2020)),
+        ("k.md", "# CVPR2020 Workshop on Kites", ("CVPR2020 Workshop on Kites", None, None)),
+        ("ICCV/2019/Kites_ A Study.md", "", ("Kites: A Study", "ICCV", 2019)),
+        ("RecSys/2019/k.md", "# Fast Kites", ("Fast Kites", None, None)),
+    ],
+)
+def test_a_venue_before_a_title_or_in_its_folders(site_of, path, text, expected):
+    paper = site_of({path: f"{text}\n\n{TEXT}"}).paper(path)
+    assert (paper["title"], paper["venue"], paper["year"]) == expected
+
+
+@pytest.mark.parametrize(("second", "first"), [("2-Slow Gliders", "Bit Kites"), ("Slow Gliders", "1-Bit Kites")])
+def test_sections_lose_their_numbers_only_if_they_count_up(site_of, second, first):
+    text = f"# Air\n\n## 1-Bit Kites, ICLR 2020\n\n{TEXT}\n\n## {second}, ICLR 2021\n\n{TEXT}"
+    assert titles(site_of({"air.md": text})) == [first, "Slow Gliders"]
+
+
+def test_a_heading_for_each_paper_is_no_category(site_of):
+    listed = "".join(f"## Kite{at}\n\n- [{name}]({arxiv(at)})\n\n" for at, name in enumerate(NAMES))
+    site = site_of({"flight.md": f"# Flight\n\n{listed}"})
+    assert tree(site) == [(None, "Flight")] and len(site.papers) == 6
+
+
+def test_a_leaderboard_lists_no_papers(site_of):
+    rows = "".join(f"| [Kite-{at}]({arxiv(at)}) | 7{at}.1 | 9{at}.5 |\n" for at in range(3))
+    readme = f"# Kites\n\n- [Fast Kites]({arxiv(9)})\n\n| Method | Top-1 | Top-5 |\n|---|---|---|\n{rows}"
+    site = site_of({"README.md": readme})
+    assert titles(site) == ["Fast Kites"] and "92.5" in site.read("index.html")

@@ -20,10 +20,11 @@ _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
     "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|have|finished|done|completed"
     "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:(?:organi[sz]ed|sorted|grouped)-)?by-[a-z]+"
+    r"|conferences|journals|unfiled|unsorted|uncategori[sz]ed|\d{3}0s"
     r"|(?:discussion|week|day|session|meeting|part|batch|round)?-?\d{1,3}"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|전체|-)+"
+    rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|文章|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|전체|-)+"
 )
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
 _NESTED_NAME = re.compile(r" (?:—|>|») ")

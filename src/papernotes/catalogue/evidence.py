@@ -12,6 +12,7 @@ from papernotes.reading.model import Note
 _NAMES_OF_PAGES = frozenset(
     "about about-me todo to-do changelog glossary faq contact cv resume links resources tags archive archives"
     " team members news categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
+    " overview introduction organization toread to-read books datasets terminology"
     " welcome-to-jekyll hello-world modelo plantilla modele vorlage テンプレート 템플릿".split()
 )
 _PLACEHOLDERS = frozenset(
@@ -29,6 +30,7 @@ _PART_OF_A_COURSE = re.compile(r"(?:chapter|chap|ch|lecture|lec|lesson|homework|
 LIKE_A_PAGE = re.compile(
     r"(?:notes|cheat-?sheet|tips|commands|setup|usage|tutorial|guide|basics|list|ideas|questions)$|^papers|^log$"
 )
+_STARTS_WITH_A_YEAR = re.compile(r"\[?\d{4}\D")
 _KINDS_OF_LIST = ("page", "home", "index", "moc", "topic")
 
 
@@ -49,10 +51,16 @@ def sign_of_a_paper(note: Note) -> str:
         "gives a venue": own.venue or (named.venue and note.kind != "index"),
         "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
         "links to a paper": is_linked,
+        "has a year in its name": is_named_by_year(note),
         "has a paper's id or BibTeX": own.id or named.id or own.bibtex or own.citekey or named.citekey,
         f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
     }
     return next((sign for sign, is_there in signs.items() if is_there), "")
+
+
+def is_named_by_year(note: Note) -> bool:
+    """`2019 Fast Kites` or `[2019 ICCV] Fast Kites`"""
+    return bool(note.file_facts.year and _STARTS_WITH_A_YEAR.match(note.path.rpartition("/")[2]))
 
 
 def page_by_its_own_word(note: Note) -> Role | None:

@@ -184,6 +184,13 @@ def headings_of_every_index(indexes: list[Note]) -> set[str]:
     return {name for name, count in above.items() if count >= 3}
 
 
+def headings_of_one_paper(index: Note) -> set[int]:
+    """Where most headings of a topic's page have a single paper, each is that paper's short name."""
+    counts = Counter(entry.section for entry in index.entries if entry.section >= 0)
+    single = {at for at, count in counts.items() if count == 1}
+    return single if index.kind == "page" and len(single) >= max(5, len(counts) / 2) else set()
+
+
 def settle_order_of_dates(papers: list[Paper]) -> None:
     """`03/04/2019` is read in the order that the collection's other dates show, if they agree."""
     written = defaultdict(list)

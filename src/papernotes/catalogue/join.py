@@ -12,12 +12,17 @@ from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.evidence import is_for_pages
 from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.filing import file_by_own_word
-from papernotes.catalogue.habits import headings_of_every_index, is_by_year_of_publication, settle_order_of_dates
+from papernotes.catalogue.habits import (
+    headings_of_every_index,
+    headings_of_one_paper,
+    is_by_year_of_publication,
+    settle_order_of_dates,
+)
 from papernotes.catalogue.identity import AreApart, Identities, titles_conflict
 from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
-from papernotes.common.paths import SourcePath, count_by_folder
+from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
 from papernotes.common.text import similar_titles, words
 from papernotes.facts.model import Facts, Link
 from papernotes.facts.vocabulary import is_note_word
@@ -80,6 +85,8 @@ class Join:
         fills_gaps = not is_main and (index.kind == "index" or bool(self.outline))
         in_order = range(len(index.sections)) if index is self.outline else sorted(layout.groups)
         made = {position: self._category(index, position) for position in (in_order if is_main else ())}
+        for position in () if is_main else sorted(headings_of_one_paper(index)):
+            made[position] = self._category(index, index.sections[position].parent)
         filed_here: set[Paper] = set()
         for written, found in sorted([*accepted, *self._of_sections(index)], key=lambda pair: pair[0].line):
             entry = self._completed(written, index, is_unread=not isinstance(found, Paper))
@@ -140,7 +147,7 @@ class Join:
                 for entry, verdict in run
                 if verdict != "page" and (is_of_papers or (verdict != "unsure" and not _is_blog_post(entry)))
             ]
-        return [(entry, verdict) for entry, verdict in accepted if isinstance(verdict, Paper) or entry.facts.title]
+        return [(entry, verdict) for entry, verdict in accepted if isinstance(verdict, Paper) or _is_titled(entry)]
 
     def _entries(self, index: Note) -> list[Entry]:
         """The text of a section on a paper lists nothing."""
@@ -230,6 +237,11 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
         if (section.code and (entries or not index.entries)) or (section.folds and section.parent in folding):
             groups.update(section_lineage(index.sections, position))
     return IndexLayout(entries, {position for position in groups if not is_title(index, position)})
+
+
+def _is_titled(entry: Entry) -> bool:
+    """A sentence may name a file, as in `overview.md has the list`."""
+    return bool(entry.facts.title) and (entry.scholarly or not NOTE_FILE.search(entry.facts.title))
 
 
 def _is_absent_note(found: Found) -> bool:

@@ -18,12 +18,13 @@ from papernotes.catalogue.evidence import (
     is_a_to_do_list,
     is_for_pages,
     is_like_a_title,
+    is_named_by_year,
     page_by_its_own_word,
     sign_of_a_paper,
 )
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath, count_by_folder
-from papernotes.common.text import counted, slug
+from papernotes.common.text import counted, slug, words
 from papernotes.reading.model import Note
 
 _UNLIKELY = 0.05
@@ -192,7 +193,10 @@ class Roles:
         folder = self._folders[name]
         if not (note.text_length or note.facts.title or is_like_a_title(note)) and self._usual_share > 0.7:
             return Role("page", "it is empty")
-        if LIKE_A_PAGE.search(slug(note.file_facts.title)) or is_a_days_entry(note):
+        is_briefly_named = len(words(note.file_facts.title)) < 4 and not note.facts.authors
+        if not name and is_briefly_named and folder.total * 10 <= len(self._signs) and folder.share < 0.5:
+            return Role("page", "it is at the top, and here notes are in folders")
+        if LIKE_A_PAGE.search(slug(note.file_facts.title)) or is_a_days_entry(note) or self._named_by_year[name] >= 8:
             stands_out = folder.share >= 0.5
         else:
             stands_out = folder.share >= 0.85 and folder.total >= 12 and not FOLDERS_OF_PAPERS.search(name.lower())
@@ -229,6 +233,11 @@ class Roles:
         """`paper.md`, if most notes are called that."""
         names = Counter(path.rpartition("/")[2] for path in self._signs if self._notes[path].kind != "index")
         return next((name for name, count in names.items() if count >= 6 and count * 2 > len(self._signs)), "")
+
+    @cached_property
+    def _named_by_year(self) -> Counter[str]:
+        notes = (self._notes[path] for path in self._signs)
+        return Counter(self._folder_of(note) for note in notes if is_named_by_year(note))
 
     @cached_property
     def _note_of_folder(self) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -25,7 +26,9 @@ _BRACKET_FIRST = re.compile(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S
 _BRACKET_LAST = re.compile(r"(?<=\S) ?[\[(（]([^\[\]()（）]{4,40})[\])）]$")
 _DATE_FIRST = re.compile(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+")
 _YEAR_FIRST = re.compile(r"[\[(]?((?:19[5-9]|20[0-4])\d)[\])]?[ _-]+(?=[^\W\d_][^ _-]*[ _-]+\S)")
-_YEARLY = re.compile(r"\b(?:challenge|competition|report|guidelines?|update|in review)\b", re.IGNORECASE)
+_YEARLY = re.compile(
+    r"\b(?:challenge|competition|workshop|tutorial|report|guidelines?|update|in review)\b", re.IGNORECASE
+)
 _JOINT = re.compile(r"[a-zA-Z]{2}:?[._](?=[a-zA-Z]{2})")
 _WHEN_LAST = re.compile(
     rf"(?<![\d\s])(?:,| [–—|-]) +((?:(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.? )?\d{{4}})$"
@@ -37,7 +40,9 @@ _SAYS_NOTE_LAST = re.compile(
     r"|(?<=\S)(?: [:–—-])? [Pp]aper [Ss]ummary$"
 )
 SCORE_LAST = re.compile(r" (\(\d(?:\.\d)?(?:/\d\d?)?\))$")
-_VENUE_FIRST = re.compile(r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?)(?=\S+[ _-]\S)")
+_VENUE_FIRST = re.compile(
+    r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?|(?<=\S\d{4}) )(?=\S+[ _-]\S)"
+)
 _ZOTERO_NAME = re.compile(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
 _NAMED_BY_ITS_FOLDER = ("readme", "index", "note", "notes", "paper", "summary", "review")
 _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
@@ -75,7 +80,9 @@ def read_file_name(path: str, year: int = 0) -> Facts:
     name, claims = _peeled(
         name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE, _undecorated)
     )
-    venues = (exact_venue(folder) for folder in reversed(file.parts[:-1]))
+    folders = file.parts[:-1]
+    nested = [f"{one} {year}" for one, year in pairwise(folders) if year.isdigit() and exact_venue(one).name]
+    venues = map(exact_venue, [*reversed(folders), *nested])
     of_folders = [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
     return resolve([*claims, *claim("title", name_as_title(name) or file.stem), *of_folders])
 
@@ -83,7 +90,7 @@ def read_file_name(path: str, year: int = 0) -> Facts:
 def name_as_title(name: str) -> str:
     """`fast_kites` as Fast kites. A name with spaces was typed as a title already."""
     if " " in name or HAS_CJK.search(name):
-        return name
+        return name.replace("_ ", ": ")  # A file's name can't have a colon.
     if "_" not in name and (dotted := _spaced(name)):
         return dotted.title
     spaced = re.sub("_+" if "_" in name or not name.islower() else "-+", " ", name).strip()
@@ -102,6 +109,8 @@ def _peeled(title: str, forms: Sequence[Form]) -> Peeled:
 def venue_first(title: str) -> Peeled | None:
     """`ICCV 2019 | Fast Kites`, `2019-ICCV-Fast Kites` or `【ICCV2019】Fast Kites`."""
     first = _VENUE_FIRST.match(title) or _BRACKET_FIRST.match(title)
+    if first and first[0] == f"{first[1]} " and _YEARLY.search(title):
+        return None
     if not first or len(named := first[1].replace("_", " ").replace("-", " ").split()) > 2:
         return None
     # In brackets, an acronym with a year is a venue even if our tables lack it.

@@ -61,8 +61,22 @@ def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection
         is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (len(named) > 1 or _contents(lines))
         with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in named)
         if is_most and with_notes >= max(len(named) / 4, min(len(named), 2)):
-            return [each for each in titled if each.facts.title]
+            return _uncounted([each for each in titled if each.facts.title])
     return []
+
+
+def _uncounted(sections: list[PaperSection]) -> list[PaperSection]:
+    """`1-Bit Kites` is a title, unless `2-` starts the next."""
+    if len(sections) < 2 or not all(each.facts.title.startswith(f"{at}-") for at, each in enumerate(sections, 1)):
+        return sections
+    claims = (
+        [
+            replace(one, value=str(one.value).removeprefix(f"{at}-")) if one.field == "title" else one
+            for one in each.claims
+        ]
+        for at, each in enumerate(sections, 1)
+    )
+    return [each._replace(claims=own, facts=resolve(own)) for each, own in zip(sections, claims, strict=True)]
 
 
 def _may_be_a_papers(heading: str) -> bool:

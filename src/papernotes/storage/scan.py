@@ -21,6 +21,8 @@ from papernotes.storage.output import OWN_FILES
 _NAMES_IN_A_WITHHELD_FOLDER = 10_000
 """It is searched only to count its notes, and may be a data set of millions of files."""
 
+_HEXO_THEME_OR_SCAFFOLDS = (("layout", "languages", "source"), ("draft.md", "page.md", "post.md"))
+
 
 def scan(
     collection: Path, project: Path, *, drafts: bool = False, tracked_only: bool = False
@@ -148,7 +150,8 @@ class _Scanner:
 
 def _is_made_by_a_program(names: Collection[str]) -> bool:
     """Or is a program: `theme.toml` marks a Hugo theme, which comes with sample posts."""
-    return "pyvenv.cfg" in names or "theme.toml" in names or not OWN_FILES.isdisjoint(names)
+    is_hexos = any(all(name in names for name in marks) for marks in _HEXO_THEME_OR_SCAFFOLDS)
+    return is_hexos or "pyvenv.cfg" in names or "theme.toml" in names or not OWN_FILES.isdisjoint(names)
 
 
 def _is_archive(file: Path) -> bool:

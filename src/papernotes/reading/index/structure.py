@@ -82,7 +82,7 @@ class _Walker:
         at = 0
         while at < len(self.lines):
             line = self.lines[at]
-            if line.kind == "heading":
+            if line.kind == "heading" and not (line.is_quoted and self.entries):
                 at = self._heading(at)
             elif line.kind == "row":
                 at = self._table(at)

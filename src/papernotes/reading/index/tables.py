@@ -40,6 +40,7 @@ _NO_MEETING = re.compile(
     r"|(?:\w+ ){1,2}(?:break|holidays?)\W*$|cancell?ed\b|暂停|放假|休み)",
     re.IGNORECASE,
 )
+_SCORE = re.compile(r"\d{1,3}\.\d{1,4} ?%?")
 _ROW_NUMBERS = {"#", "no", "no.", "序号"}
 
 
@@ -64,6 +65,7 @@ class Table:
         main = self._title_column(cells)
         if (
             main is None
+            or self._is_a_result(cells)
             or label_key(cells[main].plain).strip("()[]") in _NO_PAPER
             or (_NO_MEETING.search(cells[main].plain) and not any(is_scholarly(each.url) for each in cells[main].links))
         ):
@@ -73,6 +75,13 @@ class Table:
         for name, cell in zip(self.names, cells, strict=False) if self._labels.has_own else ():
             beside += own_parts(name, cell, self._labels)
         return _shared_out(_papers_in(cells[main]), beside)
+
+    def _is_a_result(self, cells: Sequence[Phrase]) -> bool:
+        """A leaderboard's row names a method and its scores."""
+        scores = sum(
+            not field and bool(_SCORE.fullmatch(cell.text)) for field, cell in zip(self.fields, cells, strict=False)
+        )
+        return scores >= 2 and not any(may_be_note(link.url) for cell in cells for link in cell.links)
 
     def _title_column(self, cells: Sequence[Phrase]) -> int | None:
         named = (at for at, field in enumerate(self.fields) if field == "title")
