@@ -9,7 +9,7 @@ from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files
 from papernotes.catalogue.model import Category
 from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
-from papernotes.common.text import slug
+from papernotes.common.text import slug, title_key
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.titles import name_as_title
 from papernotes.facts.venues import exact_venue
@@ -158,16 +158,13 @@ class Categories:
 
     @cached_property
     def _names_of_twins(self) -> dict[str, str]:
-        """`CVPR2025/kites/` and `ICCV2025/kites/` are one category, with a title only if some of them agree on it."""
-        twins: dict[str, list[str]] = defaultdict(list)
+        """`CVPR2025/kites/` and `ICCV2025/kites/` are one category, under their usual title that names no venue."""
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
         for folder in self._notes_below:
-            twins[_without_its_parent(folder)].append(folder)
-        names = {}
-        for key, folders in twins.items():
-            if key and len(folders) > 1:
-                votes = Counter(title for folder in folders for title in dict.fromkeys(self._titles_of(folder)))
-                names[key] = next((title for title, count in votes.most_common(1) if count > 1 or len(votes) == 1), "")
-        return names
+            if key := _without_its_parent(folder):
+                parent = title_key(folder.split("/")[-2])
+                votes[key].update([each for each in self._titles_of(folder) if parent not in title_key(each)][:1])
+        return {key: max(titles, key=titles.__getitem__, default="") for key, titles in votes.items()}
 
     def _as_in_titles(self, name: str, written: str) -> str:
         """`nerf/` is NeRF, if the papers' titles spell it so."""
@@ -207,9 +204,9 @@ def _names_no_topic(name: str) -> bool:
 
 
 def _without_its_parent(folder: str) -> str:
-    """Empty unless the parent is a venue, a date or the like."""
+    """Empty unless the parent is a venue or a date."""
     *above, parent, name = ["", *folder.split("/")]
-    return "/".join([*above, name]) if parent and _names_no_topic(parent) else ""
+    return "/".join([*above, name]) if parent and _names_no_topic(parent) and not says_nothing(parent) else ""
 
 
 def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, str]]:

@@ -58,7 +58,7 @@ def catalogue_file(views: Views) -> Job:
         for paper in catalogue.papers
     ]
     document = msgspec.json.encode({"version": 1, "categories": categories, "papers": papers})
-    return Job(CATALOGUE, "bytes", msgspec.json.format(document, indent=1) + b"\n")
+    return Job(CATALOGUE, "bytes", (document if views.is_lean else msgspec.json.format(document, indent=1)) + b"\n")
 
 
 def category_names(paper: Paper) -> list[str]:

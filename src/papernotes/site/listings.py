@@ -19,7 +19,7 @@ from papernotes.site.views import Views, count_read
 ROWS_A_PAGE = 100
 # Past this many tags or authors, one with a single paper gets no page: it would only repeat that paper.
 _MOST_WITH_SINGLE_PAGES = 400
-_FEWEST_ON_A_LEAN_SITE = 5
+_FEWEST_ON_A_LEAN_SITE = 10
 
 
 class Listings:
@@ -104,6 +104,8 @@ class Listings:
         bibliography_url: str = "",
         months: Sequence[tuple[str, list[Progress]]] = (),
     ) -> Iterator[Job]:
+        if self._views.is_lean and kind in (*TITLES, "backlinks"):
+            groups = [replace(each, rows=[replace(row, summary="") for row in each.rows]) for each in groups]
         pages = _cut_into_pages(groups)
         rows = {row.key or row.url: row for group in groups for row in group.rows}.values()
         read = sum(row.is_read for row in rows)
@@ -187,8 +189,6 @@ class Listings:
         for key, address in self._pages[kind].items():
             term = self._terms[kind][key]
             groups = self._by_year(term.papers) if kind == "venue" else [Group(rows=self.rows(term.papers))]
-            for group in groups if self._views.is_lean else ():
-                group.rows = [replace(row, summary="") for row in group.rows]
             yield from self.paged(address, term.name, kind, groups, trail=[self._directory(kind)])
         yield from directory(self._views, kind, self._terms[kind], self._pages[kind])
 
