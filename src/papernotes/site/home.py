@@ -96,7 +96,7 @@ class Home:
 
     def _categories(self) -> Iterator[Group]:
         top = self._catalogue.categories
-        rows_each = min(max(_ROWS_IN_A_DIGEST // max(len(top), 1), 3), 6) if len(top) <= _MOST_SAMPLED_CATEGORIES else 0
+        rows_each = min(max(_ROWS_IN_A_DIGEST // max(len(top), 1), 2), 6) if len(top) <= _MOST_SAMPLED_CATEGORIES else 0
         for category in walk(top):
             is_cut = self._is_digest and not category.parent
             if self._is_digest and (category.parent or not rows_each) and category not in self._text_of:

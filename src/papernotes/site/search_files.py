@@ -26,6 +26,7 @@ from papernotes.site.words import Words
 
 _TEXT_IN_A_RECORD = 6000
 """Characters. A snippet needs the text, and a query shouldn't have to fetch all of a long note."""
+_MOST_TEXT_READ_IN_A_PAGE = 20_000
 _OVERLAP = 120
 """So that a phrase at the seam of two records is whole in one of them."""
 _NOT_IN_A_NAME = re.compile(r"[\W_]+|s(?<=[a-z]{3}s)(?![a-z0-9])")
@@ -165,7 +166,7 @@ def _records(number: int, row: Row, about: str, note: Note, key: bytes, views: V
     first = SearchRecord(
         row.title, url=row.url, id=row.id, byline=byline(row, views.words), parts=len(starts), about=about
     )
-    if views.is_lean and not note.anchor:
+    if views.is_lean and not note.anchor and not note.signs.is_list and note.text_length <= _MOST_TEXT_READ_IN_A_PAGE:
         yield _record_job(
             number, 0, msgspec.structs.replace(first, parts=2, is_in_page=True, about=about or row.summary), b""
         )
