@@ -78,11 +78,17 @@ Notes.tableLatex = (() => {
     const sum = (numbers) => numbers.reduce((one, other) => one + other, 0);
     const natural = texts.map((column) => column.reduce((most, text) => Math.max(most, text.length), 1));
     const least = natural.map((width) => Math.min(width, NEVER_WRAPPED));
-    const wanted = natural.map((width, at) => Math.min(width, TYPES[0].line) - least[at]);
-    const taken = BETWEEN_COLUMNS * (texts.length - 1) + sum(least);
-    const type = TYPES.find(({ line }) => line - taken >= Math.min(sum(wanted), ROOM_TO_SHARE)) ?? TYPES.at(-1);
-    const share = Math.min(Math.max(type.line - taken, 0) / (sum(wanted) || 1), 1);
-    const widths = least.map((width, at) => width + wanted[at] * share);
+    const usual = texts.map((column) => sum(column.map((text) => text.length)) / column.length);
+    const gaps = BETWEEN_COLUMNS * (texts.length - 1);
+    const needed = Math.min(sum(natural), sum(least) + ROOM_TO_SHARE) + gaps;
+    const type = TYPES.find(({ line }) => line >= needed) ?? TYPES.at(-1);
+    // They grow first towards their usual lengths, so that one long venue doesn't squeeze every title.
+    let widths = least;
+    for (const aims of [usual, natural]) {
+      const wanted = widths.map((width, at) => Math.max(aims[at] - width, 0));
+      const share = Math.min(Math.max(type.line - gaps - sum(widths), 0) / (sum(wanted) || 1), 1);
+      widths = widths.map((width, at) => width + wanted[at] * share);
+    }
     return { ...type, widths, wraps: widths.map((width, at) => width < natural[at]) };
   }
 
