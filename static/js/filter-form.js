@@ -20,8 +20,9 @@ Notes.filterForm = (form) => {
   // A number or a date is typed, so that it can be a limit. The hint takes one from among the field's own values.
   function controlOf(field) {
     if (field.hasMenu) return [element("select", { name: field.key })];
-    const [usual] = terms[field.key].filter((term) => Notes.fieldValues.rank(field, term) !== null);
-    const limit = usual && (usual.date?.slice(0, 4) ?? usual.name.split(" ")[0]);
+    const ranks = terms[field.key].map((term) => Notes.fieldValues.rank(field, term));
+    const usual = ranks.find((rank) => rank !== null);
+    const limit = field.kind === "date" ? usual?.slice(0, 4) : usual?.toLocaleString("en", { notation: "compact" });
     const placeholder = limit ? tr("Any, or >{limit}", { limit }) : tr("Any");
     const list = `notes-field-${field.key}`;
     return [element("input", { name: field.key, list, placeholder }), element("datalist", { id: list })];

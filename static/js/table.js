@@ -11,6 +11,7 @@
     rowLink: (title) => tr("Link to the row of {title}", { title }),
     noSuchRow: tr("The paper that this address names is not in the table."),
   };
+  const LONG_VALUE = 40;
   const form = document.querySelector(".filters");
   const table = document.querySelector(".papers");
   const [status, download, clear, nothing] = [".status", ".download", ".clear-filters", ".no-rows"].map((selector) =>
@@ -40,7 +41,12 @@
 
   function cell(paper, name) {
     const { label, text, field } = COLUMNS[name];
-    if (field) return element("td", { class: classOf(name), "data-label": label }, ...Notes.papers.field(paper, name));
+    if (field) {
+      const items = Notes.papers.field(paper, name);
+      const shown =
+        text(paper).length > LONG_VALUE ? [element("div", { class: "long", title: text(paper) }, ...items)] : items;
+      return element("td", { class: classOf(name), "data-label": label }, ...shown);
+    }
     const link = name === "link" && paper.link && element("a", { href: paper.link }, paper.link);
     return element("td", { class: classOf(name) }, name === "title" ? Notes.papers.title(paper) : link || text(paper));
   }
