@@ -53,6 +53,13 @@ def has_trace(site):
         f"Text <!-- {MARK} ->",
         f"- <!-- {MARK}\n  {MARK}",
         f"- %% {MARK}",
+        f"Text <!-- {MARK}\n{MARK}",
+        f"Text %% to {MARK}",
+        f"Text {{# {MARK} #}} and{{#{MARK}#}}",
+        f"{{#\n{MARK} {{{{ x }}}}\n\n{MARK}\n#}}",
+        f"Text{{>>{MARK}<<}}",
+        f"{{/* {MARK} */}}",
+        f"---\nsummary: Fast {{# {MARK} #}}\nabstract: Slow <!-- {MARK} ->\n---\n",
         f"{{% comment to do %}}{MARK}{{% endcomment %}}",
         f"{{::comment}}\n{MARK}\n{{:/}}",
         f"Text\n[//]: # ({MARK})",
@@ -87,6 +94,8 @@ def test_a_comment_leaves_no_trace(site_of, settings, name, text):
         ("---\n\nNote: my point\n\n---", "Note: my point"),
         ("~~~yaml\nstatus: draft\n~~~", "status: draft"),
         ("    draft: true", "draft: true"),
+        ("{# of kites} {#id} {/*.md} {>>} Kept {# gone #}", "{# of kites} {#id} {/*.md} {>>} Kept"),
+        ("`{# a #}` `{/* b */}` `{>>c<<}`", "{# a #} {/* b */} {>>c<<}"),
     ],
 )
 def test_what_is_no_comment_is_kept(site_of, written, shown):
@@ -99,6 +108,24 @@ def test_the_operator_in_formulas_is_no_comment(site_of):
     site = site_of({"k.md": "So $a %% b$ is\n\n## Kept\n\n$$\nx = c %% d \\\\\ny = e %% f\n$$"})
     assert [math.attributes["data-tex"].count("%%") for math in site.prose("k.html").css("math")] == [1, 2]
     assert (site.texts("k.html", ".prose h2"), site.stderr) == (["Kept"], "")
+
+
+def test_a_count_in_a_formula_opens_no_comment(site_of):
+    site = site_of({"k.md": "So $\\text{# of \\textbf{kites}}$ is\n\n## Kept\n\nToo {# gone #}"})
+    assert (site.texts("k.html", ".prose h2"), site.stderr) == (["Kept"], "")
+
+
+def test_an_unclosed_mark_takes_only_its_paragraph_and_no_operand_or_title(site_of):
+    site = site_of({"k.md": "---\ntitle: On <!-- and %% marks\n---\nA <!-- b\n\nKept", "m.md": "So x %% 2 is even"})
+    assert site.paper("k.md")["title"] == "On <!-- and %% marks"
+    assert site.texts("k.html", ".prose p") + site.texts("m.html", ".prose p") == ["A", "Kept", "So x %% 2 is even"]
+    assert "k.md:4: warning: this comment is never closed, so the rest of its paragraph is left out" in site.stderr
+
+
+def test_other_markdown_is_copied_without_its_comments(site_of):
+    code = "```{r}\nx %% y %% z\n```\n"
+    site = site_of({"k.md": "# Kites\n\nSee [it](a.qmd)", "a.qmd": f"## A {{#sec-a}}\n\nB<!-- {MARK} -->\n\n{code}"})
+    assert site.read("a.qmd") == f"## A {{#sec-a}}\n\nB\n\n{code}"
 
 
 def test_an_ambiguous_comment_is_hidden_with_a_warning(site_of):

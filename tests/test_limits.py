@@ -51,7 +51,8 @@ def test_each_limit_refuses_only_its_own_note(collection):
     "unit", ["$", "[", "*", "$a ", "[a](", "[[", "**a ", "<a ", "`", "a <!--", "| ", "word ", "字"]
 )
 def test_a_long_line_of_unmatched_marks_builds(collection, name, unit):
-    text = "First " + unit * (1_000_000 // len(unit.encode()) if unit[0].isalpha() else 100_000) + " last"
+    text = "First " + unit * (1_000_000 // len(unit.encode()) if unit[0].isalpha() else 100_000)
+    text += "\n\nlast" if "<!--" in unit else " last"
     status, site = capped_build(collection.write({name: text}))
     assert status == 0
     assert "last" in site.page("k.html" if name == "k.md" else "index.html").css_first("article").text()[-300:]

@@ -21,6 +21,7 @@ KEYS = [
     "password: kite",
     "tags: [wind, private]",
     "tags: wind, Draft",
+    "tags: wind private",
     "tags:\n  - status/draft",
     "tags: '#private'",
     "状态: 草稿",
@@ -71,6 +72,9 @@ TEXTS = [
     "# Kites\n\n## Idea\n\nText (#private)",
     "# Kites\n\n#wind #hidden",
     "---\n\nStatus: draft",
+    "# Kites\n\n## Idea\n\nText\n\n## Status\n\nDraft",
+    "# Kites\n\n### **Visibility:**\n- private",
+    "# Kites\n\n| Year | Status | Venue |\n|-|-|-|\n| 2019 | Draft | ICML |",
 ]
 
 
@@ -95,6 +99,10 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n## Idea\n\nStatus: draft",
         "# Kites\n\n`#private` and [up](#draft), `draft:: true`\n\n## Draft",
         "# Kites\n\nA draft: true or false, it is checked in parallel.",
+        "---\ntags: private inference\ncategory: differentially private\n---\n",
+        "# Kites\n\n## Status\n\nThe standard is widely used, unpublished, and hard to find.",
+        "# Kites\n\n| Part | Status |\n|-|-|\n| Tail | draft |\n| Wing | draft |",
+        "# Kites\n\n| Note | Status |\n|-|-|\n| [Tail](tail.md) | draft |",
         "# Private: A Study",
         "# [DRaFT] Fine-Tuning on Rewards",
         "# Kites: An Introduction (draft)",
@@ -157,3 +165,8 @@ def test_other_markdown_that_says_draft_is_not_copied(site_of, ending):
     site = site_of({"k.md": "# Kites\n\nSee " + " ".join(f"[it]({name})" for name in files), **files})
     assert not any(b"zanzibar" in content for content in snapshot(site.folder).values())
     assert site.read("open.Rmd") == files["open.Rmd"]
+
+
+def test_opting_in_below_a_table_of_the_settings_is_refused(site_of):
+    site = site_of({"k.md": "# Kites", "notes.toml": "[macros]\nR = 'R'\npublish = 'marked'"}, status=1)
+    assert site.stderr.startswith("notes.toml:3: error: 'publish' is inside a table")

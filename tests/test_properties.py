@@ -212,7 +212,7 @@ def test_a_title_in_front_matter_is_read_as_typed(seed):
             assert title[0] in "\"'"
         else:
             assert values["draft"] == "true"
-            assert values["title"] == title or " # " in f" {title}" or "<!--" in title
+            assert values["title"] == title or " # " in f" {title}" or "<!--" in title or "#}" in title
 
 
 @pytest.mark.parametrize("seed", ROUNDS)

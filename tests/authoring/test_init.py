@@ -145,3 +145,10 @@ def test_this_repository_publishes_with_the_same_workflow(collection):
 @pytest.mark.parametrize("command", ["init", "new", "import", "import bibtex", "import issues", "deploy"])
 def test_help_has_an_example(command):
     assert f"notes {command}" in run(*command.split(), "--help").stdout.partition("Example:")[2]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_the_cache_is_private_even_if_no_build_made_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTES_CACHE_DIR", str(tmp_path / "cache"))
+    run("init", tmp_path / "papers")
+    assert (tmp_path / "cache").stat().st_mode & 0o777 == 0o700

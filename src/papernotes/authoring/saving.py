@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from papernotes.common.problems import RefusalError
-from papernotes.storage.cache import cache_folder, file_name_for
+from papernotes.storage.cache import file_name_for, make_cache_folder
 from papernotes.storage.locks import locked
 
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """Without this, two commands could take the same id, or each drop the other's entry."""
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with locked(cache_folder() / f"{file_name_for(folder)}.writing"):
+    with locked(make_cache_folder() / f"{file_name_for(folder)}.writing"):
         yield
 
 

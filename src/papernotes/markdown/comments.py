@@ -1,11 +1,11 @@
-"""Removes `<!-- comments -->`, `%%comments%%` and Jekyll's, before anything else can see them.
+"""Removes `<!-- comments -->`, `%%comments%%` and those of other tools, before anything else can see them.
 
 In code they are text. Where that is in doubt, they are comments.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from papernotes.common.problems import NoteError
 from papernotes.markdown.math.scanner import formula_regions
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Region, Regions
+from papernotes.markdown.rendering.engines import Engine
 from papernotes.markdown.source import Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
@@ -32,15 +33,21 @@ _FORMS = {
     "percent": _Form(r"%%(?<![\\%]%%)", "%%+", "%%"),
     "liquid": _Form(r"\{%-?\s*comment\b[^%\n]{0,200}%\}", r"\{%-?\s*endcomment\s*-?%\}", "{% endcomment %}"),
     "kramdown": _Form(r"\{::comment\}", r"\{:/(?:comment)?\}", "{:/comment}"),
+    # Where a plain `}` comes next, it is an anchor, a count or a path: `{#id}`, `{# of kites}`, `{/*.md}`.
+    "jinja": _Form(r"\{#(?![\d}]|[^{}]*+(?<!#)\})", r"#\}", "#}"),
+    "mdx": _Form(r"\{/\*(?![^{}]*+(?<!\*/)\})", r"\*/\}", "*/}"),
+    "critic": _Form(r"\{>>(?![^{}]*+(?<!<<)\})", r"<<\}", "<<}"),
     # The parser takes it for a link's definition only after a blank line, and without inner brackets.
     "definition": _Form(r"""\[(?<![^\n]\[)(?://|comment)\]: ?(?:#|<>) (?=[("].*[)"] *(?:\n|\Z))""", r"(?m:$)", ""),
 }
+_ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
 _OPENER = re.compile("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
 _CELL_MAGIC_OR_FORMAT = re.compile(
     r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")"
 )
 _MISTYPED_CLOSER = re.compile(r"[-—–][! ]?>")
+_NO_REMARK = re.compile(r"""(?<=[A-Za-z\d/="'(])%%|%% ?(?:[\\({\d]|[b-z]\b)""")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
 _ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
@@ -49,8 +56,6 @@ _ROW_OF_PERCENTS = re.compile("%{4,}")
 _CONTAINER_TAG = re.compile(r"<(/?)(?:div|details|center|section|figure|table)\b", re.IGNORECASE)
 _PROBE = "\ufdd2"
 _PROBE_OR_CODE_EDGE = re.compile(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
-
-Engine = Callable[[str], str]
 
 
 class Uncommented(NamedTuple):
@@ -62,15 +67,18 @@ class Uncommented(NamedTuple):
     """Each with its line."""
 
 
-def remove_comments(source: Source, engine: Engine) -> Uncommented:
-    """A comment may hold half of a code fence, and then what follows it has to be parsed again."""
+def remove_comments(source: Source, engine: Engine, *, is_a_value: bool = False) -> Uncommented:
+    """A comment may hold half of a code fence, and then what follows it has to be parsed again.
+
+    Nobody hears a warning about a value such as a title, so inside one a mark that nothing closes is text.
+    """
     flaws: list[Flaw] = []
     comments: list[tuple[int, str]] = []
     missing_closer = ""
     for _ in range(limits.COMMENTS_WITH_OPEN_CODE):
         if not may_have_comments(source.text):
             break
-        finder = _Finder(source, engine)
+        finder = _Finder(source, engine, is_a_value)
         edits = list(finder.edits())
         comments += [(source.line_at(start), source.text[start:end]) for start, end, _ in edits]
         before, source = source, source.edited(edits)
@@ -87,8 +95,8 @@ def remove_comments(source: Source, engine: Engine) -> Uncommented:
 class _Finder:
     """One pass from left to right, for as long as the parse can be trusted."""
 
-    def __init__(self, source: Source, engine: Engine) -> None:
-        self._source, self._text, self._engine = source, source.text, engine
+    def __init__(self, source: Source, engine: Engine, is_a_value: bool) -> None:
+        self._source, self._text, self._engine, self._is_a_value = source, source.text, engine, is_a_value
         self._openers = list(_OPENER.finditer(source.text))
         self._closers = {
             kind: [closer.span() for closer in re.finditer(_FORMS[kind].closer, source.text)]
@@ -115,7 +123,7 @@ class _Finder:
 
     def _opens_a_comment(self, opener: re.Match[str]) -> bool:
         start, is_percent = opener.start(), opener[0] == "%%"
-        shelter = self._code.at(start) or (self._formulas.at(start) if is_percent else None)
+        shelter = self._code.at(start) or (self._formulas.at(start) if _kind(opener) in _ALSO_IN_TEX else None)
         if shelter and shelter.kind == "indented" and self._is_inside_html(start) and self._starts_its_line(start):
             return bool(self._end(opener))
         if shelter and start not in self._exposed and (is_percent or shelter.kind != "verbatim"):
@@ -184,6 +192,8 @@ class _Finder:
         return Edit(start, end + len(after) - len(after.lstrip()), EMPTY_COMMENT if is_a_block else "")
 
     def _unclosed(self, opener: re.Match[str], after_stray: int) -> Edit | None:
+        if self._is_a_value and _kind(opener) == "jinja":
+            return None
         start, end = opener.span()
         ends_its_line = self._text[end : end + 1] in ("", "\n")
         if after_stray and opener[0] == "%%" and (ends_its_line or start < self._paragraph_end(after_stray)):
@@ -194,13 +204,14 @@ class _Finder:
             self.missing_closer = _FORMS[_kind(opener)].usual_closer
             self._warn(start, "this comment is never closed, so the rest of the note is left out")
             return Edit(start, len(self._text), "")
-        is_misclosed = opener[0][0] == "<" and _between(self._mistyped_closers, end, self._paragraph_end(start))
-        if is_misclosed or not self._source.before(start).strip(" \t>-*+"):
+        is_misclosed = opener[0][0] == "<" and _MISTYPED_CLOSER.search(self._text, end, end + 500)
+        may_be_text = (self._is_a_value and not is_misclosed) or _NO_REMARK.match(self._text, start)
+        if not may_be_text or not self._source.before(start).strip(" \t>-*+"):
             self._warn(start, "this comment is never closed, so the rest of its paragraph is left out")
             return self._removal(start, self._paragraph_end(start))
         if not self.flaws:
             self._warn(start, "this comment is never closed, so it is text")
-        return Edit(start, start + 1, "&lt;") if opener[0] == "<!--" else None
+        return None
 
     def _warn_if_ambiguous(self, opener: re.Match[str], end: int) -> None:
         start = opener.start()
@@ -229,10 +240,6 @@ class _Finder:
     @cached_property
     def _paragraph_ends(self) -> list[int]:
         return [*(gap.start() for gap in _PARAGRAPH_END.finditer(self._text)), len(self._text)]
-
-    @cached_property
-    def _mistyped_closers(self) -> list[int]:
-        return [closer.start() for closer in _MISTYPED_CLOSER.finditer(self._text)]
 
     @cached_property
     def _code(self) -> Regions:

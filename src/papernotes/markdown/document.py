@@ -100,5 +100,5 @@ def without_comments(text: str) -> str:
     """For text that is shown as it is, such as a value in front matter."""
     if not may_have_comments(text):
         return text
-    source = remove_comments(Source(text), engine_for(_GITHUB)).source
-    return source.text.replace(EMPTY_COMMENT, "").replace("&lt;!--", "<!--")
+    source = remove_comments(Source(text), engine_for(_GITHUB), is_a_value=True).source
+    return source.text.replace(EMPTY_COMMENT, "")

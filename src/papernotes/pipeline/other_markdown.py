@@ -5,6 +5,7 @@ from pathlib import Path
 from papernotes.common import limits
 from papernotes.common.paths import OTHER_MARKDOWN_FILE
 from papernotes.common.problems import NoteError
+from papernotes.markdown.document import without_comments
 from papernotes.markdown.front_matter import split_front_matter
 from papernotes.privacy.reasons import Reason, Withheld
 from papernotes.reading.note_text import note_text
@@ -17,7 +18,9 @@ def objection_of(collection: Path, path: str) -> Withheld | None:
         return None
     try:
         with (collection / path).open("rb") as file:
-            mark = in_front_matter(split_front_matter(note_text(file.read(limits.NOTE_BYTES + 1)))).private_mark
+            text = note_text(file.read(limits.NOTE_BYTES + 1))
+        without_comments(text)  # Past the limit for comments, no copy can be made.
+        mark = in_front_matter(split_front_matter(text)).private_mark
     except (OSError, NoteError):
         return Withheld(Reason.UNREADABLE)
     return Withheld(Reason.MARKED, mark.line, mark.written) if mark else None

@@ -46,7 +46,7 @@ def verdict(key: str, answers: list[str]) -> Verdict:
     key = _word(key)
     key = key.removeprefix("is") if key.removeprefix("is") in _PRIVATE_KEYS | _PUBLIC_WORDS else key
     if key in _TAG_KEYS:
-        return "private" if any(is_private_tag(tag) for each in answers for tag in _BETWEEN_TAGS.split(each)) else ""
+        return "private" if any(map(_is_private_tag, _tags_in(answers))) else ""
     if key == "title":
         return "private" if any(map(has_private_label, answers)) else ""
     said = {_word(answer) or answer for each in answers if (answer := each.partition(" #")[0].strip(" \"'"))}
@@ -96,7 +96,14 @@ def may_speak_of_publishing(text: str) -> bool:
     return bool(_TELLING_WORD.search(text.lower()))
 
 
-def is_private_tag(tag: str) -> bool:
+def _tags_in(answers: list[str]) -> list[str]:
+    """Jekyll parts tags by spaces. Only the last word counts as one, since `private inference` is a topic."""
+    tags = [tag for each in answers for tag in _BETWEEN_TAGS.split(each)]
+    words = tags[0].split() if len(tags) == 1 else []
+    return [*tags, words[-1]] if len(words) > 1 and words[-2].lower() != "differentially" else tags
+
+
+def _is_private_tag(tag: str) -> bool:
     """Also nested, as in `status/draft` or `private/work`."""
     return any(_word(part) in _PRIVATE_WORDS for part in tag.replace(":", "/").split("/"))
 

@@ -68,8 +68,7 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
         place = re.search(r"at line (\d+)", str(error))
         fix = "write text in straight quotes, and TeX in single ones: R = '\\mathbb{R}'"
         raise _refusal(int(place[1]) if place else text.count("\n") + 1, f"not valid TOML: {error}", fix) from None
-    if any(isinstance(value, dict) and "exclude" in value for value in table.values()):
-        raise _refusal(_line_of("exclude", text), "'exclude' is inside a table", "move it above the first [heading]")
+    _refuse_lost_privacy(table, text)
     try:
         settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
@@ -77,7 +76,6 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
         name = key[1] if key else ""
         fix = _EXAMPLES.get(name, f'write {name} = "…"')
         raise _refusal(_line_of(name, text), f"'{name}' has a wrong value: {error}", fix) from None
-    _refuse_lost_exclusions(table, text)
     if unprintable := next(
         (key for key, value in table.items() if isinstance(value, str) and _CONTROL.search(value)), ""
     ):
@@ -127,8 +125,11 @@ _EXAMPLES = {
 }
 
 
-def _refuse_lost_exclusions(table: dict[str, Any], text: str) -> None:
+def _refuse_lost_privacy(table: dict[str, Any], text: str) -> None:
     """A warning would do for any other key, but here a slip publishes what was to be private."""
+    for key in ("exclude", "publish"):
+        if any(isinstance(value, dict) and key in value for value in table.values()):
+            raise _refusal(_line_of(key, text), f"'{key}' is inside a table", "move it above the first [heading]")
     for key in table.keys() - {"exclude"}:
         if difflib.get_close_matches(key.lower(), ["exclude", "ignore"], cutoff=0.7):
             raise _refusal(_line_of(key, text), f"unknown key '{key}'", "did you mean 'exclude'?")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
+from papernotes.common.identifiers import is_web_address
 from papernotes.common.problems import NoteError
 from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
 from papernotes.markdown.document import Document
@@ -25,6 +26,10 @@ _NUMBER_OF = re.compile(
 _MAY_HOLD_A_TAG = re.compile(r"#[^\W\d]")
 _FIELD_OR_TAGS = re.compile(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
 _MISPLACED_FRONT_MATTER = re.compile(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
+_STATUS = r"[^\w\n]{0,6}(?i:status|visibility|状态)[^\w\n]{0,6}"
+_STATUS_LABEL = re.compile(_STATUS)
+_STATUS_HEADING = re.compile(rf"# {_STATUS}\n")
+_LONGEST_STATUS = 40
 # Where Hugo, Zola and others keep a page's own keys. Under `dataset`, `public: false` would speak of that.
 _GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies")
 # What a note says of its paper, in words that front matter uses for the note.
@@ -58,9 +63,8 @@ def in_front_matter(front: FrontMatter) -> Wishes:
 
 def in_text(top: Top) -> Wishes:
     document = top.document
-    return _weighed(
-        [*_above_the_first_section(top), *_anywhere(top), *_between_rules(document), *_in_comments(document)]
-    )
+    elsewhere = (_under_a_heading(document), _between_rules(document), _in_comments(document))
+    return _weighed([*_above_the_first_section(top), *_anywhere(top), *chain(*elsewhere)])
 
 
 def _weighed(said: list[_Said]) -> Wishes:
@@ -98,6 +102,25 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
         if parent.endswith((":", "：")):
             yield _Said(parent, [line.phrase.text], line.number)
         yield from _pairs_in(_without_quoted_pairs(line), line.number)
+        if line.cells:
+            yield from _in_a_lone_row(top, at)
+
+
+def _in_a_lone_row(top: Top, at: int) -> Iterator[_Said]:
+    """A table with more rows, or with a link to another note, gives the status of other things."""
+    head, row, below = top[at - 1], top[at], top[at + 1]
+    is_lone = head.opens_block and not row.opens_block and (below.opens_block or not below.cells)
+    if is_lone and all(is_web_address(link.url) for link in row.phrase.links):
+        for name, cell in zip(head.cells, row.cells, strict=False):
+            if _STATUS_LABEL.fullmatch(name.plain):
+                yield _Said(name.plain, [cell.plain], row.number)
+
+
+def _under_a_heading(document: Document) -> Iterator[_Said]:
+    for heading, line in pairwise(document.lines()) if _STATUS_HEADING.search(document.source.text) else ():
+        is_an_answer = line.kind == "text" and len(line.phrase.text) <= _LONGEST_STATUS
+        if is_an_answer and heading.kind == "heading" and _STATUS_LABEL.fullmatch(heading.phrase.plain):
+            yield _Said(heading.phrase.plain.rstrip(":： "), [line.phrase.plain], line.number)
 
 
 def _without_quoted_pairs(line: Line) -> str:

@@ -50,6 +50,12 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("papernotes", appauthor=False)
 
 
+def make_cache_folder() -> Path:
+    """It holds the text of private notes, so only its owner may read it."""
+    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return cache_folder()
+
+
 def file_name_for(*parts: object) -> str:
     return xxhash.xxh3_128_hexdigest(os.fsencode(repr(parts)))
 
@@ -99,9 +105,8 @@ class Cache:
 @contextmanager
 def open_cache(collection: Path, *, drafts: bool) -> Iterator[Cache]:
     with ExitStack() as stack:
-        folder = cache_folder()
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder = make_cache_folder()
             stack.enter_context(locked(folder / f"{file_name_for(collection, drafts)}.lock"))
         except OSError:
             # With a read-only home folder the build is only slower.

@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from papernotes.common.decoding import decode_leniently
+from papernotes.common.paths import OTHER_MARKDOWN_FILE
 from papernotes.library import bibtex
 from papernotes.library.public import without_private_fields
+from papernotes.markdown.document import without_comments
 from papernotes.privacy.photos import stripper_for
 from papernotes.storage.model import FileFacts
 
@@ -61,6 +63,9 @@ def public_copy(file: Path) -> bytes | Path:
         return _inert_svg(file.read_bytes())
     if file.suffix.lower() == ".bib":
         return _public_library(file)
+    if OTHER_MARKDOWN_FILE.search(file.name):
+        text = decode_leniently(file.read_bytes()).replace("\r\n", "\n")
+        return file if (public := without_comments(text)) == text else public.encode()
     with file.open("rb") as stream:
         strip = stripper_for(stream.read(12))
     if not strip:

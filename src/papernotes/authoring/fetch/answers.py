@@ -12,7 +12,7 @@ import msgspec
 from papernotes.authoring.sources.scholar import Work
 from papernotes.common.problems import RefusalError
 from papernotes.library.record import Record
-from papernotes.storage.cache import cache_folder, file_name_for
+from papernotes.storage.cache import file_name_for, make_cache_folder
 from papernotes.storage.locks import locked
 
 DAYS_KEPT = 30
@@ -69,8 +69,7 @@ class Answers:
 @contextmanager
 def open_answers(collection: Path, *, afresh: bool) -> Iterator[Answers]:
     """For one command at a time, since two would ask at twice the rate."""
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    file = cache_folder() / f"{file_name_for(collection)}.answers"
+    file = make_cache_folder() / f"{file_name_for(collection)}.answers"
     with locked(file.with_suffix(".fetching")):
         database = sqlite3.connect(file)
         try:
