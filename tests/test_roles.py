@@ -531,3 +531,47 @@ def test_a_leaderboard_lists_no_papers(site_of):
     readme = f"# Kites\n\n- [Fast Kites]({arxiv(9)})\n\n| Method | Top-1 | Top-5 |\n|---|---|---|\n{rows}"
     site = site_of({"README.md": readme})
     assert titles(site) == ["Fast Kites"] and "92.5" in site.read("index.html")
+
+
+def test_a_papers_fold_is_no_category_and_its_remarks_no_papers(site_of):
+    fold = '<details><summary><a href="{}.md">{}</a></summary>\n\n- Turns fast, says ICCV 2019\n\n</details>\n\n'
+    readme = "# Kites\n\n" + "".join(fold.format(at, NAMES[at]) for at in range(2))
+    site = site_of(notes("{}.md", 2) | {"README.md": readme})
+    assert (titles(site), tree(site)) == (NAMES[:2], []) and "Turns fast" in site.read("index.html")
+
+
+def test_a_copy_of_the_paper_in_its_notes_folder_is_a_page(site_of):
+    text = f"# Fast Kites in a Steady Wind\n\nAuthors: Ann Roe, Bo Li\n\narXiv: 1901.00001\n\n{TEXT}"
+    assert sources(site_of({"kites/README.md": text, "kites/source/text.md": text})) == {"kites/README.md"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# Fast Kites `2020`", {"title": "Fast Kites", "year": 2020}),
+        ("---\ntitle: Fast Kites（CVPR，2015）\n---", {"title": "Fast Kites", "venue": "CVPR", "year": 2015}),
+        ("---\ntitle: Fast Kites (IJCV 2020)\n---\nYear: 2021", {"venue": "IJCV", "year": 2021}),
+        ("# Fast Kites\n\n#### Roe, Fox (2010)", {"authors": []}),
+        ("# Fast Kites\n\nAnn Roe, Bo Fox (2010)", {"authors": ["Ann Roe", "Bo Fox"]}),
+    ],
+)
+def test_a_year_or_a_venue_beside_a_title(site_of, text, expected):
+    paper = site_of({"k.md": f"{text}\n\n{TEXT}"}).paper("k.md")
+    assert {key: paper[key] for key in expected} == expected
+
+
+def test_a_line_that_repeats_the_title_is_no_summary(site_of):
+    title = "Fast Kites in a Steady Wind"
+    (row,) = site_of({"k.md": f"# {title}\n\nSee {title}\n\n{TEXT}"}).texts("index.html", ".row")
+    assert row.count(title) == 1 and "pull on a string" in row
+
+
+def test_a_book_that_is_mostly_about_other_things_has_no_empty_categories(site_of):
+    outline = (
+        "- [Air](air/README.md)\n  - [Fast Kites](air/0.md)\n  - [Slow Gliders](air/1.md)\n  - [Calm Air](air/2.md)\n"
+    )
+    files = notes("air/{}.md", 3) | {"air/README.md": "# Air"}
+    for name in ("Knots", "Shops"):
+        outline += f"- [{name}]({name}/README.md)\n  - [About]({name}/about.md)\n"
+        files |= {f"{name}/README.md": f"# {name}", f"{name}/about.md": TEXT}
+    assert tree(site_of(files | {"SUMMARY.md": f"# Summary\n\n{outline}"})) == [(None, "Air")]

@@ -107,6 +107,12 @@ class Categories:
 
     def follow_the_outline(self) -> None:
         """A chapter whose papers only its own readme lists was made last."""
+        every = list(walk(self.top)) if self._has_outline else []
+        empty = {category for category in every if not category.all_papers()}
+        if len(empty) * 3 > len(every):
+            # The book is about much else, and those chapters are not waiting for papers.
+            for among in (self.top, *(category.children for category in every)):
+                among[:] = [category for category in among if category not in empty]
         order = {name: at for at, name in reversed(list(enumerate(self._chapters.values())))}
         if order.keys() >= {category.name for category in self.top}:
             self.top.sort(key=lambda category: order[category.name])

@@ -24,7 +24,7 @@ from papernotes.catalogue.evidence import (
 )
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath, count_by_folder
-from papernotes.common.text import counted, slug, words
+from papernotes.common.text import counted, slug, title_key, words
 from papernotes.reading.model import Note
 
 _UNLIKELY = 0.05
@@ -90,7 +90,9 @@ class Roles:
             return note.kind == "paper"
         folder = note.path.rpartition("/")[0]
         facts = note.facts
-        is_cited = facts.authors and (facts.venue or facts.link or (len(facts.authors) > 1 and is_like_a_title(note)))
+        is_cited = facts.authors and (
+            facts.venue or facts.link or facts.arxiv or (len(facts.authors) > 1 and is_like_a_title(note))
+        )
         return (
             bool(folder and (is_cited or self._files_below[folder] == 1)) and not note.signs.is_list and not note.parts
         )
@@ -140,7 +142,17 @@ class Roles:
             return Role("page", "it is in the menu")
         if note.path.startswith("_") and self._files_below["_papers"] and not note.path.startswith("_papers/"):
             return Role("page", "this site keeps its papers in _papers/")
+        own = self._owner(note) if note.kind != "index" else None
+        is_on_the_same_paper = own and own.facts.title and title_key(own.facts.title) == title_key(note.facts.title)
+        if own and own.kind == "index" and (is_on_the_same_paper or note.path.endswith(f"/{self._usual_name}")):
+            return Role("page", f"the note on its folder's paper is {own.path}")
         return None
+
+    def _owner(self, note: Note) -> Note | None:
+        """The note on the paper in whose folder this file is."""
+        folders = PurePosixPath(note.path).parents if self._note_of_folder else ()
+        owners = (self._note_of_folder.get(str(folder)) for folder in folders)
+        return next((own for own in owners if own and own is not note), None)
 
     def _by_its_own_word(self, note: Note) -> Role | None:
         if is_a_form(note):
@@ -184,9 +196,7 @@ class Roles:
     def _by_the_usual_name(self, note: Note) -> Role | None:
         if note.path.endswith(f"/{self._usual_name}"):
             return Role("paper", f"each paper has a folder with a {self._usual_name} here")
-        folders = PurePosixPath(note.path).parents if self._note_of_folder else ()
-        own = next(filter(None, (self._note_of_folder.get(str(folder)) for folder in folders)), "")
-        return Role("page", f"the note on its folder's paper is {own}") if own else None
+        return Role("page", f"the note on its folder's paper is {own.path}") if (own := self._owner(note)) else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
@@ -240,15 +250,14 @@ class Roles:
         return Counter(self._folder_of(note) for note in notes if is_named_by_year(note))
 
     @cached_property
-    def _note_of_folder(self) -> dict[str, str]:
+    def _note_of_folder(self) -> dict[str, Note]:
         """For the folders that are one paper's."""
-        own = (
-            path.rpartition("/")
+        return {
+            path.rpartition("/")[0]: self._notes[path]
             for path, sign in self._signs.items()
             if path.endswith(f"/{self._usual_name}")
             or (sign and self._notes[path].kind == "index" and self._files_below[path.rpartition("/")[0]] <= 5)
-        )
-        return {folder: name for folder, _, name in own}
+        }
 
     @cached_property
     def _are_all_called_pages(self) -> bool:

@@ -16,6 +16,8 @@ _AFTER_NAMES = re.compile(r"[,.;:] |，| [(–—|·-] ?|(?<=al\.) |(?<= al) |(?
 _BETWEEN_PIECES = re.compile(r"(\([^()]*\))|[,;] | [–—|·-] ")
 _YEAR_IN_BRACKETS = re.compile(r"\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)$")
 _DATED_NAME_FIRST = re.compile(r"([A-Z][\w /-]{1,20}?[ '’]{1,2}(?:\d\d){1,2})[.,]? (?=[A-Z])")
+# `Roe, Li (2019)` may be one person or two.
+_SINGLE_WORDS_AND_A_YEAR = re.compile(r"[A-Z][\w-]*[a-z](?:, [A-Z][\w-]*[a-z])+ \(\d{4}\)")
 _ENDS_WITH_ET_AL = re.compile(r"\bal\.?,?$")
 
 
@@ -32,7 +34,7 @@ def read_byline(text: str, *, is_under_title: bool = False) -> Byline | None:
     Under a title, it can't be the title, so `Roe and Li, ACL 2018` is enough.
     """
     text = text[3:] if text.startswith(("By ", "by ")) else text
-    if not _STARTS_WITH_A_NAME.match(text):
+    if not _STARTS_WITH_A_NAME.match(text) or _SINGLE_WORDS_AND_A_YEAR.fullmatch(text):
         return None
     everyone = evident_authors(text)
     are_several = len(everyone.names) > 1 and not known_venue(text).name

@@ -18,7 +18,7 @@ from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve
 from papernotes.facts.venues import Venue, evident_venue, exact_venue, find_year, trailing_venue
 from papernotes.facts.vocabulary import is_link_word
-from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.phrase import InlineLink, Mark, Phrase
 
 _ARXIV_FIRST = re.compile(rf"[\[(]?(?:arxiv[ :_-]*)?({ARXIV_ID})(?:v\d+)?[\])]?(?:[ :_–—-]+|$)", re.IGNORECASE)
 _ID_FIRST = re.compile(r"\[([A-Z]\d{1,3})\] +")
@@ -65,9 +65,22 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
     claims = [each for link in links if link not in buttons for each in title_link_claims(link.url)]
     of_buttons = [button_claims(link.label, link.url) for link in buttons]
     forms = (*_AROUND_ANY_TITLE, *(_AROUND_A_PAPERS if is_paper else ()))
-    title, around = _peeled(line.without(buttons).plain.strip(" |"), forms)
+    years = [mark for mark in line.marked("code") if mark.start and _is_a_year(line.text[mark.start : mark.end])]
+    claims += [each for mark in years for each in claim("year", int(line.text[mark.start : mark.end]), Strength.LOOSE)]
+    aside: list[InlineLink | Mark] = [*buttons, *years]
+    aside.sort(key=lambda each: each.start)
+    title, around = _peeled(line.without(aside).plain.strip(" |"), forms)
     claims += [*(each for made in of_buttons for each in made), *around, *claim("title", title, Strength.IMPLIED)]
     return Finding(claims, all(of_buttons) and not (SCORE_LAST.search(line.plain) and not SCORE_LAST.search(title)))
+
+
+def _is_a_year(text: str) -> bool:
+    return text == str(find_year(text) or None)
+
+
+def without_venue(title: str) -> Peeled:
+    """For a title that is otherwise taken as typed."""
+    return _peeled(title, (venue_first, _aside_last))
 
 
 def read_file_name(path: str, year: int = 0) -> Facts:

@@ -26,7 +26,9 @@ def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[NoteP
         text = text_to_search(own)
         lang, keywords = summary.language_and_keywords(paper.facts.title, text)
         # Its byline is still in the text, and is no summary.
-        excerpt = summary.excerpt(own, unless_it_names=paper.facts.authors[:1] or (paper.facts.link,))
+        excerpt = summary.excerpt(
+            own, paper.facts.title, unless_it_names=paper.facts.authors[:1] or (paper.facts.link,)
+        )
         note = Note(
             path,
             "paper",

@@ -10,7 +10,7 @@ from papernotes.facts.claims import Claim, Strength, made_by
 from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order, read_date
 from papernotes.facts.fields import Labels, read_key
 from papernotes.facts.links import address_claims, is_scholarly
-from papernotes.facts.titles import venue_first
+from papernotes.facts.titles import without_venue
 from papernotes.facts.venues import find_year
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
@@ -54,6 +54,9 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
             claims = _claims(labels.field(name), each)
             if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
                 claims = [Claim("year", year, Strength.IMPLIED), Claim("published", _text(each))]
+            if labels.field(name) == "title" and (peeled := without_venue(_text(each))).claims:
+                claims = _claims("title", peeled.title)
+                yield from made_by("title line", peeled.claims, front.lines[key])
             if name == "sources":
                 claims = _own_source(each, front)
             if label_key(name) == "journal":
@@ -102,8 +105,6 @@ def _is_address(key: str, value: Any) -> bool:
 
 def _claims(field: str, value: Any) -> Sequence[Claim]:
     items = [text for item in (value if isinstance(value, list) else [value]) if (text := _text(item))]
-    if field == "title" and items and (peeled := venue_first(items[0])):
-        return [*read_key(field, [peeled.title], is_list=False), *peeled.claims]
     return read_key(field, items, is_list=isinstance(value, list))
 
 

@@ -193,7 +193,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         anchors="\n".join([body.title_anchor, *anchors_in(all_html)]),
         sections=sections,
         entries=entries,
-        excerpt=summary.excerpt(prose),
+        excerpt=summary.excerpt(prose, facts.title),
         keywords=keywords,
         lang=directives.lang or lang,
         has_diagram=renderer.has_diagram,

@@ -60,10 +60,11 @@ def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     return _language(text[:800] or title, counts), tuple(keywords.values())
 
 
-def excerpt(html: str, unless_it_names: tuple[str, ...] = ()) -> str:
+def excerpt(html: str, title: str, unless_it_names: tuple[str, ...] = ()) -> str:
     for paragraph in _PARAGRAPH.finditer(html, 0, 30_000):
         text = _TLDR.sub("", text_with_tex(paragraph[2]))
-        is_prose = len(_ADDRESS.sub("", text) if "://" in text else text) >= 25
+        own = text.replace(title, "") if len(title) > 20 else text
+        is_prose = len(_ADDRESS.sub("", own) if "://" in own else own) >= 25
         if is_prose and not any(name and name in text for name in unless_it_names):
             return shorten(text, EXCERPT_LENGTH)
     return ""

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from papernotes.catalogue.cited import reworded
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.common.identifiers import is_web_address
-from papernotes.common.text import covers
+from papernotes.common.text import slug
 from papernotes.facts.claims import OWN
 from papernotes.facts.model import Link
+from papernotes.facts.readers import split_tags
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.model import Heading
 from papernotes.markdown.rendering.html_text import text_to_search
@@ -83,7 +84,7 @@ def _shown_among(details: list[dict[str, Any]], label: str, items: list[Link], r
 
 def _is_among_the_tags(html: str, tags: tuple[str, ...]) -> bool:
     """A category that hardly repeats has become tags."""
-    return "<" not in html and covers(" ".join(tags), unescape(html))
+    return "<" not in html and set(map(slug, split_tags(unescape(html)))) <= set(map(slug, tags))
 
 
 def _contents(body: Body, page: NotePage) -> list[Heading]:

@@ -171,6 +171,9 @@ def _around_title_link(link: InlineLink, phrase: Phrase) -> Iterator[Part]:
 
 
 def _title(text: str) -> Iterator[Part]:
+    if text.startswith(("TODO: ", "WIP: ")):
+        state, text = text.split(": ", 1)
+        yield Part(claim("tags", state))
     if peeled := venue_first(text):
         yield Part(peeled.claims, written=text.removesuffix(peeled.title))
         text = peeled.title

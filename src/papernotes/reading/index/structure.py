@@ -84,6 +84,8 @@ class _Walker:
             line = self.lines[at]
             if line.kind == "heading" and not (line.is_quoted and self.entries):
                 at = self._heading(at)
+            elif line.kind == "summary" and (end := self._end_of_a_papers_fold(at)):
+                at = end
             elif line.kind == "row":
                 at = self._table(at)
             elif line.kind == "text":
@@ -91,6 +93,13 @@ class _Walker:
             else:
                 self._other(line)
                 at += 1
+
+    def _end_of_a_papers_fold(self, at: int) -> int:
+        """Under a linked title, a fold has remarks on that paper. It is neither a category nor a list."""
+        if not any(may_be_note(link.url) or is_scholarly(link.url) for link in self.lines[at].phrase.links):
+            return 0
+        inside = (end for end in range(at + 1, len(self.lines)) if _ends_remarks(self.lines[end]))
+        return end if (end := next(inside, 0)) and self.lines[end].kind == "unfold" else 0
 
     def _other(self, line: Line) -> None:
         if line.kind == "fold":
@@ -245,6 +254,10 @@ class _Walker:
         sections = self.outline.sections
         in_log = any(_is_a_log(sections[at]) for at in section_lineage(sections, self.outline.current))
         return in_log and (bool(found.targets) or not found.scholarly)
+
+
+def _ends_remarks(line: Line) -> bool:
+    return line.kind in ("fold", "unfold", "summary", "row") or names_a_paper(line.phrase)
 
 
 def _is_a_log(section: Section) -> bool:
