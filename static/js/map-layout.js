@@ -100,7 +100,7 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
       const [across, down] = [cells(right - left), cells(bottom - top)];
       const [column, row] = [Math.round(left / cell), Math.round(top / cell)];
       const reach = mark.label && !isInside({ x: left - to + from, width: right - left + 2 * (to - from) }) ? 0 : 1;
-      const shifts = Array.from({ length: 1 + 2 * reach * cells((last - first) / 2) }, (_, at) => outwards(at));
+      const shifts = Array.from({ length: 1 + 2 * reach * cells(Math.max(last - first, 0) / 2) }, (_, at) => outwards(at));
       const xOf = (shift) => (column + shift) * cell + mark.x - left;
       const allowed = shifts.filter((shift) => !shift || (xOf(shift) >= first && xOf(shift) <= last));
       // Rows that were full for a mark of this size and time are still full, which keeps the work linear.

@@ -3,6 +3,7 @@
   const { tr } = Notes;
   const SLIDE = { width: 1280, height: 720, margin: 40, top: 88, foot: 80 };
   const DIMMED = 0.3;
+  const NARROWEST = 240;
   const WAYS = { category: tr("Category"), connections: tr("Connections"), tag: tr("Tag"), venue: tr("Venue") };
   const find = (selector) => document.querySelector(selector);
   const [form, options, status, clear] = [".filters", ".map-options", ".status", ".clear-filters"].map(find);
@@ -55,7 +56,7 @@
   function drawFigure() {
     figure.hidden = !view.nodes.length;
     if (figure.hidden) return;
-    const width = plot.clientWidth;
+    const width = Math.max(plot.clientWidth, NARROWEST);
     const name = [
       width,
       view.way,
