@@ -101,14 +101,14 @@ def test_only_a_connected_note_leads_to_the_map(site_of):
     assert "Show on the map" not in site.read("gliders.html")
 
 
-def test_short_names(site_of):
+def test_a_short_name_comes_from_the_title_or_from_what_other_notes_say(site_of):
     site = site_of(
         {
-            "a.md": "---\naliases: [The Red One, Red]\n---\n# Kites: Red Ones\n\nSee [KiteNet](kite_net.md).",
-            "b.md": "# BoxKite: Six Sides in a Wind\n\nText.",
+            "a.md": "---\naliases: [Zq, Hush, RedKite]\n---\n# Red Kites\n\nSee [KiteNet](kite_net.md).",
+            "b.md": "# BoxKite: Six Sides in a Wind\n\nAfter [[RedKite]].",
             "c.md": "# Sails for a Long Journey (SLJ)\n\nText.",
             "d.md": "# Oars for a Short Journey\n\nText.",
             "kite_net.md": "# Strings as Points\n\nText.",
         }
     )
-    assert graph(site)["names"] == ["Red", "BoxKite", "SLJ", "", "KiteNet"]
+    assert graph(site)["names"] == ["RedKite", "BoxKite", "SLJ", "", "KiteNet"]

@@ -31,7 +31,7 @@ Notes.mapCursor = (plot, graph, { describe, choose }) => {
     plot.removeAttribute("aria-activedescendant");
     plot.classList.toggle("points", Boolean(mark));
     if (!mark) return;
-    const band = layout.bands.find((each) => each.marks.includes(mark));
+    const { band } = mark;
     const tip = element("span", { class: "map-tip" }, ...describe(mark.node));
     const attributes = {
       class: "map-cursor",
@@ -55,7 +55,7 @@ Notes.mapCursor = (plot, graph, { describe, choose }) => {
   const start = () => layout.marks.get(chosen) ?? layout.marks.get([...layout.marks.keys()].sort(graph.byWeight)[0]);
 
   function after({ key, shiftKey }) {
-    const lane = layout.bands.findIndex((band) => band.marks.includes(current));
+    const lane = layout.bands.indexOf(current.band);
     const passes = (mark) => !shiftKey || mark === current || graph.degree(mark.node);
     const row = inTime(layout.bands[lane]).filter(passes);
     const across = (band) => band && nearest(band.marks, (mark) => Math.abs(mark.x - current.x) - mark.radius);

@@ -52,45 +52,56 @@ Notes.mapDrawing = (graph) => {
   const circle = ({ x, y, radius, node }, attributes) =>
     shape("circle", { cx: x, cy: y, r: radius, "data-key": node.paper.key, ...attributes });
 
-  // Each year as far as its number fits, the fullest first, and months where there is room for them.
-  function axis({ years, size, width }) {
+  // The years whose numbers fit, the fullest first, or in a long history the round ones. Then months, if there is room.
+  function ticks({ years, size, width }) {
     const labels = [];
-    function offer(text, x, isBold) {
+    function offer(text, rule, isBold) {
       const label = fitted(text, isBold ? size : size - 1, width, isBold);
-      Object.assign(label, { x: Math.min(x + 4, width - label.width), y: 19 - label.size - 1 });
+      Object.assign(label, { rule, x: Math.min(rule + 4, width - label.width), y: 18 - label.size });
       if (labels.every((each) => label.x > each.x + each.width + 6 || each.x > label.x + label.width + 6)) {
         labels.push(label);
       }
     }
-    for (const { year, left } of years.toSorted((one, other) => other.right - other.left - (one.right - one.left))) {
-      offer(year ? String(year) : tr("No date"), left, true);
+    const room = ({ left, right }) => right - left;
+    const isLong = years.filter((year) => room(year) < 2.5 * size).length > 12;
+    const roundness = ({ year }) => (isLong ? !(year % 5) + !(year % 10) : 0);
+    for (const each of years.toSorted((one, other) => roundness(other) - roundness(one) || room(other) - room(one))) {
+      const isWanted = !isLong || roundness(each) || room(each) > 2.5 * size;
+      if (isWanted) offer(each.year ? String(each.year) : tr("No date"), each.left, true);
     }
-    for (const { year, months, left, right } of years) {
-      const each = (right - left) / months.length;
-      for (const [month, x] of years.length < 4 && each > 20 ? months : []) {
-        if (each > 44 || month % 3 === 0) offer(monthName.format(Date.UTC(year, month)), x, false);
+    for (const each of years.filter(({ months }) => months.length)) {
+      const every = [1, 3].find((count) => (room(each) / each.months.length) * count > 5 * size);
+      for (const [month, x] of each.months.filter(([month]) => month % every === 0)) {
+        offer(monthName.format(Date.UTC(each.year, month)), x, false);
       }
     }
+    return labels;
+  }
+
+  function axis(layout) {
+    const [labels, { width }] = [ticks(layout), layout];
     const texts = labels.map((label) => write(label, { fill: label.isBold ? INK : QUIET }));
     const rule = shape("path", { d: `M0 ${AXIS_HEIGHT - 0.5}H${width}`, stroke: INK });
     return shape("g", { class: "years" }, [...texts, rule]);
   }
 
   // The lanes and the years' rules.
-  function ground({ bands, years, width, height }) {
+  function ground(layout) {
+    const { bands, years, width, height } = layout;
     const stripes = bands.map(({ top, bottom }, at) =>
       shape("rect", { y: top, width, height: bottom - top, fill: at % 2 ? "var(--map-lane)" : PAPER }),
     );
-    const roomy = years.filter(({ left, right }) => right - left > 12);
-    const edges = new Set(roomy.flatMap(({ left, right }) => [Math.round(left), Math.round(right)]));
+    const roomy = years.filter(({ left, right }) => right - left > 24).flatMap(({ left, right }) => [left, right]);
+    const edges = new Set(
+      [...roomy, ...ticks(layout).flatMap((tick) => (tick.isBold ? tick.rule : []))].map(Math.round),
+    );
     const rules = `${[...edges].map((x) => `M${x + 0.5} 0V${height}`).join("")}M0 ${height - 0.5}H${width}`;
     return shape("g", {}, [...stripes, shape("path", { d: rules, stroke: RULE, "stroke-width": 0.7 })]);
   }
 
   // Every paper and line. Marks take the group's `color`, so that choosing a paper can grey them all at once.
   function field(layout) {
-    const laneOf = new Map(layout.bands.flatMap((band) => band.marks.map((mark) => [mark.node, band])));
-    const isWithin = (line) => laneOf.get(line.earlier) === laneOf.get(line.later);
+    const isWithin = (line) => layout.marks.get(line.earlier).band === layout.marks.get(line.later).band;
     const weight = (line) => Math.min(line.earlier.cited, line.later.cited);
     const lines = layout.lines.toSorted((one, other) => weight(other) - weight(one)).slice(0, MOST_LINES);
     const opacity = Math.min(Math.max(round(60 / Math.sqrt(lines.length)) / 10, 0.16), 0.5);
@@ -123,6 +134,11 @@ Notes.mapDrawing = (graph) => {
     ]);
   }
 
+  function leader(mark, { x, y, width, height }) {
+    const [x2, y2] = [Math.min(Math.max(mark.x, x), x + width), Math.min(Math.max(mark.y, y), y + height)];
+    return shape("line", { x1: mark.x, y1: mark.y, x2, y2, stroke: INK });
+  }
+
   // The chosen paper's lineage, and all the lettering.
   function front(layout, lit) {
     const shining = [...lit].filter(([node]) => layout.marks.has(node));
@@ -146,14 +162,16 @@ Notes.mapDrawing = (graph) => {
     });
     const colourOf = ({ node }) => {
       if (!shining.length) return { fill: node.paper.isRead ? INK : QUIET };
-      return lit.has(node) ? { fill: lit.get(node).step > 1 ? QUIET : INK } : { fill: QUIET, "fill-opacity": 0.45 };
+      return lit.has(node) ? { fill: lit.get(node).step > 1 ? QUIET : INK } : { fill: QUIET, "fill-opacity": 0.55 };
     };
+    const labels = place(layout, lit, lit.size ? followed : layout.lines);
     const titles = layout.bands.filter((band) => band.name).map((band) => band.title);
     return shape("g", {}, [
       ...lines,
       ...haloed(titles, () => ({ fill: QUIET }), "lanes"),
       shape("g", { class: "lit" }, marks),
-      ...haloed(place(layout, lit, lit.size ? followed : layout.lines), colourOf, "labels"),
+      ...labels.filter((label) => label.isFar).map((label) => leader(layout.marks.get(label.node), label)),
+      ...haloed(labels, colourOf, "labels"),
     ]);
   }
 

@@ -19,11 +19,17 @@ Notes.mapGraph = (papers, data) => {
     place,
     ...timeOf(paper, data.arxiv[place]),
     name: (data.names[place] || paper.title).replace(/\$([^$]+)\$/g, (_, tex) => tex.replace(/\\\w+\{|[\\{}^_]/g, "")),
+    hasName: Boolean(data.names[place]),
     mentions: [],
     cited: 0,
     earlier: [],
     later: [],
   }));
+
+  // Namesakes are told apart by their years.
+  const uses = new Map();
+  for (const { name } of nodes) uses.set(name, (uses.get(name) ?? 0) + 1);
+  for (const node of nodes) if (uses.get(node.name) > 1 && node.year) node.name += ` ${node.year}`;
 
   // Positive if the first is known to be the later one.
   function compareTimes(one, other) {

@@ -61,8 +61,9 @@ Notes.mapLabels = (() => {
     const around = { x: mark.x - label.width - reach, y: mark.y - label.height - reach };
     Object.assign(around, { width: 2 * (mark.x - around.x), height: 2 * (mark.y - around.y) });
     const [near, crossing] = [obstacles, points].map((boxes) => boxes.filter((box) => overlap(box, around)));
+    const [top, bottom] = mark.mayStray ? [0, layout.height] : [mark.band.top, mark.band.bottom];
     const isInside = ({ x, y, width, height }) =>
-      x >= 0 && x + width <= layout.width && y >= 0 && y + height <= layout.height;
+      x >= 0 && x + width <= layout.width && y >= top && y + height <= bottom;
     const free = sides
       .map((side) => beside(mark, label, side))
       .filter((each) => isInside(each) && !near.some((box) => overlap(box, each)));
@@ -92,15 +93,10 @@ Notes.mapLabels = (() => {
     for (const mark of shining.slice(0, MOST_LABELS)) {
       const { side, step } = lit.get(mark.node);
       const sides = sidesOf(side !== "earlier", side !== "later");
-      const at = (gap) =>
-        bestPlace(
-          layout,
-          { ...mark, room: mark.radius + gap },
-          layout.labelOf(mark.node, !step),
-          sides,
-          obstacles,
-          points,
-        );
+      const at = (gap) => {
+        const text = { ...layout.labelOf(mark.node, !step), isFar: gap > 12 };
+        return bestPlace(layout, { ...mark, room: mark.radius + gap, mayStray: true }, text, sides, obstacles, points);
+      };
       // The chosen paper is named even from a distance.
       const label = step ? at(1.5) : [5, 11, 18, 28, 44, 70].reduce((found, gap) => found ?? at(gap), undefined);
       if (label) for (const list of [placed, obstacles]) list.push(label);

@@ -1,4 +1,4 @@
-// Shares papers out among the map's lanes. Each way gives lanes in their order, each with a `name` and its `nodes`.
+// Shares papers out among the map's lanes. A way's `share` gives them in order, each with a `name` and its `nodes`.
 Notes.mapLanes = (graph) => {
   const { tr } = Notes;
   const MOST_LANES = 40;
@@ -112,10 +112,11 @@ Notes.mapLanes = (graph) => {
       const [next] = waiting.sort((one, other) => strongest(other) - strongest(one)).splice(0, 1);
       chain[tie(next, chain[0]) > tie(next, chain.at(-1)) ? "unshift" : "push"](next);
     }
+    const short = (node) => Notes.mapLabels.fitted(node.name, 11, 180).text;
     return chain.map(([, members]) => {
       const known = members.sort(graph.byWeight).slice(0, 5);
-      const named = known.filter((node) => node.name !== node.paper.title).slice(0, 2);
-      const names = (named.length ? named : known.slice(0, 1)).map((node) => node.name).join(tr(" and "));
+      const named = known.filter((node) => node.hasName).slice(0, 2);
+      const names = (named.length ? named : known.slice(0, 1)).map(short).join(tr(" and "));
       return { name: tr("Around {names}", { names }), nodes: members };
     });
   }
@@ -129,17 +130,23 @@ Notes.mapLanes = (graph) => {
     return limited(filled, nodes, MOST_THREADS);
   }
 
-  const ways = { category: byCategory, connections: byConnections, tag: byTerm("tag"), venue: byTerm("venue") };
-  const named = (way) => ways[way](graph.nodes).filter((lane) => !lane.isRest);
+  const categories = byCategory(graph.nodes).filter((lane) => !lane.isRest);
+  const kinds = [
+    { key: "tag", label: tr("Tag") },
+    { key: "venue", label: tr("Venue") },
+    ...Notes.papers.overview.fields,
+  ];
+  const ways = new Map([["category", { label: tr("Category"), share: byCategory }]]);
+  if (!categories.length) ways.clear();
+  ways.set("connections", { label: tr("Connections"), share: byConnections });
+  // Only what some papers have in common makes lanes.
+  for (const { key, label } of kinds) {
+    const isShared = [...Notes.papers.overview.counts[key].values()].some((count) => count > 1);
+    if (isShared && !ways.has(key)) ways.set(key, { label, share: byTerm(key) });
+  }
 
   // Categories, unless they leave most of the connected papers out or in one heap.
-  const categories = named("category");
   const filed = categories.flatMap((lane) => lane.nodes).filter(graph.degree).length;
   const areTelling = categories.length > 1 && filed * 2 >= graph.nodes.filter(graph.degree).length;
-  const has = (kind) => graph.nodes.some((node) => node.paper.terms[kind].length);
-  return {
-    ways,
-    usual: areTelling ? "category" : "connections",
-    offered: [categories.length && "category", "connections", ...["tag", "venue"].filter(has)].filter(Boolean),
-  };
+  return { ways, usual: areTelling ? "category" : "connections" };
 };

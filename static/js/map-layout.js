@@ -100,7 +100,9 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
       const [across, down] = [cells(right - left), cells(bottom - top)];
       const [column, row] = [Math.round(left / cell), Math.round(top / cell)];
       const reach = mark.label && !isInside({ x: left - to + from, width: right - left + 2 * (to - from) }) ? 0 : 1;
-      const shifts = Array.from({ length: 1 + 2 * reach * cells(Math.max(last - first, 0) / 2) }, (_, at) => outwards(at));
+      const shifts = Array.from({ length: 1 + 2 * reach * cells(Math.max(last - first, 0) / 2) }, (_, at) =>
+        outwards(at),
+      );
       const xOf = (shift) => (column + shift) * cell + mark.x - left;
       const allowed = shifts.filter((shift) => !shift || (xOf(shift) >= first && xOf(shift) <= last));
       // Rows that were full for a mark of this size and time are still full, which keeps the work linear.
@@ -159,7 +161,7 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
   let y = 0;
   for (const band of bands) {
     band.top = y;
-    for (const mark of band.marks) mark.y = y + (mark.y - band.from + padding) * stretch;
+    for (const mark of band.marks) Object.assign(mark, { band, y: y + (mark.y - band.from + padding) * stretch });
     y += (band.to - band.from + 2 * padding) * stretch;
     band.bottom = y;
     Object.assign(band.title, { x: GAP, y: band.top + GAP + 1 });

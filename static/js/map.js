@@ -4,7 +4,6 @@
   const SLIDE = { width: 1280, height: 720, margin: 40, top: 88, foot: 80 };
   const DIMMED = 0.3;
   const NARROWEST = 240;
-  const WAYS = { category: tr("Category"), connections: tr("Connections"), tag: tr("Tag"), venue: tr("Venue") };
   const find = (selector) => document.querySelector(selector);
   const [form, options, status, clear] = [".filters", ".map-options", ".status", ".clear-filters"].map(find);
   const [figure, plot, aside] = [".map", ".map-plot", ".map-card"].map(find);
@@ -24,19 +23,18 @@
   const card = Notes.mapCard(aside, graph, data.cardsAFile, views);
   const showCursor = Notes.mapCursor(plot, graph, { describe: card.describe, choose });
   const keys = papers.map((paper) => paper.key);
-  let view, drawn;
+  let view, filtered, drawn, resizing;
 
   // By citation key or by id.
   const named = (name) =>
     graph.nodes[keys.indexOf(Notes.cite.current(name, keys))] ?? graph.nodes.find((node) => node.paper.id === name);
 
-  function viewOf(query, matching) {
+  function viewOf(query, passing) {
     const chosen = query.get("paper") ? named(query.get("paper")) : undefined;
     const steps = ["2", "3", "all"].find((each) => each === query.get("steps")) ?? "";
     const show = ["connected", chosen && "lineage"].find((each) => each === query.get("show")) ?? "";
-    const way = lanes.offered.find((each) => each === query.get("lanes")) ?? lanes.usual;
+    const way = lanes.ways.has(query.get("lanes")) ? query.get("lanes") : lanes.usual;
     const lit = chosen ? graph.lineage(chosen, steps === "all" ? Infinity : Number(steps || 1)) : new Map();
-    const passing = new Set(matching());
     const isWanted = { connected: graph.degree, lineage: (node) => lit.has(node) }[show] ?? (() => true);
     const nodes = graph.nodes.filter((node) => node === chosen || (passing.has(node.paper) && isWanted(node)));
     const shown = new Set(nodes);
@@ -49,7 +47,11 @@
   }
 
   function arranged({ way, nodes, lines, isAlone, lit }, width, height) {
-    return Notes.mapLayout(graph, lanes.ways[way](nodes), lines, { width, height, lineage: isAlone ? lit : null });
+    return Notes.mapLayout(graph, lanes.ways.get(way).share(nodes), lines, {
+      width,
+      height,
+      lineage: isAlone ? lit : null,
+    });
   }
 
   // The field of all papers is drawn again only if it changes, which choosing a paper doesn't do.
@@ -83,7 +85,7 @@
   function drawOptions() {
     const { lanes: ways, show, steps } = options.elements;
     [ways.value, show.value, steps.value] = [view.way, view.show, view.steps];
-    ways.closest("label").hidden = lanes.offered.length < 2;
+    ways.closest("label").hidden = lanes.ways.size < 2;
     steps.closest("label").hidden = !view.chosen;
     show.querySelector("[value=lineage]").disabled = !view.chosen;
     find(".save-map").hidden = !view.nodes.length;
@@ -107,10 +109,14 @@
   }
 
   function draw(query, isOpened) {
-    const matching = matcher(query);
-    const before = view;
-    view = viewOf(query, matching);
-    filters.draw(query, matching);
+    const asked = JSON.stringify(Object.keys(filters.cleared).map((name) => query.get(name)));
+    if (asked !== filtered?.asked) {
+      const matching = matcher(query);
+      filters.draw(query, matching);
+      filtered = { asked, papers: new Set(matching()) };
+    }
+    const [before, { top }] = [view, plot.getBoundingClientRect()];
+    view = viewOf(query, filtered.papers);
     drawOptions();
     card.draw(view.chosen, view.nodes, { ...view, cleared: filters.cleared });
     drawFigure();
@@ -119,6 +125,8 @@
     find(".map-column > .empty").hidden = view.nodes.length > 0;
     clear.hidden = !filters.isSet(query);
     clear.href = views.address(filters.cleared);
+    // The legend and the options grow with a choice, and must not move the map from under a finger.
+    if (before && view.chosen !== before.chosen && !view.isAlone) scrollBy(0, plot.getBoundingClientRect().top - top);
     if (view.chosen && (view.chosen !== before?.chosen || view.isAlone !== before.isAlone)) reveal();
     if (isOpened && location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }
@@ -139,7 +147,15 @@
     const { width, height, margin, top, foot } = SLIDE;
     const layout = arranged(view, width - 2 * margin, height - top - foot);
     const query = new URLSearchParams(location.search);
-    const set = Object.keys(filters.cleared).map((name) => query.get(name));
+    const labelOf = (name) =>
+      form
+        .querySelector(`[name="${CSS.escape(name)}"]`)
+        .closest("label")
+        .firstChild.data.trim();
+    const set = Object.keys(filters.cleared).map((name) => {
+      const value = query.get(name);
+      return value && (name === "q" ? value : `${labelOf(name)}: ${value}`);
+    });
     const { paper, name } = view.chosen ?? {};
     const short = paper && Notes.mapLabels.fitted(name, 24, 720).text;
     const title = paper ? tr("What led to {name}, and what came of it", { name: short }) : document.title;
@@ -155,7 +171,7 @@
     Notes.download(view.chosen ? `map-${view.chosen.paper.key}.svg` : "map.svg", "image/svg+xml", svg);
   }
 
-  options.elements.lanes.append(...lanes.offered.map((way) => new Option(WAYS[way], way)));
+  options.elements.lanes.append(...Array.from(lanes.ways, ([way, { label }]) => new Option(label, way)));
   options.addEventListener("input", ({ target: { name, value } }) => {
     views.go(views.address({ [name]: name === "lanes" && value === lanes.usual ? "" : value }));
   });
@@ -164,5 +180,8 @@
   find(".map-and-card").addEventListener("keydown", ({ key }) => key === "Escape" && view.chosen && release());
   find(".map-view").hidden = false;
   await views.arrive();
-  addEventListener("resize", () => plot.clientWidth !== drawn?.layout.width && drawFigure());
+  addEventListener("resize", () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => plot.clientWidth !== drawn?.layout.width && drawFigure(), 100);
+  });
 })();

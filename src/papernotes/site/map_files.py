@@ -98,29 +98,25 @@ class MapFiles:
             yield Job(Address(f"{DATA}map/{number}.js"), "map-cards", encode(listed[start : start + _CARDS_A_FILE]))
 
     def _short_name(self, paper: Paper) -> str:
-        """Its alias, the name that its title gives it, or the one by which other notes call it."""
-        note = paper.note
-        if note and note.aliases and len(alias := min(note.aliases, key=len)) <= _LONGEST_NAME:
-            return alias
+        """The name that its title gives it, or the one by which other notes call it."""
         if (named := _NAME_IN_A_TITLE.search(paper.facts.title[:300])) and len(named[1] or named[2]) <= _LONGEST_NAME:
             return named[1] or named[2]
-        if not note or note.anchor or paper not in self._citing:
+        if not paper.note or paper.note.anchor or paper not in self._citing:
             return ""
-        sentences = (self._mentions[source, paper] for source in self._citing[paper][:_SENTENCES_TO_SEARCH])
-        return _as_spelled(note.path.rpartition("/")[2].rpartition(".")[0], sentences)
+        words = paper.note.path.rpartition("/")[2].rpartition(".")[0].replace("-", "_").split("_")
+        names = [*sorted(paper.note.aliases, key=len), *(joint.join(words) for joint in ("", " ", "-"))]
+        citing = self._citing[paper][:_SENTENCES_TO_SEARCH]
+        return _as_spelled(names, "\n".join(self._mentions[source, paper] for source in citing))
 
 
-def _as_spelled(file_name: str, sentences: Iterable[str]) -> str:
-    """`kite_net` is KiteNet, if a sentence that links to it says so."""
-    if not 2 < len(file_name) <= _LONGEST_NAME or not file_name[0].isalpha():
-        return ""
-    words = file_name.lower().replace("-", "_").split("_")
-    for sentence in sentences:
-        for name in (joint.join(words) for joint in ("", " ", "-")):
-            at = sentence.lower().find(name)
-            spelled = sentence[at : at + len(name)]
-            if at >= 0 and spelled.lower() == name != spelled:
-                return spelled
+def _as_spelled(names: Iterable[str], sentences: str) -> str:
+    """`kitenet` is KiteNet, if a sentence says so. An alias that no page shows stays off the site."""
+    lower = sentences.lower()
+    for name in map(str.lower, names):
+        at = lower.find(name) if 2 < len(name) <= _LONGEST_NAME and name[0].isalpha() else -1
+        spelled = sentences[at : at + len(name)]
+        if at >= 0 and spelled.lower() == name and not spelled.islower():
+            return spelled
     return ""
 
 
