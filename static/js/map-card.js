@@ -65,17 +65,21 @@ Notes.mapCard = (holder, graph, cardsAFile, views) => {
     const only = isAlone
       ? view({ show: "" }, { class: "button" }, tr("Whole map"))
       : graph.degree(chosen) > 0 && view({ show: "lineage" }, { class: "button" }, tr("Only its lineage"));
+    const fields = Notes.papers.overview.fields
+      .filter(({ key }) => paper.fields[key].length)
+      .flatMap(({ key, label }) => [element("dt", {}, label), element("dd", {}, ...Notes.papers.field(paper, key))]);
     const unhide = tr("Show {n} paper that the filters hide|Show {n} papers that the filters hide", { n: hidden });
     return [
       element("button", { class: "close", type: "button", "aria-label": tr("Close") }, "×"),
       element("h2", { id: "map-card-title", class: paper.isRead ? "read" : "unread" }, Notes.papers.title(paper)),
       meta(
         Notes.papers.names(paper, 4),
-        `${paper.venue} ${paper.year || ""}`.trim(),
+        (paper.venue || chosen.month === null) && `${paper.venue} ${paper.year || ""}`.trim(),
         !paper.isRead && tr("Not yet read"),
       ),
       meta(chosen.month !== null && `arXiv ${when(chosen)}`, citedBy(chosen)),
       filled(element("p", { class: "remark" }), chosen, 0),
+      fields.length > 0 && element("dl", { class: "details" }, ...fields),
       element("p", { class: "buttons", "data-key": paper.key }, only, cite, pick),
       hidden > 0 && element("p", { class: "more" }, view(cleared, {}, unhide)),
       !graph.degree(chosen) && meta(tr("Nothing here connects it to another paper.")),

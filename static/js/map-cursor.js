@@ -29,7 +29,8 @@ Notes.mapCursor = (plot, graph, { describe, choose }) => {
     current = mark;
     option?.remove();
     plot.removeAttribute("aria-activedescendant");
-    plot.classList.toggle("points", Boolean(mark));
+    // On the top sheet alone: any change to the plot's own style makes the browser visit every mark.
+    plot.querySelector(".front").style.cursor = mark ? "pointer" : "";
     if (!mark) return;
     const { band } = mark;
     const tip = element("span", { class: "map-tip" }, ...describe(mark.node));

@@ -53,7 +53,7 @@ Notes.mapDrawing = (graph) => {
     shape("circle", { cx: x, cy: y, r: radius, "data-key": node.paper.key, ...attributes });
 
   // The years whose numbers fit, the fullest first, or in a long history the round ones. Then months, if there is room.
-  function ticks({ years, size, width }) {
+  function ticks({ years, size, width, isFan }) {
     const labels = [];
     function offer(text, rule, isBold) {
       const label = fitted(text, isBold ? size : size - 1, width, isBold);
@@ -69,7 +69,7 @@ Notes.mapDrawing = (graph) => {
       const isWanted = !isLong || roundness(each) || room(each) > 2.5 * size;
       if (isWanted) offer(each.year ? String(each.year) : tr("No date"), each.left, true);
     }
-    for (const each of years.filter(({ months }) => months.length)) {
+    for (const each of years.filter(({ months }) => months.length && !isFan)) {
       const every = [1, 3].find((count) => (room(each) / each.months.length) * count > 5 * size);
       for (const [month, x] of each.months.filter(([month]) => month % every === 0)) {
         offer(monthName.format(Date.UTC(each.year, month)), x, false);

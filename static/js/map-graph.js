@@ -26,11 +26,6 @@ Notes.mapGraph = (papers, data) => {
     later: [],
   }));
 
-  // Namesakes are told apart by their years.
-  const uses = new Map();
-  for (const { name } of nodes) uses.set(name, (uses.get(name) ?? 0) + 1);
-  for (const node of nodes) if (uses.get(node.name) > 1 && node.year) node.name += ` ${node.year}`;
-
   // Positive if the first is known to be the later one.
   function compareTimes(one, other) {
     if (!one.year || !other.year) return 0;
@@ -61,6 +56,13 @@ Notes.mapGraph = (papers, data) => {
   const byWeight = (one, other) => other.cited - one.cited || degree(other) - degree(one) || one.place - other.place;
   const byTime = (one, other) =>
     (one.year || 1e4) - (other.year || 1e4) || (one.month ?? 6) - (other.month ?? 6) || one.turn - other.turn;
+
+  // Of namesakes, the most cited keeps the name, and the others add their years.
+  const names = new Set();
+  for (const node of nodes.toSorted(byWeight)) {
+    if (names.has(node.name) && node.year) node.name += ` ${node.year}`;
+    names.add(node.name);
+  }
 
   // Each paper within so many steps back, or ahead: its `side`, its `step`, and the paper `via` which it is reached.
   function lineage(chosen, steps) {

@@ -53,7 +53,7 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
   }
 
   // In a small map, the margins grow until the labels of the first and last papers fit beside them.
-  const stem = isFan ? labels.get(chosen).width / 2 : 0;
+  const stem = isFan ? labels.get(chosen).width / 2 + 2 * GAP : 0;
   const opening = isFan && { node: chosen, width: 2 * (stem + BEND) };
   const margins = [size, size];
   const weigh = (node) => (graph.degree(node) || isFew ? 1 : 0.2);
@@ -180,7 +180,9 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
     }
     const [across, down] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
     const reach = Math.max(across / 2, Math.min(down / 8, 14)) * (to.x < from.x - 28 ? -1 : 1);
-    const bow = down < 6 ? Math.min(across / 7, 22) : 0;
+    const isBetween = (mark) => Math.abs(mark.y - from.y) < 8 && (mark.x - from.x) * (mark.x - to.x) < 0;
+    const bows = down < 6 && (!isFew || from.band.marks.some(isBetween));
+    const bow = bows ? Math.min(across / 7, 22, from.band.bottom - from.y) : 0;
     return [from, { x: from.x + reach, y: from.y + bow }, { x: to.x - reach, y: to.y + bow }, to];
   }
 

@@ -3,6 +3,7 @@
 // An `opening` is extra `width` at the time of its `node`.
 Notes.mapTime = (nodes, weigh, left, right, opening) => {
   const LONGEST_RUN_OF_EMPTY_YEARS = 3;
+  const CROWDED = 60;
   const weights = new Map();
   for (const node of nodes) weights.set(node.year, (weights.get(node.year) ?? 0) + weigh(node));
   const filled = [...weights.keys()].filter(Boolean).sort((one, other) => one - other);
@@ -16,8 +17,8 @@ Notes.mapTime = (nodes, weigh, left, right, opening) => {
   const columns = new Map();
   for (const [at, year] of [...dated, ...(weights.has(0) ? [0] : [])].entries()) {
     if (at && year !== dated[at - 1] + 1) total += 0.6;
-    // The axis begins and ends with its papers, not with January and December.
-    const known = year && (!at || at === dated.length - 1) ? monthsOf(year) : [];
+    // A crowded first or last year gives no room to months that it hasn't reached.
+    const known = year && weights.get(year) > CROWDED && (!at || at === dated.length - 1) ? monthsOf(year) : [];
     const first = !at && known.length ? Math.min(...known) : 0;
     const end = at === dated.length - 1 && known.length ? Math.max(...known) + 1 : 12;
     const width = ((weights.get(year) ?? 0) + 1) ** 0.6;

@@ -66,11 +66,13 @@
       view.nodes.map((node) => node.place),
     ];
     if (drawn?.name !== name.join()) {
-      const layout = arranged(view, width, Math.min(width * 0.6, 520));
+      const layout = arranged(view, width, width < 600 ? 420 : 520);
       const field = drawing.field(layout);
       const sheets = [[drawing.ground(layout)], [field], []].map((each) => drawing.sheet(width, layout.height, each));
       for (const sheet of sheets) sheet.ariaHidden = "true";
+      sheets.at(-1).classList.add("front");
       plot.replaceChildren(...sheets);
+      figure.style.setProperty("--aspect", width / layout.height);
       find(".map-years").replaceChildren(drawing.sheet(width, drawing.AXIS_HEIGHT, [drawing.axis(layout)]));
       drawn = { name: name.join(), layout, field, front: sheets.at(-1) };
     }
