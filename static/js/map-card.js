@@ -8,7 +8,7 @@ Notes.mapCard = (holder, graph, cardsAFile, views) => {
   const when = ({ year, month }) => (month === null ? year || "" : monthAndYear.format(Date.UTC(year, month)));
   const citedBy = ({ cited }) => cited > 0 && tr("Cited by {n} paper here|Cited by {n} papers here", { n: cited });
   const meta = (...parts) =>
-    element("p", { class: "meta" }, ...parts.filter(Boolean).map((part) => element("span", {}, part)));
+    element("p", { class: "meta" }, ...parts.filter(Boolean).flatMap((part) => [element("span", {}, part), " "]));
   const followed = () => holder.focus({ preventScroll: true });
   const view = (changes, attributes, ...children) =>
     element("a", { href: views.address(changes), "data-view": "", followed, ...attributes }, ...children);

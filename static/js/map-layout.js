@@ -96,7 +96,9 @@ Notes.mapLayout = (graph, lanes, lines, { width, height, lineage }) => {
       const [first, last] = [Math.max(from - slack, start + 1), Math.min(to + slack, end - 1)];
       Object.assign(mark, { x: (from + to) / 2, y: 0 });
       mark.side = mark.sides?.find((side) => isInside(beside(mark, mark.label, side))) ?? [0, -1];
-      const { left, top, right, bottom } = withBounds(mark);
+      const { left, right, bottom } = withBounds(mark);
+      // Labelled marks stand exactly level with each other, and the rest pack tightly.
+      const top = mark.label ? -cells(-mark.top) * cell : mark.top;
       const [across, down] = [cells(right - left), cells(bottom - top)];
       const [column, row] = [Math.round(left / cell), Math.round(top / cell)];
       const reach = mark.label && !isInside({ x: left - to + from, width: right - left + 2 * (to - from) }) ? 0 : 1;

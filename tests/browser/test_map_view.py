@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from support import Collection
+from support import Collection, hosted
 
 
 def note(title, text="Text.", **facts):
@@ -181,6 +181,39 @@ def test_without_categories_the_lanes_are_papers_that_cite_each_other(site_of, t
     }
     visit(tab, site_of(files))
     assert lanes(tab) == ["Around Kite0 and Kite1", "Around Sail0 and Sail1"]
+
+
+def test_an_own_field_is_a_filter_a_way_to_make_lanes_and_on_the_card(site_of, tab):
+    hulls = {"a": "oak", "b": "oak", "c": "steel"}
+    files = {
+        f"{name}.md": note(f"Boat {name}", "See [it](a.md).", hull=hull, citekey=name) for name, hull in hulls.items()
+    }
+    site = site_of(files | {"notes.toml": 'fields = ["hull"]'})
+    visit(tab, site, "lanes=hull&paper=c")
+    assert lanes(tab) == ["oak", "steel"]
+    expect(tab.locator(".map-card dd")).to_have_text("steel")
+    visit(tab, site, "hull=oak")
+    assert set(tab.evaluate(MARKS)) == {"a", "b"}
+
+
+def test_a_papers_own_reference_is_what_it_builds_on_whatever_the_dates(site_of, tab):
+    records = """
+        @misc{old, title = {Old Kites}, year = {2018}, cites = {new}}
+        @misc{new, title = {New Sails}, year = {2019}}
+        """
+    files = {"a.md": note("Old Kites", citekey="old"), "b.md": note("New Sails", citekey="new"), "records.bib": records}
+    visit(tab, site_of(files), "paper=old")
+    assert (lit(tab, "earlier"), lit(tab, "later")) == (["new"], [])
+
+
+def test_every_engine_draws_it_in_the_themes_colours_at_any_width(site, engine):
+    with hosted(site.folder) as address:
+        engine.open(address + "map.html?paper=kites", theme="dark")
+        fill = "getComputedStyle(document.querySelector('.lit .earlier') ?? document.body).fill"
+        engine.wait(f"{fill} === 'rgb(139, 187, 227)'")
+        engine.resize(360)
+        engine.wait("document.querySelector('.map-plot svg').getAttribute('width') < 360")
+        assert engine.run("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
 
 
 @pytest.mark.xdist_group("shared")
