@@ -14,7 +14,8 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 _CENTRES = """[...document.querySelectorAll(".field circle")].map((mark) => mark.getBoundingClientRect())
-  .filter((box) => box.bottom < innerHeight - 40).slice(-9).map((box) => [box.x + box.width / 2, box.y + box.height / 2])"""
+  .filter((box) => box.bottom < innerHeight - 40).slice(-9)
+  .map((box) => [box.x + box.width / 2, box.y + box.height / 2])"""
 _TYPE = """(words) => { const box = document.querySelector(".filters [name=q]");
   box.value = words; box.dispatchEvent(new Event("input", { bubbles: true })); }"""
 _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
