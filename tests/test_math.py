@@ -6,7 +6,7 @@ import nh3
 import pytest
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from papernotes.markdown.math.limits import MathLimitError
+from papernotes.common.problems import NoteError
 from papernotes.markdown.math.scanner import lift_from_text
 from papernotes.markdown.math.typesetter import Typesetter, text_with_math
 
@@ -245,7 +245,7 @@ def test_many_closed_brackets_are_within_the_limit() -> None:
     ids=["endless", "exponential", "repeated"],
 )
 def test_runaway_macros_stop_the_note(text: str) -> None:
-    with pytest.raises(MathLimitError, match=r"\\u goes past the limit") as raised:
+    with pytest.raises(NoteError, match=r"\\u goes past the limit") as raised:
         typeset("\n\n" + text)
     assert raised.value.line == 3
 

@@ -191,6 +191,10 @@ def test_a_comment_in_a_formula_leaves_no_trace(site_of, written, public, warned
     assert [line.split(":")[1] for line in warnings] == ([str(warned_line)] if warned_line else [])
 
 
+def test_commands_that_a_script_turned_into_control_characters_are_set(page):
+    assert texts(page("So $\x07lpha \x07pprox \x0crac{\x08eta}{2}$ holds\x07."), "math") == ["α≈β2"]
+
+
 def test_unreadable_tex_is_shown_without_its_comment(site_of):
     assert texts(site_of({"note.md": note("$$\n\\nope\n% zebra\n$$")}).prose("note.html"), ".math-error") == [r"\nope"]
 

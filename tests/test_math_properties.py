@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from papernotes.common.problems import NoteError
 from papernotes.markdown.math.formula import PLACEHOLDER
-from papernotes.markdown.math.limits import MathLimitError
-from papernotes.markdown.math.percent import without_comments
+from papernotes.markdown.math.percent import without_tex_comments
 from papernotes.markdown.math.scanner import lift_from_text
 from papernotes.markdown.math.typesetter import Typesetter
 
@@ -59,12 +59,12 @@ def test_any_tex_becomes_well_formed_math_or_a_reported_error(seed: int) -> None
         typesetter = Typesetter({})
         try:
             html = typesetter.restore(escape(lifted.text), lifted)
-        except MathLimitError:
+        except NoteError:
             continue
         [element] = ElementTree.fromstring(f"<p>{html}</p>")
         if element.tag == "span":
             [element] = element
-        tex, _ = without_comments(tex.strip(), display=lifted.formulas[0].display)
+        tex, _ = without_tex_comments(tex.strip(), display=lifted.formulas[0].display)
         if element.tag == "math":
             assert unescape(re.findall('data-tex="([^"]*)"', html)[0]) == tex.strip()
             assert all(node.tag[0] == "m" or node.tag in ("a", "span") for node in element.iter()), tex

@@ -71,7 +71,7 @@ def test_the_ways_to_name_an_arxiv_paper(collection, services, wanted, arxiv, ye
 )  # fmt: skip
 def test_a_journal_reference(services, reference, expected):
     services.add_arxiv("1901.00010", "Fast Kites", published_in=reference)
-    record = Arxiv().record("1901.00010")
+    record = Arxiv().records(["1901.00010"])["1901.00010"]
     found = (record.type, record.container, str(record.year), record.volume, record.text("number"), record.pages)
     assert "|".join(found) == expected
 
@@ -114,12 +114,12 @@ def test_a_comment_says_where_it_appeared(collection, services, comment, venue, 
 )
 def test_a_comment_links_to_the_code(services, comment, code):
     services.add_arxiv("1901.00010", "Fast Kites", comment=comment)
-    assert Arxiv().record("1901.00010").fields.get("code") == code
+    assert Arxiv().records(["1901.00010"])["1901.00010"].fields.get("code") == code
 
 
 def test_tex_that_was_typed_into_arxiv(services):
     services.add_arxiv("1901.00010", r"Schr\"odinger's $\beta$-Kites", abstract=r"We fly \textbf{5\%} higher.")
-    record = Arxiv().record("1901.00010")
+    record = Arxiv().records(["1901.00010"])["1901.00010"]
     assert (record.title, record.abstract) == (r"Schrödinger's $\beta$-Kites", "We fly 5% higher.")
 
 

@@ -1,1 +1,1 @@
-"""The commands that write: init, new, import and deploy. Only `cli` imports this package."""
+"""The commands that write: init, new, import, fetch, figure and deploy. Only `cli` imports this package."""

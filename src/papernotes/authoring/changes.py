@@ -134,7 +134,7 @@ class Changes:
             each for each in folders if place.name and slug(category_name(posixpath.basename(each))) == slug(place.name)
         )
         if below or named or not paths:
-            return below or next(iter(named), "" if paths or self.project.prefix else "papers")
+            return below or next(iter(named), "" if self.project.prefix else "papers")
         return self._folder_of_no_category(usual_folder(paths), place.name)
 
     def _folder_of_no_category(self, usual: str, name: str) -> str:

@@ -8,9 +8,9 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from papernotes.common.identifiers import arxiv_url, doi_url
-from papernotes.common.text import tidy_title
+from papernotes.common.text import MONTHS, tidy_title
 from papernotes.facts.authors import family_name, labelled_authors
-from papernotes.facts.dates import MONTHS, date_or_nothing
+from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Facts
 from papernotes.facts.venues import labelled_venue
 from papernotes.library.names import name_of

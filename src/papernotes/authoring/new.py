@@ -124,7 +124,10 @@ def _looked_up(changes: Changes, facts: Facts, listed: Paper | None) -> Facts:
 
 def _fetched(facts: Facts, listed: Paper | None) -> Record:
     try:
-        return Arxiv().record(facts.arxiv) if facts.arxiv else Doi().record(facts.doi)
+        found = Arxiv().records([facts.arxiv])[facts.arxiv] if facts.arxiv else Doi().look_up(facts.doi)
+        if isinstance(found, str):
+            raise RefusalError(f"error: {facts.arxiv or facts.doi} {found}")
+        return found
     except RefusalError as refusal:
         if not listed:
             raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from papernotes.common.paths import IMAGE_FILE
 from papernotes.common.problems import Problem, printable
 from papernotes.common.text import counted
 from papernotes.privacy.reasons import Reason
@@ -45,7 +46,6 @@ def tally(problems: Sequence[Problem]) -> str:
 
 def summary(built: "Built") -> str:
     from papernotes.catalogue.categories import walk
-    from papernotes.common.paths import IMAGE_FILE
 
     catalogue = built.plan.views.catalogue
     figures = sum(bool(IMAGE_FILE.search(address)) for address in built.plan.filler.files)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 HAS_CJK = re.compile(f"[{CJK}]")
+MONTHS = "January February March April May June July August September October November December".split()
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")

@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 from typing import Literal, get_args
 
-MONTHS = "January February March April May June July August September October November December".split()
+from papernotes.common.text import MONTHS
+
 MONTH_NAME = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 
 _MONTH = (

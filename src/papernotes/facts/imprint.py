@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from papernotes.facts.dates import MONTHS
+from papernotes.common.text import MONTHS
 
 _RANGE = r"(?P<pages>[A-Za-z]?\d{1,6} ?(?:-{1,2}|–) ?[A-Za-z]?\d{1,6}(?![\d/-]|\.\d))"
 _YEAR = r"(?:1[5-9]|20)\d\d"

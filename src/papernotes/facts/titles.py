@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
-from papernotes.common.text import HAS_CJK, covers, tidy_title, undecorated
+from papernotes.common.text import HAS_CJK, MONTHS, covers, tidy_title, undecorated
 from papernotes.facts.authors import evident_authors
 from papernotes.facts.bylines import without_citation
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
-from papernotes.facts.dates import MONTHS, date_or_nothing
+from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import resolve

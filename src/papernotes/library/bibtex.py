@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from papernotes.common.text import MONTHS
 from papernotes.library.record import Record
 
-_MONTHS = "January February March April May June July August September October November December".split()
-_MONTH_MACROS = {month[:3].lower(): month for month in _MONTHS}
+_MONTH_MACROS = {month[:3].lower(): month for month in MONTHS}
 _MARKS = re.compile(r'\\"|[{}"#]')
 _LONGEST_STRING = 10_000
 """A `@string` may join others, and so double in length with each line."""

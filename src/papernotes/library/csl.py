@@ -24,7 +24,7 @@ _TAG = re.compile(
 _ABSTRACT_HEADING = re.compile(r"^\s*<jats:title>\s*(?:Abstract|Summary)\W{0,3}</jats:title>", re.IGNORECASE)
 
 
-def from_csl(item: dict[str, Any], key: str = "") -> Record:
+def from_csl(item: dict[str, Any]) -> Record:
     """A value of an unexpected shape is left out."""
     named = _text(item.get("type"))
     kind, container = next(
@@ -48,7 +48,7 @@ def from_csl(item: dict[str, Any], key: str = "") -> Record:
     }
     whole_title = title if subtitle in title else f"{title}: {subtitle}"
     authors, editors = _names(item.get("author")), _names(item.get("editor"))
-    return make_record(kind, key, title=whole_title, authors=authors, editors=editors).with_text(**fields)
+    return make_record(kind, title=whole_title, authors=authors, editors=editors).with_text(**fields)
 
 
 def _names(people: object) -> list[Name]:

@@ -8,12 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.text import MONTHS
 from papernotes.library import tex
 from papernotes.library.names import Name, read_names
 
 _VERBATIM = ("doi", "url", "eprint", "code", "cites")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-_MONTH_MACRO = re.compile("#(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)#")
+_MONTH_MACRO = re.compile("|".join(f"#{month[:3].lower()}#" for month in MONTHS))
 _MAY_NAME_ARXIV = ("journal", "journaltitle", "url", "doi", "note", "number", "howpublished")
 
 
@@ -121,7 +122,6 @@ def read_back(text: str) -> Record:
 
 def make_record(
     kind: str,
-    key: str = "",
     *,
     title: str,
     authors: Sequence[Name] = (),
@@ -135,7 +135,7 @@ def make_record(
         "author": " and ".join([*map(Name.as_tex, authors), *(["others"] if et_al and authors else [])]),
         "editor": " and ".join(map(Name.as_tex, editors)),
     }
-    titled = Record(kind, key, {}).with_text(title=title)
+    titled = Record(kind, "", {}).with_text(title=title)
     record = replace(titled, fields=titled.fields | {role: names for role, names in people.items() if names})
     return record.with_text(**fields).with_text(eprint=arxiv, archiveprefix="arXiv" if arxiv else "")
 

@@ -10,7 +10,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from papernotes.common import limits
-from papernotes.common.problems import NoteError
+from papernotes.common.problems import NoteError, line_of_toml_error
 from papernotes.markdown.document import without_comments
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.yaml_repair import quote_as_typed
@@ -95,8 +95,7 @@ def _read_toml(block: str) -> list[Pair]:
     try:
         return _with_lines(tomllib.loads(block), block)
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        raise NoteError(int(place[1]) if place else 1, f"unreadable front matter: {error}", _WITHHELD) from None
+        raise NoteError(line_of_toml_error(error, block), f"unreadable front matter: {error}", _WITHHELD) from None
 
 
 def _read_json(block: str) -> list[Pair]:

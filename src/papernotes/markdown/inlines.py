@@ -6,8 +6,8 @@ from typing import Any
 
 from papernotes.markdown.events import events_of, unpacked
 from papernotes.markdown.leniency import with_inlines_as_meant, without_forged_markers, without_markers
-from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula
-from papernotes.markdown.math.percent import without_comments
+from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula, placeholder
+from papernotes.markdown.math.percent import without_tex_comments
 from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.phrase import OBJECT, Mark, MarkKind, Phrase, joined
 from papernotes.markdown.regions import Region, Regions
@@ -94,7 +94,7 @@ class PhraseBuilder:
         else:
             for position, piece in enumerate(PLACEHOLDER.split(text)):
                 if position % 2:
-                    self._add(_as_shown(self._formulas[int(piece)]), "formula", written=f"〘{MARK}{piece}〙")
+                    self._add(_as_shown(self._formulas[int(piece)]), "formula", written=placeholder(int(piece)))
                 else:
                     self._add(piece)
         if "[" in text or "://" in text:
@@ -176,7 +176,7 @@ def _as_shown(formula: Formula) -> str:
     return (
         formula.source
         if is_as_typed
-        else f"${' '.join(without_comments(formula.tex, display=formula.display)[0].split())}$"
+        else f"${' '.join(without_tex_comments(formula.tex, display=formula.display)[0].split())}$"
     )
 
 

@@ -26,7 +26,7 @@ from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note
 from papernotes.reading.note import read_notes
 from papernotes.search.terms import terms_of_text
-from papernotes.storage.cache import Cache, DamagedCacheError, Record, open_cache
+from papernotes.storage.cache import Cache, CachedNote, DamagedCacheError, open_cache
 from papernotes.storage.git import find_repository
 from papernotes.storage.ignored import compile_patterns
 from papernotes.storage.scan import scan
@@ -167,7 +167,7 @@ class Reader:
         content = data if isinstance(data, bytes) else f"\0{data.strerror}".encode()
         return xxhash.xxh3_128_digest(content, seed=xxhash.xxh3_64_intdigest(path.encode(), seed=self._salt)), data
 
-    def read(self, paths: list[SourcePath]) -> dict[SourcePath, Record]:
+    def read(self, paths: list[SourcePath]) -> dict[SourcePath, CachedNote]:
         fetched = {path: self.fetch(path) for path in paths}
         files = {path: data for path, (_, data) in fetched.items() if isinstance(data, bytes)}
         read = read_notes(files, self._options, drafts=self._drafts)
@@ -178,10 +178,10 @@ class Reader:
         return {path: _record(fetched[path][0], note, body) for path, (note, body) in read.items()}
 
 
-def _record(key: bytes, note: Note, body: Body) -> Record:
+def _record(key: bytes, note: Note, body: Body) -> CachedNote:
     encode = msgspec.msgpack.encode
     terms = terms_of_text(body.text, is_list=note.signs.is_list, cuts=[part.note.text_start for part in note.parts])
-    return Record(key, encode(note), terms, encode(replace(body, text="")), body.text.encode())
+    return CachedNote(key, encode(note), terms, encode(replace(body, text="")), body.text.encode())
 
 
 @cache

@@ -12,7 +12,7 @@ import msgspec
 from papernotes.common import limits
 from papernotes.common.decoding import read_text
 from papernotes.common.paths import IMAGE_FILE
-from papernotes.common.problems import Problem, RefusalError
+from papernotes.common.problems import Problem, RefusalError, line_of_toml_error
 from papernotes.facts.fields import FIELD_NAMED
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.options import MarkdownOptions
@@ -65,9 +65,8 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
         # Settings copied from a web page come with no-break spaces around `=`.
         table = tomllib.loads(_BEFORE_A_QUOTE.sub(lambda start: start[0].replace("\u00a0", " "), text))
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
         fix = "write text in straight quotes, and TeX in single ones: R = '\\mathbb{R}'"
-        raise _refusal(int(place[1]) if place else text.count("\n") + 1, f"not valid TOML: {error}", fix) from None
+        raise _refusal(line_of_toml_error(error, text), f"not valid TOML: {error}", fix) from None
     _refuse_lost_privacy(table, text)
     try:
         settings = msgspec.convert(table, Settings)
@@ -76,14 +75,10 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
         name = key[1] if key else ""
         fix = _EXAMPLES.get(name, f'write {name} = "…"')
         raise _refusal(_line_of(name, text), f"'{name}' has a wrong value: {error}", fix) from None
-    if unprintable := next(
-        (key for key, value in table.items() if isinstance(value, str) and _CONTROL.search(value)), ""
-    ):
-        raise _refusal(
-            _line_of(unprintable, text),
-            f"'{unprintable}' holds a control character",
-            "put text with a backslash in single quotes",
-        )
+    for name, value in table.items():
+        if isinstance(value, str) and _CONTROL.search(value):
+            fix = "put text with a backslash in single quotes"
+            raise _refusal(_line_of(name, text), f"'{name}' holds a control character", fix)
     _refuse_unknown_fields(settings, text)
     _refuse_unusable_fields(settings, text)
     _refuse_unusable_addresses(settings, text)

@@ -5,6 +5,7 @@ import re
 from papernotes.common import limits
 from papernotes.common.decoding import decode
 from papernotes.common.problems import NoteError
+from papernotes.markdown.math.vocabulary import MANGLED
 
 # Colour codes come with text pasted from a terminal.
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff](?:(?<=\x1b)\\[[0-9;]*m)?")
@@ -16,4 +17,9 @@ def note_text(data: bytes) -> str:
         raise NoteError(1, f"the file is over the limit of {limits.NOTE_BYTES:,} bytes", fix)
     text = decode(data, "save it as UTF-8; it is withheld, since it may be a draft")
     # A no-break space after `#`, `-` or `key:` looks like a space, and is meant as one.
-    return _UNSEEN.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
+    return _UNSEEN.sub(_as_meant, text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
+
+
+def _as_meant(unseen: re.Match[str]) -> str:
+    """Nothing, unless it was the start of a command such as `\\beta`."""
+    return next((meant[:2] for typed, meant in MANGLED.items() if unseen.string.startswith(typed, unseen.start())), "")

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from papernotes.common.decoding import read_text
-from papernotes.common.problems import Problem, RefusalError
-from papernotes.facts.dates import MONTHS
+from papernotes.common.problems import Problem, RefusalError, line_of_toml_error
+from papernotes.common.text import MONTHS
 
 _BLANK = re.compile(r"\{(\w+)\}")
 _WRITTEN_IN_TRADITIONAL = ("zh-tw", "zh-hk", "zh-mo", "zh-hant")
@@ -74,8 +74,7 @@ def _with_file(words: Words, lang: str, file: Path, path: str) -> Words:
         rule = gettext.c2py(read.plural) if read.plural else None
         forms = "".join(str(min(abs(rule(count)), 9)) for count in range(200)) if rule else words.forms
     except (ValueError, ZeroDivisionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        raise _refusal(path, int(place[1]) if place else 1, f"the words can't be read: {error}") from None
+        raise _refusal(path, line_of_toml_error(error, text), f"the words can't be read: {error}") from None
     if read.months is not None and len(read.months) != len(MONTHS):
         raise _refusal(path, text.count("\n", 0, text.find("months")) + 1, "'months' must have twelve names")
     for phrase, translated in read.words.items():

@@ -32,7 +32,7 @@ class DamagedCacheError(Exception):
     """The cache has been removed, so the work can simply be done again."""
 
 
-class Record(NamedTuple):
+class CachedNote(NamedTuple):
     """Every build loads every note, and their search terms in turn; body and text, only for a page that changed."""
 
     key: bytes
@@ -85,7 +85,7 @@ class Cache:
         row = self._database.execute(f"SELECT value FROM {part} WHERE key = ?", (key,)).fetchone()
         return unsealed(key, row and row[0])
 
-    def add(self, record: Record) -> None:
+    def add(self, record: CachedNote) -> None:
         self.add_summary(record.key, record.note)
         for part in get_args(Part):
             self._put(part, record.key, getattr(record, part))

@@ -16,19 +16,7 @@ from papernotes.privacy.photos import stripper_for
 from papernotes.storage.model import FileFacts
 
 _SVG = "http://www.w3.org/2000/svg"
-_ACTIVE_ELEMENTS = {
-    "script",
-    "iframe",
-    "embed",
-    "object",
-    "handler",
-    "listener",
-    "meta",
-    "base",
-    "link",
-    "form",
-    "frame",
-}
+_ACTIVE_ELEMENTS = set("script iframe embed object handler listener meta base link form frame".split())
 _ADDRESS_ATTRIBUTES = {"href", "src", "action", "formaction", "data", "base"}
 _SAFE_ADDRESS = re.compile(r"#|https?://|mailto:|data:image/(?:png|jpe?g|gif|webp)[;,]|[^:]*$", re.IGNORECASE)
 _NAMED_CHARACTER = re.compile(rb"&(\w+;)")

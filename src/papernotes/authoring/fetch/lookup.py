@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from papernotes.authoring.fetch.answers import Kind, Question
 from papernotes.authoring.fetch.entries import Fetched
 from papernotes.authoring.fetch.titles import FEWEST_IN_A_PHRASE, certain_match, could_be_certain, phrase_of
-from papernotes.authoring.fetch.wanted import Place
+from papernotes.authoring.fetch.wanted import FileAndLine
 from papernotes.authoring.sources.scholar import Work
 from papernotes.catalogue.identity import contradiction
 from papernotes.catalogue.merge import facts_of
@@ -27,7 +27,12 @@ _OF_THE_VENUE = ("journal", "booktitle", "year", "volume", "number", "pages")
 
 class Lookup:
     def __init__(
-        self, paper: Paper, key: str, written: Fetched | None, known: Mapping[Question, Any], cited_at: Place | None
+        self,
+        paper: Paper,
+        key: str,
+        written: Fetched | None,
+        known: Mapping[Question, Any],
+        cited_at: FileAndLine | None,
     ) -> None:
         self.paper, self.key, self.written = paper, written.record.key if written else key, written
         self._known, self._cited_at, self._as_typed = known, cited_at, replace(paper, entries=[])

@@ -11,10 +11,10 @@ from papernotes.common.paths import NOTE_FILE
 from papernotes.facts.model import Facts
 from papernotes.project.folder import Project
 
-Place = tuple[str, int]
+FileAndLine = tuple[str, int]
 
 
-def public_papers(project: Project, catalogue: Catalogue) -> dict[Paper, Place | None]:
+def public_papers(project: Project, catalogue: Catalogue) -> dict[Paper, FileAndLine | None]:
     """One that is only cited comes with the place of a citation."""
     return dict.fromkeys(_listed_or_noted(project, catalogue)) | dict(_only_cited(catalogue))
 
@@ -34,7 +34,7 @@ def _listed_or_noted(project: Project, catalogue: Catalogue) -> Iterator[Paper]:
             yield paper
 
 
-def _only_cited(catalogue: Catalogue) -> Iterator[tuple[Paper, Place]]:
+def _only_cited(catalogue: Catalogue) -> Iterator[tuple[Paper, FileAndLine]]:
     refs = ((path, ref) for path, note in catalogue.notes.items() for ref in note.refs if ref.kind == "key")
     for key, place in {ref.target: (path, ref.line) for path, ref in refs}.items():
         if paper := catalogue.bibliography.find(key):

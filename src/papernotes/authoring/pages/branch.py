@@ -22,16 +22,8 @@ class Branch:
         listed = self._git("ls-remote", "--", remote, _REF).splitlines()
         self.tip = next((line.split()[0] for line in listed if line.endswith(f"\t{_REF}")), "")
         if self.tip:
-            self._git(
-                "fetch",
-                "--no-tags",
-                "--no-write-fetch-head",
-                "--no-recurse-submodules",
-                "--refmap=",
-                "--",
-                remote,
-                _REF,
-            )
+            options = ("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
+            self._git("fetch", *options, "--", remote, _REF)
 
     def read(self, name: str) -> bytes | None:
         is_there = self.tip and self._git("ls-tree", self.tip, "--", name)
@@ -58,15 +50,8 @@ class Branch:
         )
         blobs = self._git("hash-object", "-w", "--no-filters", "--stdin-paths", given=paths).split()
         listing = "".join(f"100644 {blob}\t{name}\0" for name, blob in zip(files, blobs, strict=True))
-        self._git(
-            "update-index",
-            "--add",
-            "--no-split-index",
-            "-z",
-            "--index-info",
-            given=listing.encode(),
-            index=scratch_index,
-        )
+        options = ("--add", "--no-split-index", "-z", "--index-info")
+        self._git("update-index", *options, given=listing.encode(), index=scratch_index)
         return self._git("write-tree", index=scratch_index)
 
     def push(self, tree: str, subject: str) -> None:

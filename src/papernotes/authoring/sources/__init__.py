@@ -1,1 +1,1 @@
-"""Where facts come from: arXiv, DOI registries, BibTeX libraries and GitHub issues."""
+"""Where facts come from: arXiv, DOI registries, Semantic Scholar and GitHub issues."""

@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 from papernotes.authoring.sources.appearance import of_comment, of_journal_ref
 from papernotes.authoring.sources.fetching import Service, ServiceError
 from papernotes.common.identifiers import arxiv_url, arxiv_year, find_arxiv, find_doi
-from papernotes.common.problems import RefusalError
 from papernotes.library import tex
 from papernotes.library.names import name_of
 from papernotes.library.record import Record, make_record
@@ -25,12 +24,6 @@ class Arxiv(Service):
 
     def __init__(self) -> None:
         super().__init__("arXiv", "NOTES_ARXIV_URL", "https://export.arxiv.org", seconds_apart=3)
-
-    def record(self, arxiv: str) -> Record:
-        found = self.records([arxiv])[arxiv]
-        if isinstance(found, str):
-            raise RefusalError(f"error: {arxiv} {found}")
-        return found
 
     def records(self, ids: Sequence[str]) -> dict[str, Record | str]:
         """For each id its record, or why it has none. A malformed id spoils the answer, and comes back alone."""

@@ -6,7 +6,6 @@ from urllib.parse import quote
 import msgspec
 
 from papernotes.authoring.sources.fetching import Service
-from papernotes.common.problems import RefusalError
 from papernotes.library.csl import from_csl
 from papernotes.library.record import Record
 
@@ -20,12 +19,6 @@ _NO_RECORD = {
 class Doi(Service):
     def __init__(self) -> None:
         super().__init__("the DOI service", "NOTES_DOI_URL", "https://doi.org", seconds_apart=0.25)
-
-    def record(self, doi: str) -> Record:
-        found = self.look_up(doi)
-        if isinstance(found, str):
-            raise RefusalError(f"error: {doi} {found}")
-        return found
 
     def look_up(self, doi: str) -> Record | str:
         """Its record, or why it has none."""

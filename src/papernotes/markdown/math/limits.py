@@ -1,4 +1,4 @@
-"""What one formula and one note may cost, and the errors for TeX that we give up on."""
+"""What one formula and one note may cost, and the error for TeX that we give up on."""
 
 MAX_FORMULA_LENGTH = 50_000
 MAX_NESTING = 100
@@ -10,15 +10,3 @@ MAX_EXPANDED_LENGTH_IN_NOTE = 2_000_000
 
 class TexError(Exception):
     """One formula can't be read. It is shown as source, and the note still builds."""
-
-
-class MathLimitError(Exception):
-    """A note's macros expand without end, or nearly so."""
-
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(line, message)
-        self.line = line
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message

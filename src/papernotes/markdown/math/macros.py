@@ -9,8 +9,10 @@ from collections.abc import Mapping
 from string import digits
 from typing import NamedTuple
 
+from papernotes.common.problems import NoteError
+
 from . import limits
-from .limits import MathLimitError, TexError
+from .limits import TexError
 from .tex import COMMAND, read_argument, read_option
 
 _DEFINER = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![A-Za-z])")
@@ -66,7 +68,7 @@ class Macros:
             (self._expanded_length, limits.MAX_EXPANDED_LENGTH_IN_NOTE, "characters in one note"),
         ):
             if used > limit:
-                raise MathLimitError(line, f"the macro {name} goes past the limit of {limit:,} {unit}")
+                raise NoteError(line, f"the macro {name} goes past the limit of {limit:,} {unit}")
 
     def _define(self, definer: str, tex: str, position: int) -> int:
         starred = tex.startswith("*", position)

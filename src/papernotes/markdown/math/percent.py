@@ -17,7 +17,7 @@ _PHRASE = re.compile(r"\s*+(?:[^\W\d_]{2,}+[:,]? +[^\W\d_]|[^\W\0-\u03ff])")
 _SIGHT = 200
 
 
-def without_comments(tex: str, *, display: bool) -> tuple[str, list[int]]:
+def without_tex_comments(tex: str, *, display: bool) -> tuple[str, list[int]]:
     """The TeX as written, and the lines, counted from 0, where what was removed may not have been a comment."""
     if "%" not in tex:
         return tex, []

@@ -11,7 +11,7 @@ from .commands import rewrite_commands
 from .tex import VERB, read_argument
 from .vocabulary import CHARACTERS, ENVIRONMENTS, MANGLED, STAND_INS
 
-_SUSPECT = re.compile(r"[%&\a\b\f\t\v]|\\(?:\\|verb)")
+_SUSPECT = re.compile(r"[%&\t]|\\(?:\\|verb)")
 _VERB = re.compile(VERB)
 _PERCENT = re.compile(r"\\.|%%?", re.DOTALL)
 # Without the braces, the converter drops a space after the sign in text.

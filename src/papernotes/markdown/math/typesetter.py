@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from html import escape
 
+from papernotes.common.problems import NoteError
+
 from .formula import MARK, PLACEHOLDER, Formula, Lifted
-from .limits import MAX_FORMULA_LENGTH, MathLimitError, TexError
+from .limits import MAX_FORMULA_LENGTH, TexError
 from .macros import Macros
 from .mathml import to_mathml
 from .numbering import Numbering
-from .percent import without_comments
+from .percent import without_tex_comments
 from .repairs import as_meant
 from .scanner import lift_from_text
 
@@ -61,7 +63,7 @@ class Typesetter:
                 self._fail(formula, str(error))
 
     def _prepare(self, formula: Formula) -> str:
-        tex, doubtful_lines = without_comments(formula.tex, display=formula.display)
+        tex, doubtful_lines = without_tex_comments(formula.tex, display=formula.display)
         self._public_tex[formula] = tex
         if doubtful_lines:
             opening = formula.source.partition(formula.tex.partition("\n")[0])[0]
@@ -117,5 +119,5 @@ def text_with_math(text: str, macros: Mapping[str, str]) -> str:
         formula.display = False
     try:
         return Typesetter(macros).restore(escape(lifted.text), lifted)
-    except MathLimitError:
+    except NoteError:
         return escape(text)

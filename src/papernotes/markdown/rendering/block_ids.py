@@ -12,7 +12,7 @@ _LONGEST = 120
 # These may as well be powers, so they stay in the text.
 _LIKE_A_POWER = re.compile(r"\^(?:.|\d.{1,2})")
 _TEXT_BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "h5", "h6")
-_HOLD_NO_TEXT = ("table", "ul", "ol", "dl")
+_HOLD_NO_TEXT = ("table", "ul", "ol", "dl", "pre")
 
 Tag = re.Match[str]
 
@@ -52,6 +52,6 @@ def _text_blocks(html: str) -> Iterator[tuple[Tag, Tag, Tag | None]]:
 
 
 def _anchor(block: Tag, name: str) -> Edit:
-    if block[2] in _HOLD_NO_TEXT or block[2] == "pre":
+    if block[2] in _HOLD_NO_TEXT:
         return Edit(block.end() - 1, block.end() - 1, f' id="{name}"')
     return Edit(block.end(), block.end(), f'<span id="{name}"></span>')

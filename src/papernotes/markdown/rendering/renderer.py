@@ -8,11 +8,9 @@ from html import escape
 from urllib.parse import unquote
 
 from papernotes.common import limits
-from papernotes.common.problems import NoteError
 from papernotes.markdown.document import Document
 from papernotes.markdown.leniency import without_markers
 from papernotes.markdown.math.formula import Lifted
-from papernotes.markdown.math.limits import MathLimitError
 from papernotes.markdown.math.typesetter import Typesetter
 from papernotes.markdown.model import Flaw, Heading
 from papernotes.markdown.phrase import Phrase
@@ -119,10 +117,7 @@ class ProseRenderer:
         return with_line_labels(with_escapes_kept(html))
 
     def typeset(self, html: str, lifted: Lifted | None = None) -> str:
-        try:
-            return self._typesetter.restore(html, lifted or Lifted("", self._document.formulas))
-        except MathLimitError as error:
-            raise NoteError(error.line, error.message) from None
+        return self._typesetter.restore(html, lifted or Lifted("", self._document.formulas))
 
     def finish(self, html: str) -> str:
         html = highlight_code(html)

@@ -45,17 +45,7 @@ _ATTRIBUTES = {
     "math": {"display"},
     **{tag: _SHAPE | {"width", "height", "viewBox"} for tag in _DRAWING},
 }
-_STYLES = {
-    "width",
-    "height",
-    "max-width",
-    "zoom",
-    "text-align",
-    "color",
-    "font-weight",
-    "font-style",
-    "text-decoration",
-}
+_STYLES = set("width height max-width zoom text-align color font-weight font-style text-decoration".split())
 _CLASS = re.compile(
     r"language-[\w+#.-]+|markdown-alert[\w-]*|footnotes?[\w-]*|admonition(?:-title)?|note|tip|warning|danger|important|mermaid"
 )
