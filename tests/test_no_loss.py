@@ -4,10 +4,12 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support import COMMAND, Collection, build, png, run, snapshot
@@ -106,7 +108,11 @@ def test_a_manifest_cannot_make_us_delete_anything_else(collection, tmp_path):
 def test_a_damaged_cache_manifest_or_page_is_mended(collection, cache, seed):
     chance = random.Random(seed)
     site = collection.write(FILES).build()
-    for file in [*cache.iterdir(), site.folder / ".notes-manifest.json", site.folder / "g.html"]:
+    for file in [
+        *filter(Path.is_file, sorted(cache.rglob("*"))),
+        site.folder / ".notes-manifest.json",
+        site.folder / "g.html",
+    ]:
         content = bytearray(file.read_bytes())
         used = [at for at, byte in enumerate(content) if byte]
         for at in chance.sample(used, min(len(used), 20)):
@@ -120,8 +126,7 @@ def test_a_draft_is_withdrawn_even_if_the_manifest_or_the_cache_is_lost(collecti
     site = collection.write(FILES).build()
     (site.folder / ".notes-manifest.json").write_text("{")
     assert not collection.write({"g.md": "---\ndraft: true\n---\n"}).build().has("g.html")
-    for file in cache.iterdir():
-        file.unlink()
+    shutil.rmtree(cache)
     assert not collection.write({"n/k.md": "---\ndraft: true\n---\n"}).build().has("n")
 
 
