@@ -150,8 +150,9 @@ def test_a_folder_of_figures_that_leads_outside_is_refused(collection, figure, t
 # Another note, its line and its image; then the note, and the line and the image that it gets.
 HABITS = [
     ("P/PaperA1.md", '<center><img src="img/A1-3a.png" alt="x"></center>', "P/img/A1-3a.png", "P/PaperB2.md", '<center><img src="img/B2-1.png" alt="Its tail."></center>', "P/img/B2-1.png"),
-    ("gliders/README.md", "![x](./figures/wing_span.png)", "gliders/figures/wing_span.png", "kites/README.md", "![Its tail.](./figures/b2_figure_2.png)", "kites/figures/b2_figure_2.png"),
+    ("gliders/README.md", "![x](./figures/wing_span.png)", "gliders/figures/wing_span.png", "kites/README.md", "![Its tail.](./figures/figure_2.png)", "kites/figures/figure_2.png"),
     ("n/Slow Gliders.md", "![[n/assets/Slow Gliders/image_001.png]]", "n/assets/Slow Gliders/image_001.png", "n/Fast Kites.md", "![[n/assets/Fast Kites/image_001.png]]", "n/assets/Fast Kites/image_001.png"),
+    ("n/Gliders over Hills.md", "![x](Gliders/wing.png)", "n/Gliders/wing.png", "n/kites.md", "![Its tail.](kites/figure-2.png)", "n/kites/figure-2.png"),
     ("n/gliders.md", "![[Pasted image 20240102030405.png]]", "files/Pasted image 20240102030405.png", "n/kites.md", "![[b2-figure-2.png]]", "files/b2-figure-2.png"),
     ("a/gliders.md", "![x](../assets/gliders-fig3.jpg)", "assets/gliders-fig3.jpg", "a/b/my (kites).md", "![Its tail.](../../assets/my%20%28kites%29-fig2.png)", "assets/my (kites)-fig2.png"),
     ("_papers/gliders.md", "![x]({{site.baseurl}}/images/gliders-1.png)", "images/gliders-1.png", "_papers/kites.md", "![Its tail.]({{site.baseurl}}/images/kites-1.png)", "images/kites-1.png"),

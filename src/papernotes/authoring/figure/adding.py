@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def add_figure(project: Project, request: Request, label: Label, tell: Tell) -> 
     with sole_writer(project.collection):
         catalogue, target, source = _look_up(project, request, tell)
         with open_pdf(*source) as pdf:
-            figure = _chosen(figures_in(pdf), label, request.page, source.shown)
+            figure = _chosen(figures_in(pdf, label), label, request.page, source.shown)
             if isinstance(figure.crop, Miss):
                 place = f"{label} on page {figure.page.number} of {source.shown}"
                 raise RefusalError(printable(f"error: can't cut out {place}: {figure.crop.why}; take a screenshot"))
@@ -94,12 +94,12 @@ def _on_page(page: int | None) -> str:
     return f" on page {page}" if page else ""
 
 
-def _chosen(figures: list[Figure], label: Label, page: int | None, shown: str) -> Figure:
+def _chosen(figures: Iterable[Figure], label: Label, page: int | None, shown: str) -> Figure:
     """The first, where a supplement starts again from 1."""
     for figure in figures:
         if figure.label == label and page in (None, figure.page.number):
             return figure
-    fix = "--list shows those that were" if figures else "nor was any other"
+    fix = "--list shows those that were"
     raise RefusalError(printable(f"error: no caption of {label} was found in {shown}{_on_page(page)}; {fix}"))
 
 

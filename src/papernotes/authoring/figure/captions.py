@@ -20,6 +20,8 @@ _NUMBER = r"(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*+|[IVXL]{1,7}\b)"
 MAY_HAVE_A_CAPTION = re.compile(rf"{_NAME}\s*{_NUMBER}")
 _OPENING = re.compile(rf"{_NAME}\s*{_NUMBER}(?:\s*(?P<mark>[:：.|—–-])\s*|\s*$|\s+(?=[^\Wa-z]|\(a\)))")
 _ASKED = re.compile(rf"(?:(?P<name>{_NAME}|t)\s*)?{_NUMBER}", re.IGNORECASE)
+_MOST_ON_A_PAGE = 30
+"""More are a list of figures."""
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _IN_A_LIST_OF_FIGURES = re.compile(r"(?:\. ?){5}\s*\d*$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")
@@ -77,9 +79,8 @@ def _plain(number: str) -> str:
 def openings(page: Page, layout: Layout) -> Iterator[Caption]:
     """The first row of everything that looks like a caption, and doesn't carry on a paragraph."""
     level = [line for line in page.lines if line.is_level]
-    for line in level:
-        if not re.match(_NAME, line.text):
-            continue
+    named = [line for line in level if re.match(_NAME, line.text)]
+    for line in named if len(named) <= _MOST_ON_A_PAGE else ():
         row = _row_from(line, level, layout.columns(page))
         text = " ".join(each.text for each in row)
         found = _OPENING.match(text)

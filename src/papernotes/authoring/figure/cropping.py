@@ -1,10 +1,11 @@
 """Finds what each caption on a page belongs to: the ink between it and the nearest text that is not a figure's."""
 
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
-from papernotes.authoring.figure.captions import Caption
-from papernotes.authoring.figure.layout import SUBCAPTION
+from papernotes.authoring.figure.captions import Caption, Kind
+from papernotes.authoring.figure.layout import SUBCAPTION, SUBSECTION
 from papernotes.authoring.figure.page import Box, around
 from papernotes.authoring.figure.sheet import Sheet
 
@@ -31,8 +32,8 @@ class Cropper:
         pairs = zip(self.captions, self._options, strict=True)
         return [(caption, side) for caption, options in pairs if len(options) == 1 for side in options]
 
-    def crops(self, usual: dict[str, Side]) -> list[Box | Miss]:
-        """One for each caption. `usual` has the side on which this paper puts each kind."""
+    def crops(self, usual: Callable[[Kind], Side]) -> list[Box | Miss]:
+        """One for each caption. `usual` gives the side on which this paper puts each kind."""
         sides = self._sides(usual)
         boxes = {at: self._options[at][side] for at, side in sides.items()}
         for upper in (at for at in boxes if sides[at] == "below"):
@@ -44,7 +45,7 @@ class Cropper:
                 boxes[at] = box
         return [self._checked(at, boxes) for at in range(len(self.captions))]
 
-    def _sides(self, usual: dict[str, Side]) -> dict[int, Side]:
+    def _sides(self, usual: Callable[[Kind], Side]) -> dict[int, Side]:
         """What is another caption's only choice is left to it."""
         sides = {at: side for at, options in enumerate(self._options) if len(options) == 1 for side in options}
         while doubtful := [at for at, options in enumerate(self._options) if options and at not in sides]:
@@ -54,7 +55,7 @@ class Cropper:
                 for at in doubtful
             }
             at = min(doubtful, key=lambda each: len(free[each]) != 1)
-            side = usual[self.captions[at].label.kind]
+            side = usual(self.captions[at].label.kind)
             is_forced = len(free[at]) == 1 and not (side not in free[at] and self._is_two(self._options[at][side]))
             sides[at] = free[at][0] if is_forced else side
         return sides
@@ -76,10 +77,24 @@ class Cropper:
         first = None
         for lane in lanes:
             box = self._within(caption, side, lane) or self._within(caption, side, lane, reach=3)
-            if not box or not self._ink.is_cut_by(box):
-                return box or first
-            first = first or box
-        return first
+            if box and self._is_clean(box):
+                return box
+            if not (first := first or box):
+                return None
+        return first and (self._short_of_wide_text(first, caption) or first)
+
+    def _is_clean(self, box: Box) -> bool:
+        return not self._ink.is_cut_by(box) and not any(map(box.grown(-1.5).meets, self._walls))
+
+    def _short_of_wide_text(self, box: Box, caption: Caption) -> Box | None:
+        """The authors' names, or a rule, may run across both columns over a figure that is in one."""
+        bands = self._ink.bands(box)[:: -1 if box.top < caption.box.top else 1]
+        near = list(takewhile(lambda band: not self._ink.is_cut_by(band), bands))
+        far = bands[len(near) :]
+        is_wide = far and not any(each.grown(3).shared_width(far[0]) >= far[0].width for each in self._columns)
+        is_only_text = is_wide and all(band.height < 2 * self._layout.size for band in far)
+        near = self._own_bands(near, caption)
+        return around(near) if is_only_text and near and around(near).height > 2 * _SMALLEST else None
 
     def _lane(self, columns: Box, share: float) -> Box:
         """Out to the page's edge, or over this share of a gutter."""
@@ -98,10 +113,9 @@ class Cropper:
         for wall in (line.box for line in self._sheet.prose if line.box.shared_height(level) > 0):
             if wall.shared_width(own) < 0:
                 lane = _short_of(lane, own, wall.right + 1 if wall.left < own.left else wall.left - 1)
-        room = self._room(own, side, lane, against=own)
-        for other in self.captions:
-            if other.box.shared_width(own) < 0 and other.box.meets(lane) and self._is_abreast(other.box, own, room):
-                lane = _short_of(lane, own, self._parting(own, other.box, room))
+        for other in (each.box for each in self.captions if each.box.shared_width(own) < 0):
+            if other.meets(lane) and (room := self._room_abreast(own, other, side, lane)):
+                lane = _short_of(lane, own, self._parting(own, other, room))
         bands = self._ink.bands(self._room(own, side, lane, against=lane))
         bands = self._own_bands(bands[::-1] if side == "above" else bands, caption)
         if not bands or -bands[0].shared_height(own) > _FURTHEST:
@@ -112,11 +126,15 @@ class Cropper:
             None if is_beside or min(box.width, box.height) < _SMALLEST or box.shared_width(own) < -_FURTHEST else box
         )
 
-    def _is_abreast(self, other: Box, own: Box, room: Box) -> bool:
-        return other.shared_height(own.grown(3 * self._layout.size)) > 0 or (
-            other.shared_height(room) > 0
-            and not any(each.shared_width(own) > 0 and each.shared_width(other) > 0 for each in self._ink.strips(room))
-        )
+    def _room_abreast(self, own: Box, other: Box, side: Side, lane: Box) -> Box | None:
+        """The rows in which two figures stand side by side, if they do."""
+        room, others = (self._room(each, side, lane, against=each) for each in (own, other))
+        if other.shared_height(own.grown(3 * self._layout.size)) > 0:
+            return room
+        if other.shared_height(room) <= 0 and own.shared_height(others) <= 0:
+            return None
+        spans_both = (min(each.shared_width(own), each.shared_width(other)) > 0 for each in self._ink.strips(room))
+        return None if any(spans_both) else room
 
     def _room(self, own: Box, side: Side, lane: Box, against: Box) -> Box:
         """From the caption to the first wall that is in the way of `against`."""
@@ -159,7 +177,11 @@ class Cropper:
             return gap > 1.8 * size
         large = [line for line in lines if line.size > 0.95 * size and not line.is_code]
         # Small print under a table is its notes.
-        suspects = (lines if is_above else large) if len(lines) <= 2 else []
+        suspects = (
+            (lines if is_above else large + [line for line in lines if SUBSECTION.match(line.text)])
+            if len(lines) <= 2
+            else []
+        )
         if gap > 0.25 * size and any(self._layout.may_be_prose(line, self._page) for line in suspects):
             return True
         return gap > (0.8 if large and not any(SUBCAPTION.match(line.text) for line in lines) else 1.5) * size
@@ -213,7 +235,7 @@ class Cropper:
             return Miss("nothing beside its caption could be told from the text")
         if any(box.meets(other) for each, other in boxes.items() if each != at):
             return Miss("it can't be told from the one next to it")
-        if self._ink.is_cut_by(box) or any(box.grown(-1.5).meets(wall) for wall in self._walls):
+        if not self._is_clean(box):
             return Miss("no rectangle holds all of it and none of the text")
         return box
 

@@ -16,6 +16,7 @@ from papernotes.catalogue.files import Found, LinkFault
 from papernotes.common.paths import IMAGE_FILE
 from papernotes.common.text import fold, slug
 from papernotes.markdown.model import Ref
+from papernotes.privacy.names import FIGURE_FOLDER
 from papernotes.reading.model import Note
 
 Habit = TypeVar("Habit")
@@ -84,7 +85,8 @@ class Habits:
             names = [posixpath.basename(each.path) for examples in [self._own, *self._others] for each in examples]
             joint = "_" if sum("_" in name for name in names) > sum("-" in name for name in names) else "-"
             key = self._ids[self._target.note.path] or _stem(self._target.note)
-            name = f"{slug(key)[:60].strip('-')}-{label.kind}-{label.number}".replace("-", joint)
+            whose = "" if _stem(self._target.note) in self.folder().split("/") else slug(key)[:60]
+            name = f"{whose}-{label.kind}-{label.number}".replace("--", "-").lstrip("-").replace("-", joint)
         else:
             start = _SAYS_FIGURE.sub("table", start) if label.kind == "table" else start
             name = self._filled(start) + label.number.zfill(digits)
@@ -120,6 +122,10 @@ class Habits:
     def _folders(self, example: _Example) -> list[str]:
         """As a place in the collection, and as a place beside the note."""
         folder, home = posixpath.dirname(example.path), posixpath.dirname(example.note.path)
+        above, name = posixpath.split(folder)
+        is_its_own = name and not FIGURE_FOLDER.fullmatch(name) and slug(_stem(example.note)).startswith(slug(name))
+        if is_its_own and not f"{home}/".startswith(f"{folder}/"):
+            folder = posixpath.join(above, _stem(example.note))
         is_below = f"{folder}/".startswith(f"{home}/") or not home
         relative = f"{_FOLDER}/{self._pattern(posixpath.relpath('/' + folder, '/' + home), example.note)}"
         return [relative, self._pattern(folder, example.note)] if is_below else [self._pattern(folder, example.note)]
@@ -146,9 +152,11 @@ class Habits:
 
 def _examples(note: Note, links: Iterable[tuple[Ref, Found]]) -> Iterator[_Example]:
     for ref, found in links:
-        is_placed = found.kind == "file" or (found.flaw is LinkFault.ABSENT and ref.kind == "figure")
-        if ref.kind in ("figure", "embed") and is_placed and IMAGE_FILE.search(found.path):
-            yield _Example(note, ref, found.path)
+        # One that is missing still shows where its author puts them.
+        path = found.path if found.kind == "file" else found.path.removesuffix(".md")
+        is_placed = found.kind == "file" or (found.flaw is LinkFault.ABSENT and (ref.kind == "figure" or "/" in path))
+        if ref.kind in ("figure", "embed") and is_placed and IMAGE_FILE.search(path):
+            yield _Example(note, ref, path)
 
 
 def _usual(votes: Iterable[list[Habit]]) -> Habit | None:

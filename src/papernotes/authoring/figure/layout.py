@@ -11,6 +11,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _IDEOGRAPH = re.compile("[\u3040-\u9fff]")
 _HEADING = re.compile(r"(?:\d{1,2}|[A-Z]|[IVX]+)(?:\.\d+)*\.?\s+[A-Z][A-Za-z -]{3}|(?i:references|abstract|appendix)$")
 SUBCAPTION = re.compile(r"\([a-z]\)")
+SUBSECTION = re.compile(r"\d+(?:\.\d+)+\.? +[A-Z]")
 _EDGE_OF_PAGE = 0.17
 
 

@@ -1,10 +1,12 @@
 """A paper's figures and tables: each caption, with its place on the page or why it can't be cut out."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from papernotes.authoring.figure.captions import MAY_HAVE_A_CAPTION, Label, openings, real_ones
+from papernotes.authoring.figure.captions import MAY_HAVE_A_CAPTION, Kind, Label, openings, real_ones
 from papernotes.authoring.figure.cropping import Cropper, Miss, Side
 from papernotes.authoring.figure.layout import Layout
 from papernotes.authoring.figure.page import Box, Page
@@ -23,27 +25,37 @@ class Figure(NamedTuple):
     crop: Box | Miss
 
 
-def figures_in(pdf: Pdf) -> list[Figure]:
+def figures_in(pdf: Pdf, only: Label | None = None) -> Iterator[Figure]:
+    """With `only`, just those on the pages that have it."""
     sample = pdf.numbers[:_SAMPLED_PAGES]
     texts = {number: pdf.text(number) for number in pdf.numbers}
     if sum(map(pdf.is_scan, sample[:5])) > len(sample[:5]) / 2 or not any(map(str.strip, texts.values())):
         trouble = "is a scan, or has no text, so its figures can't be told from its pages; take a screenshot"
         raise RefusalError(printable(f"error: {pdf.shown} {trouble}"))
     layout = Layout([pdf.page(number) for number in sample])
-    pages = [pdf.page(number) for number, text in texts.items() if MAY_HAVE_A_CAPTION.search(text)]
+    pages = (pdf.page(number) for number, text in texts.items() if MAY_HAVE_A_CAPTION.search(text))
     captions = real_ones([each for page in pages for each in openings(page, layout)], layout)
-    croppers = [
-        Cropper(Sheet(page, pdf.ink(page), list(own), layout))
-        for page, own in groupby(captions, key=lambda each: each.page)
-    ]
-    votes = Counter((caption.label.kind, side) for cropper in croppers for caption, side in cropper.plain_sides())
-    usual: dict[str, Side] = {
-        "figure": "below" if votes["figure", "below"] > votes["figure", "above"] + 1 else "above",
-        "table": "above" if votes["table", "above"] > votes["table", "below"] else "below",
-    }
+    on_page = {number: list(own) for number, own in groupby(captions, key=lambda each: each.page.number)}
+
+    @lru_cache(maxsize=_SAMPLED_PAGES)
+    def cropper_of(number: int) -> Cropper:
+        return Cropper(Sheet(pdf.page(number), pdf.ink(pdf.page(number)), on_page[number], layout))
+
+    @cache
+    def usual_side(kind: Kind) -> Side:
+        return _usual_side(kind, map(cropper_of, list(on_page)[:_SAMPLED_PAGES]))
+
     text = " ".join(texts.values()).lower()
-    return [
-        Figure(caption.label, caption.name(), caption.words(text), caption.page, crop)
-        for cropper in croppers
-        for caption, crop in zip(cropper.captions, cropper.crops(usual), strict=True)
-    ]
+    for number, own in on_page.items():
+        if not only or any(each.label == only for each in own):
+            cropper = cropper_of(number)
+            for caption, crop in zip(cropper.captions, cropper.crops(usual_side), strict=True):
+                yield Figure(caption.label, caption.name(), caption.words(text), caption.page, crop)
+
+
+def _usual_side(kind: Kind, croppers: Iterable[Cropper]) -> Side:
+    """Unless the paper shows otherwise, a figure is over its caption and a table under its own."""
+    votes = Counter(side for each in croppers for caption, side in each.plain_sides() if caption.label.kind == kind)
+    if kind == "figure":
+        return "below" if votes["below"] > votes["above"] + 1 else "above"
+    return "above" if votes["above"] > votes["below"] else "below"

@@ -47,7 +47,7 @@ def caption_text(figure: Figure) -> str:
 
 def credit(facts: Facts) -> str:
     work = work_of(facts)
-    who = _as_text(one_line(work.label.who)) if work.names or work.title else "the paper"
+    who = _as_text(one_line(work.label.who if work.names else f"“{work.title}”" if work.title else "the paper"))
     name = f"{who} ({work.year})" if work.year else who
     link = arxiv_url(facts.arxiv) if facts.arxiv else doi_url(facts.doi) if facts.doi else facts.link
     # Never a PDF in the collection, which a link would publish.
