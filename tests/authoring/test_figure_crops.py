@@ -28,7 +28,9 @@ def under(page, top, *columns):
 def with_running_heads(first):
     pages = [first, full_page(), full_page(), full_page()]
     for number, page in enumerate(pages, 1):
-        page.text(54, 50, f"Journal of Kites, page {number}", size=8).box(54, 54, 504, 0.5, "0 0 1")
+        page.text(54, 50, f"Journal of Kites, page {number}", size=8).box(54, 54, 504, 0.5, "0 0 1").box(
+            250, 30, 20, 20, "0 0 1"
+        )
     return pdf(*pages, plain_pages=0)
 
 
@@ -81,7 +83,7 @@ HEADED = (
     .prose(LEFT, 72, 200)
     .text(54, 222, "3.1 Sails and lines")
     .box(74, 228, 200, 100)
-    .caption(54, 345, "Fig. 1. Sail.")
+    .caption(54, 345, "Fig. (1) Sail.")
 )
 LABELLED = (
     Page()

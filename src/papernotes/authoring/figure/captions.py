@@ -16,9 +16,9 @@ _NAME = (
     r"(?:(?P<figure>(?i:f ?igure|figura|fig\.?|abbildung|abb\.)|[图圖図]|그림)"
     r"|(?i:t ?able|tabelle|tableau|tabla|tab\.?)|[表표])"
 )
-_NUMBER = r"(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*+|[IVXL]{1,7}\b)"
+_NUMBER = r"(?P<bracket>\()?(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*+|[IVXL]{1,7}\b)(?(bracket)\))"
 MAY_HAVE_A_CAPTION = re.compile(rf"{_NAME}\s*{_NUMBER}")
-_OPENING = re.compile(rf"{_NAME}\s*{_NUMBER}(?:\s*(?P<mark>[:：.|—–-])\s*|\s*$|\s+(?=[^\Wa-z]|\(a\)))")
+_OPENING = re.compile(rf"{_NAME}\s*{_NUMBER}(?:\s*(?P<mark>:-|[:：.|—–-])\s*|\s*$|\s+(?=[^\Wa-z]|\(a\)))")
 _ASKED = re.compile(rf"(?:(?P<name>{_NAME}|t)\s*)?{_NUMBER}", re.IGNORECASE)
 _MOST_ON_A_PAGE = 30
 """More are a list of figures."""
@@ -79,7 +79,7 @@ def _plain(number: str) -> str:
 def openings(page: Page, layout: Layout) -> Iterator[Caption]:
     """The first row of everything that looks like a caption, and doesn't carry on a paragraph."""
     level = [line for line in page.lines if line.is_level]
-    named = [line for line in level if re.match(_NAME, line.text)]
+    named = [line for line in level if re.match(_NAME, line.text) and line.size > 0.55 * layout.size]
     for line in named if len(named) <= _MOST_ON_A_PAGE else ():
         row = _row_from(line, level, layout.columns(page))
         text = " ".join(each.text for each in row)
@@ -136,6 +136,9 @@ def _carries_on(last: TextLine, row: list[TextLine], box: Box, layout: Layout) -
         return False
     # A caption's first line is its widest, so this is the text that goes on under it.
     if below.left < box.left - 2.2 * size and size > 0.95 * layout.size:
+        return False
+    is_new_sentence = last.text[-1:].isalnum() and row[0].text[:1].isupper()
+    if is_new_sentence and layout.is_body_type(row[0]) and last.fonts.isdisjoint(row[0].fonts):
         return False
     is_centred = abs(below.centre - last.box.centre) < 2 and abs(below.left - last.box.left) > 2
     has_ended = last.box.right < max(box.right, below.right) - 4 * size and last.text.endswith(".")

@@ -116,6 +116,10 @@ class Cropper:
         for other in (each.box for each in self.captions if each.box.shared_width(own) < 0):
             if other.meets(lane) and (room := self._room_abreast(own, other, side, lane)):
                 lane = _short_of(lane, own, self._parting(own, other, room))
+        return self._in_room(caption, side, lane)
+
+    def _in_room(self, caption: Caption, side: Side, lane: Box) -> Box | None:
+        own = caption.box
         bands = self._ink.bands(self._room(own, side, lane, against=lane))
         bands = self._own_bands(bands[::-1] if side == "above" else bands, caption)
         if not bands or -bands[0].shared_height(own) > _FURTHEST:
@@ -203,7 +207,7 @@ class Cropper:
         if len(self._columns) < 2 or abs(caption.box.left - self._columns[0].left) > 3:
             return box
         side: Side = "above" if box.top < caption.box.top else "below"
-        wide = self._within(caption, side, self._page.box)
+        wide = self._in_room(caption, side, self._page.box)
         if not wide or abs(wide.height - box.height) > 0.25 * box.height:
             return box
         taken = [*others, *(wall for wall in self._walls if wall != caption.box)]

@@ -57,6 +57,7 @@ class TextLine(NamedTuple):
     is_placed: bool
     """In a drawing that was placed on the page as a whole, rather than typeset with it."""
     is_code: bool
+    fonts: frozenset[bytes]
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from papernotes.common.problems import RefusalError, printable
 _PICTURE_WIDTH = 1248
 """Twice the width of a note's text."""
 _MOST_PICTURE_HEIGHT = 3000
-_MOST_PIXELS_A_POINT = 8
 _MARGIN_PIXELS = 8
 _LIGHTEST_INK = 247
 _CODE_FONT = re.compile(rb"(?i)mono|courier|consol|menlo|typewriter|tt\d|txtt|NimbusMon")
@@ -36,6 +35,7 @@ class _Type(NamedTuple):
     """Quarter turns, anticlockwise."""
     is_placed: bool
     is_code: bool
+    font: bytes
 
 
 class _Letter(NamedTuple):
@@ -115,7 +115,7 @@ class Pdf:
 
     def png(self, page: Page, box: Box) -> bytes:
         inner_width = _PICTURE_WIDTH - 2 * _MARGIN_PIXELS
-        scale = min(inner_width / box.width, _MOST_PICTURE_HEIGHT / box.height, _MOST_PIXELS_A_POINT)
+        scale = min(inner_width / box.width, _MOST_PICTURE_HEIGHT / box.height)
         # The margin is added, since on the page it could hold the top of the caption.
         picture, stream = ImageOps.expand(self._drawn(page, box, scale), _MARGIN_PIXELS, "white"), io.BytesIO()
         picture.save(stream, "PNG")
@@ -178,7 +178,7 @@ def _type_of(text: Any, at: int, rotation: int, *, is_placed: bool) -> _Type:
     raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
     size = abs(raw.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d)
     turns = round((math.degrees(math.atan2(matrix.b, matrix.a)) - rotation) / 90, 1) % 4
-    return _Type(max(round(size, 1), 0.1), turns, is_placed, bool(_CODE_FONT.search(name.value)))
+    return _Type(max(round(size, 1), 0.1), turns, is_placed, bool(_CODE_FONT.search(name.value)), name.value)
 
 
 def _lines(letters: list[_Letter]) -> Iterator[TextLine]:
@@ -209,5 +209,5 @@ def _line(letters: list[_Letter]) -> TextLine:
     # A letter past the first plane comes as two halves.
     text = "".join(each.text for each in letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     is_code = sum(each.type.is_code for each in letters) > 0.8 * len(letters)
-    box = around(each.box for each in letters)
-    return TextLine(text.strip(), box, usual.baseline, size, not usual.type.turns, usual.type.is_placed, is_code)
+    box, fonts = around(each.box for each in letters), frozenset(each.type.font for each in letters)
+    return TextLine(text.strip(), box, usual.baseline, size, not usual.type.turns, usual.type.is_placed, is_code, fonts)

@@ -24,9 +24,11 @@ class Sheet:
         self.prose = self._body_text(free, ink)
         self.loose = list(filter(layout.is_typeset, _without(free, self.prose)))
         """Lines that may be a figure's or the text's."""
-        self.walls = [line.box for line in self.prose] + [each.box for each in self.captions] + self._algorithms()
+        heads = [line.box for line in furniture if line.is_level and around(self.columns).meets(line.box)]
+        self.walls = [*(each.box for each in self.prose), *(each.box for each in self.captions), *heads]
+        self.walls += self._algorithms()
         """What no crop may hold."""
-        erased = [*self.walls, *(line.box for line in furniture), *self._head_rules(furniture)]
+        erased = [*self.walls, *(line.box for line in furniture), *self._ornaments(heads)]
         self.ink = ink.without(box.grown(_HALO) for box in erased)
 
     def is_drawing(self, band: Box) -> bool:
@@ -83,12 +85,12 @@ class Sheet:
                 boxes.append(around(rules))
         return boxes
 
-    def _head_rules(self, furniture: list[TextLine]) -> list[Box]:
-        rules = []
-        for line in (each for each in furniture if each.is_level):
-            near = self.page.box._replace(top=line.box.top - 8, bottom=line.box.bottom + 8)
-            rules += [band for band in self._drawn.bands(near) if band.height < 2.1 and band.width > near.width / 2]
-        return rules
+    def _ornaments(self, heads: list[Box]) -> list[Box]:
+        """The rules and logos that go with running heads."""
+        bands = [band for band in self._drawn.bands(self.page.box) if band.height < 6 * self.layout.size]
+        rules = [band for band in bands if band.height < 2.1 and band.width > self.page.box.width / 2]
+        logos = [band for band in bands if any(band.shared_height(head) > 0 for head in heads)]
+        return logos + [rule for rule in rules if any(rule.shared_height(head) > -8 for head in heads)]
 
 
 def _without(lines: list[TextLine], others: list[TextLine]) -> list[TextLine]:
