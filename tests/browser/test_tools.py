@@ -89,6 +89,7 @@ def test_cite_a_note_an_unread_paper_and_a_selection(site_of, tab):
     with hosted(site.folder) as address:
         tab.goto(address + "k.html")
         tab.get_by_role("button", name="Cite").press("Enter")
+        expect(tab.get_by_role("dialog")).to_be_visible()
         tab.keyboard.press("Enter")
         expect(tab.get_by_role("button", name="Copied")).to_be_visible()
         assert tab.evaluate("navigator.clipboard.readText()") in site.read("papers.bib")
