@@ -24,7 +24,9 @@ _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
     help="`github` annotates a workflow run.",
 )
 def command(source: Path, form: str) -> None:
-    """Report every problem and every note left out, and write nothing in SOURCE.
+    """Report every problem, and every note left out.
+
+    It writes nothing in SOURCE.
 
     \b
     Example:

@@ -16,7 +16,9 @@ from papernotes.project.folder import open_project
 @click.option("--dry-run", is_flag=True, help="Build, say what would change, and push nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Replace a gh-pages that notes didn't write, without asking.")
 def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) -> None:
-    """Build the site from the files that git tracks, and push it to the gh-pages branch.
+    """Build the site, and push it to the gh-pages branch.
+
+    It takes only the files that git tracks.
 
     \b
     Example:

@@ -12,7 +12,9 @@ from papernotes.project.folder import open_project
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--source", "-s", type=FOLDER, help="The collection, if it can't be told from FILE's place.")
 def command(file: Path, source: Path | None) -> None:
-    """Show each field of a note, where it came from, and the claims that lost.
+    """Show what was read from a file, and why.
+
+    That is its role, each field with its source, and the claims that lost.
 
     \b
     Example:

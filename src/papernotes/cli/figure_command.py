@@ -26,7 +26,7 @@ def command(
     only_list: bool,
     source: Path | None,
 ) -> None:
-    """Cut a figure or a table out of the paper's PDF, and add it to the note.
+    """Add a figure or a table from the paper's PDF to the note.
 
     NOTE is the note's path, id, title or citation key.
 
