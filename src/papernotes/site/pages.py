@@ -1,4 +1,4 @@
-"""What each page shows, as plain data. These are the templates' variables; docs/theming.md describes them.
+"""What each page shows, as plain data. These are the templates' variables; docs/templates.md describes them.
 
 Every `url` is percent-encoded and starts at the site's root, unless it is a web address.
 """
