@@ -136,6 +136,7 @@ HEADERS = [
     ("# Fast Kites (Roe et al., 2019)", {"authors": ["Roe"], "et_al": True, "year": 2019}),
     ("# ICCV 2019 | Fast Kites", {"venue": "ICCV"}),
     ("# Paper Review: Fast Kites", {}),
+    ("---\ntitle: '[论文解读] Fast Kites'\n---\n# Fast Kites", {}),
     ("# 【论文笔记】Fast Kites", {}),
     ("**Fast Kites**\n\nAnn Roe, Bo Li (2019)", {"authors": TWO, "year": 2019}),
     ("# Fast Kites\nAnn Roe et al., Submitted on Oct 2016", {"authors": ["Ann Roe"], "year": 2016}),

@@ -13,7 +13,8 @@ def test_a_listing_does_not_repeat_all_of_a_collaborations_authors(site_of):
     own = {"templates/listing.html": "{% for row in page.groups[0].rows %}{{ row|names(999) }}\n{% endfor %}"}
     site = site_of(files | own)
     assert site.paper("a.md")["authors"] == names
-    assert names[-1] in site.read("a.html")
+    assert site.texts("a.html", "p.authors a") == names[:12]
+    assert site.texts("a.html", "details.authors :is(summary, a)") == ["244 more", *names[12:]]
     assert site.read("author/a-sulsulsulsul.html").splitlines() == [f"{', '.join(names[:50])} et al."] * 2
 
 

@@ -34,6 +34,13 @@ _WHEN_LAST = re.compile(
     rf"(?<![\d\s])(?:,| [–—|-]) +((?:(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.? )?\d{{4}})$"
 )
 _MONTH_LAST = re.compile(r"(?<=\S) (((?:19|20)\d\d)\.(?:0?[1-9]|1[0-2]))$")
+SAYS_NOTE_FIRST = re.compile(
+    r"^(?:\[|【)?(?:(?:paper|reading) (?:notes?|review|summary|reading)"
+    r"|reading(?=:)|논문 ?(?:리뷰|요약|정리)|論文(?:メモ|紹介|まとめ)"
+    r"|(?:论文|文献)(?:阅读笔记|笔记|阅读|解读|精读)|阅读笔记)"
+    r"(?:\]|】|[:：]| [|–—-] )\s*(?=\S)",
+    re.IGNORECASE,
+)
 _SAYS_NOTE_LAST = re.compile(
     r"(?<=[A-Za-z0-9)?])[ :：—-]{0,3}"
     r"(?:(?:论文)?(?:阅读|读书|学习)?笔记|论文(?:阅读|解读|精读)|(?:논문 ?)?(?:리뷰|요약|정리))$"

@@ -10,7 +10,7 @@ from papernotes.facts.claims import Claim, Strength, made_by
 from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order, read_date
 from papernotes.facts.fields import Labels, read_key
 from papernotes.facts.links import address_claims, is_scholarly
-from papernotes.facts.titles import without_venue
+from papernotes.facts.titles import SAYS_NOTE_FIRST, without_venue
 from papernotes.facts.venues import find_year
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
@@ -50,11 +50,13 @@ def read_directives(front: FrontMatter) -> Directives:
 def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
     for key, value in front.values.items():
         is_group = isinstance(value, dict) and label_key(key) == "paper"
-        for name, each in value.items() if is_group else [(key, value)]:
+        for name, written in value.items() if is_group else [(key, value)]:
+            is_title = labels.field(name) == "title"
+            each = SAYS_NOTE_FIRST.sub("", written) if is_title and isinstance(written, str) else written
             claims = _claims(labels.field(name), each)
             if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
                 claims = [Claim("year", year, Strength.IMPLIED), Claim("published", _text(each))]
-            if labels.field(name) == "title" and (peeled := without_venue(_text(each))).claims:
+            if is_title and (peeled := without_venue(_text(each))).claims:
                 claims = _claims("title", peeled.title)
                 yield from made_by("title line", peeled.claims, front.lines[key])
             if name == "sources":

@@ -1,20 +1,12 @@
 """Decides whether a note's first line is its title, or already the start of its text."""
 
-import re
-
 from papernotes.common.text import title_key
 from papernotes.facts.bylines import read_byline
+from papernotes.facts.titles import SAYS_NOTE_FIRST
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.top import Top
 
-_SAYS_THIS_IS_A_NOTE = re.compile(
-    r"(?:\[|【)?(?:(?:paper|reading) (?:notes?|review|summary|reading)"
-    r"|reading(?=:)|논문 ?(?:리뷰|요약|정리)|論文(?:メモ|紹介|まとめ)"
-    r"|(?:论文|文献)(?:阅读笔记|笔记|阅读|解读|精读)|阅读笔记)"
-    r"(?:\]|】|[:：]| [|–—-] )\s*(?=\S)",
-    re.IGNORECASE,
-)
 _NAMES_FOR_A_WHOLE_PAGE = ("papers", "notes", "论文", "笔记")
 
 
@@ -27,7 +19,7 @@ def find_title(top: Top, file_title: str, known_title: str, *, is_paper: bool) -
         return None
     if (labelled := top.labelled(0)) and labelled[0].field == "title" and labelled[0].value:
         return labelled[0].value
-    if is_paper and not known_title and (announced := _SAYS_THIS_IS_A_NOTE.match(phrase.text)):
+    if is_paper and not known_title and (announced := SAYS_NOTE_FIRST.match(phrase.text)):
         return phrase[announced.end() :]
     return phrase if _is_title(top, file_title, known_title) else None
 
