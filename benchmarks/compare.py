@@ -47,6 +47,13 @@ class Bench:
     def cold_build(self, source: Path) -> measure.Run:
         return self.from_nothing(self.notes(source))
 
+    def with_compiled_templates(self) -> measure.Run:
+        """They are shared by all collections on a machine."""
+        measure.remove(self.out)
+        for file in self.cache.glob("*.*"):
+            file.unlink()
+        return measure.run(self.notes(self.source), watch_memory=self.watches_memory)
+
     def build_after(self, change: Callable[[Path], object]) -> measure.Run:
         change(self.source / self.note)
         return measure.run(self.notes(self.source), watch_memory=self.watches_memory)
@@ -91,16 +98,21 @@ class Bench:
         command = [self.tools / "mkdocs", "build", "--quiet", "--config-file", settings, "--site-dir", self.out]
         self.in_turns({
             "notes, cold": lambda: self.cold_build(self.source),
+            "notes, cold but for compiled templates": self.with_compiled_templates,
             "Material for MkDocs": lambda: self.from_nothing(command),
         })  # fmt: skip
 
     def tenfold(self) -> None:
-        sources = {"notes, cold": self.source, "notes, cold, ten times": tenfold(self.source, self.work / "tenfold")}
+        self.beside(tenfold(self.source, self.work / "tenfold"))
+
+    def beside(self, other: Path) -> None:
+        sources = {"notes, cold": self.source, f"notes, cold, {other.name}": other}
         self.in_turns({name: partial(self.cold_build, source) for name, source in sources.items()})
         for name, source in sources.items():
-            self.cold_build(source)
-            written = sum(file.stat().st_size for file in self.out.rglob("*") if file.is_file())
-            print(f"| {name} | {written / 1e6:,.0f} MB written | | |")
+            read = sum(file.stat().st_size for file in source.rglob("*.md"))
+            print(f"| {name} | {read / 1e6:,.1f} MB of Markdown | | |")
+        written = sum(file.stat().st_size for file in self.out.rglob("*") if file.is_file())
+        print(f"| {other.name} | {written / 1e6:,.0f} MB written | | |")
 
 
 def retitle(note: Path) -> None:
@@ -116,7 +128,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run.py", description=__doc__)
     parser.add_argument("collection", type=Path)
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many (default: 3)")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--beside", type=Path, help="a larger collection, to build in turns with this one")
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     print("| What | Median | Range | Peak memory |\n|---|---|---|---|")
@@ -124,6 +137,8 @@ def main() -> None:
         bench = Bench(arguments.collection, Path(work), arguments.runs)
         for part in arguments.only:
             getattr(bench, part)()
+        if arguments.beside:
+            bench.beside(arguments.beside)
 
 
 if __name__ == "__main__":

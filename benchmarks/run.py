@@ -1,6 +1,6 @@
 """Installs notes and its peers in an environment of their own, and compares them there.
 
-python3 benchmarks/run.py COLLECTION [--runs N] [--only builds preview mkdocs tenfold]
+python3 benchmarks/run.py COLLECTION [--runs N] [--only builds preview mkdocs tenfold] [--beside LARGER]
 """
 
 import subprocess

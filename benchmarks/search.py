@@ -13,8 +13,12 @@ import re
 import shutil
 import statistics
 import string
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -29,17 +33,20 @@ NOT_A_WORD = re.compile(r"[\W_]+")
 
 # Enter runs a query at once. Each data file that it asks for is noted, whether or not the browser has it already.
 ASK = """async (query) => {
-  const [form, names] = [document.querySelector("form.search-page"), new Set(["counts"])];
+  const [form, names] = [document.querySelector("form.search-page"), new Set(["static/data/counts.js"])];
   const status = form.querySelector(".status");
   window.load ??= Notes.load;
   form.onclick = (event) => event.preventDefault();
   let arrived = performance.now();
   Notes.load = async (name) => {
-    names.add(name);
+    names.add(`static/data/${name}.js`);
     const value = await window.load(name);
     arrived = performance.now();
     return value;
   };
+  window.get ??= fetch;
+  window.fetch = (url) =>
+    names.add(decodeURIComponent(url)) && window.get(url).finally(() => (arrived = performance.now()));
   await new Promise((shown) => {
     status.replaceChildren();
     const isShown = () => !["", Notes.tr("Searching…")].includes(status.textContent);
@@ -152,22 +159,36 @@ class Queries:
         return list(made.values())
 
 
-def ask(browser: Browser, site: Path, queries: list[Query]) -> Iterator[Outcome]:
+@contextmanager
+def hosted(site: Path) -> Iterator[str]:
+    """A very large site's search reads its pages, which it can't from the disk."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(site))) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def ask(browser: Browser, site: Path, address: str, queries: list[Query]) -> Iterator[Outcome]:
     tab = browser.new_page()
     files: set[str] = set()
-    tab.on("request", lambda request: files.add(unquote(urlsplit(request.url).path)))
-    tab.goto((site / "search.html").as_uri())
+    tab.on("request", lambda request: files.add(unquote(urlsplit(request.url).path[1:])))
+    tab.goto(f"{address}/search.html")
     tab.evaluate(ASK, "first of all")
-    page_size = sum(Path(file).stat().st_size for file in files if not re.search(r"/static/data/|\.woff2$", file))
+    page_size = sum((site / file).stat().st_size for file in files if not re.search(r"^static/data/.*/|\.woff2$", file))
     for query in queries:
         answer = tab.evaluate(ASK, query.text)
-        page = query.paper["url"] and f"{site.as_uri()}/{query.paper['url']}"
+        page = query.paper["url"] and f"{address}/{query.paper['url']}"
         is_meant = [
             re.sub(r"\?[^#]*", "", href) == page
             or (not query.needs_its_page and plain(title) == plain(query.paper["title"]))
             for href, title in answer["found"]
         ]
-        size = page_size + sum((site / f"static/data/{name}.js").stat().st_size for name in answer["names"])
+        size = page_size + sum((site / name).stat().st_size for name in answer["names"])
         yield Outcome(is_meant.index(True) + 1 if any(is_meant) else 0, size, answer["wait"])
     tab.close()
 
@@ -180,7 +201,8 @@ def report(browser: Browser, site: Path, kinds: dict[str, list[Query]], *, misse
     for kind, queries in kinds.items():
         if not queries:
             continue
-        outcomes = list(ask(browser, site, queries))
+        with hosted(site) as address:
+            outcomes = list(ask(browser, site, address, queries))
         ranks, sizes, waits = zip(*outcomes, strict=True)
         print(
             f"| {kind} | {len(ranks)} | {ranks.count(1) / len(ranks):.1%} | {1 - ranks.count(0) / len(ranks):.1%}"
