@@ -84,12 +84,12 @@ class Cropper:
         return first and (self._short_of_wide_text(first, caption) or first)
 
     def _is_clean(self, box: Box) -> bool:
-        return not self._ink.is_cut_by(box) and not any(map(box.grown(-1.5).meets, self._walls))
+        return not self._sheet.is_cut_by(box) and not any(map(box.grown(-1.5).meets, self._walls))
 
     def _short_of_wide_text(self, box: Box, caption: Caption) -> Box | None:
         """The authors' names, or a rule, may run across both columns over a figure that is in one."""
         bands = self._ink.bands(box)[:: -1 if box.top < caption.box.top else 1]
-        near = list(takewhile(lambda band: not self._ink.is_cut_by(band), bands))
+        near = list(takewhile(lambda band: not self._sheet.is_cut_by(band), bands))
         far = bands[len(near) :]
         is_wide = far and not any(each.grown(3).shared_width(far[0]) >= far[0].width for each in self._columns)
         is_only_text = is_wide and all(band.height < 2 * self._layout.size for band in far)

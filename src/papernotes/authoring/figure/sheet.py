@@ -31,6 +31,11 @@ class Sheet:
         erased = [*self.walls, *(line.box for line in furniture), *self._ornaments(heads)]
         self.ink = ink.without(box.grown(_HALO) for box in erased)
 
+    def is_cut_by(self, box: Box) -> bool:
+        """An edge that falls between two letters crosses no stroke, but still cuts their line."""
+        lines = (line.box for line in self.loose if line.box.meets(box.grown(-1)))
+        return self.ink.is_cut_by(box) or any(each.width - each.shared_width(box) > self.layout.size for each in lines)
+
     def is_drawing(self, band: Box) -> bool:
         """The bar of a fraction is none, nor is the short rule over footnotes."""
         drawn = self._drawn.bounds(band)
