@@ -5,7 +5,6 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from papernotes.common.text import slug
-from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import is_scholarly
 from papernotes.reading.model import Note
 
@@ -14,10 +13,6 @@ _NAMES_OF_PAGES = frozenset(
     " team members news categories authors people contents home roadmap schedule syllabus guide guidelines rules 关于"
     " overview introduction organization toread to-read books datasets terminology"
     " welcome-to-jekyll hello-world modelo plantilla modele vorlage テンプレート 템플릿".split()
-)
-_PLACEHOLDERS = frozenset(
-    "title paper-title title-of-the-paper paper-name titulo titre titel"
-    " 标题 论文标题 论文题目 タイトル 論文タイトル 제목 논문-제목".split()
 )
 _FOLDERS_OF_PAGES = re.compile(
     r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
@@ -95,18 +90,9 @@ def is_like_a_title(note: Note, fewest_words: int = 4) -> bool:
     return count >= fewest_words and (count >= 5 or not LIKE_A_PAGE.search(slug(title)))
 
 
-def is_a_form(note: Note) -> bool:
-    is_named = note.facts.arxiv or note.facts.doi or len(note.file_facts.title.split()) > 3
-    return slug(note.facts.title) in _PLACEHOLDERS and not is_named
-
-
 def is_a_to_do_list(note: Note) -> bool:
     """What it names is yet to be read, and is not what it is about."""
     return slug(note.file_facts.title) in ("todo", "to-do") and not is_like_a_title(note, 2)
-
-
-def is_a_days_entry(note: Note) -> bool:
-    return bool(date_or_nothing((note.facts.title or note.file_facts.title).replace(" ", "-")))
 
 
 def _is_not_found_page(note: Note) -> bool:

@@ -13,8 +13,6 @@ from papernotes.catalogue.evidence import (
     FOLDERS_OF_PAPERS,
     LIKE_A_PAGE,
     Role,
-    is_a_days_entry,
-    is_a_form,
     is_a_to_do_list,
     is_for_pages,
     is_like_a_title,
@@ -28,7 +26,6 @@ from papernotes.common.text import counted, slug, title_key, words
 from papernotes.reading.model import Note
 
 _UNLIKELY = 0.05
-_ALSO_SUBJECTS = ("meta", "entity", "person", "log")
 
 
 class _Folder(NamedTuple):
@@ -155,11 +152,9 @@ class Roles:
         return next((own for own in owners if own and own is not note), None)
 
     def _by_its_own_word(self, note: Note) -> Role | None:
-        if is_a_form(note):
-            return Role("page", "its title is yet to be filled in")
         if is_a_to_do_list(note):
             return Role("page", "its name is a page's")
-        if self._is_a_habit_to_say_page(note):
+        if note.signs.calls_itself_page.startswith("layout") and self._is_one_layout_for_all:
             note = replace(note, signs=replace(note.signs, calls_itself_page=""))
         sign, as_a_page = self._signs[note.path], page_by_its_own_word(note)
         is_among_notes = self._folders[self._folder_of(note)].share >= 0.5
@@ -168,12 +163,6 @@ class Roles:
         # A `journal/` of notes on papers is no diary.
         is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_called_pages)
         return None if is_misnamed and not note.signs.calls_itself_page else as_a_page
-
-    def _is_a_habit_to_say_page(self, note: Note) -> bool:
-        """Outside a vault `category: meta` may be a subject, and a theme may give every note `layout: page`."""
-        said = note.signs.calls_itself_page
-        is_subject = said.startswith("categor") and said.endswith(_ALSO_SUBJECTS) and not self._vaults.hold(note)
-        return (is_subject and is_like_a_title(note)) or (said.startswith("layout") and self._is_one_layout_for_all)
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
@@ -206,7 +195,7 @@ class Roles:
         is_briefly_named = len(words(note.file_facts.title)) < 4 and not note.facts.authors
         if not name and is_briefly_named and folder.total * 10 <= len(self._signs) and folder.share < 0.5:
             return Role("page", "it is at the top, and here notes are in folders")
-        if LIKE_A_PAGE.search(slug(note.file_facts.title)) or is_a_days_entry(note) or self._named_by_year[name] >= 8:
+        if LIKE_A_PAGE.search(slug(note.file_facts.title)) or self._named_by_year[name] >= 8:
             stands_out = folder.share >= 0.5
         else:
             stands_out = folder.share >= 0.85 and folder.total >= 12 and not FOLDERS_OF_PAPERS.search(name.lower())

@@ -18,7 +18,7 @@ _WORDS_FOR_A_PAPER = frozenset(
     "|preprint|zotero|论文|论文笔记|論文|논문".split("|")
 )
 _WORDS_FOR_A_PAGE = frozenset(
-    "page|home|concept|concepts|entity|person|people|author|moc|index|daily|daily note|diary|log|meta|meeting"
+    "page|home|concept|concepts|entity|person|people|author|moc|index|daily|daily note|diary|log|meeting"
     "|synthesis|topic|project|course|lecture|tutorial|概念|人物|日记|课程".split("|")
 )
 _TYPES_OF_PAPER = ("article", "inproceedings", "thesis")
