@@ -1,6 +1,5 @@
 """What each citation key means, and what each paper is cited as."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,10 +8,11 @@ from papernotes.catalogue.library import RECORDS_FILE, Library
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import LibraryEntry, Paper
 from papernotes.common.identifiers import find_arxiv
+from papernotes.common.patterns import regex
 from papernotes.facts.model import Facts
 from papernotes.reading.model import Note
 
-_MADE_KEY = re.compile(r"-[0-9a-f]{3}$")
+_MADE_KEY = regex(r"-[0-9a-f]{3}$")
 
 
 class Bibliography:

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from papernotes.common.paths import NOTE_FILE, SourcePath, composed
+from papernotes.common.patterns import regex
 from papernotes.common.text import title_key
 from papernotes.privacy.gate import Gate
 from papernotes.privacy.names import names_no_paper
@@ -19,14 +20,14 @@ from papernotes.privacy.reasons import Reason, Withheld
 from papernotes.reading.model import Note
 from papernotes.storage.model import Repository
 
-_GITHUB_FILE = re.compile(
+_GITHUB_FILE = regex(
     r"https?://(?:(?:www\.)?github\.com/([^/]+/[^/]+)/(?:blob|tree|raw)|raw\.githubusercontent\.com/([^/]+/[^/]+))"
     r"/(?:refs/heads/)?[^/]+/?(.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_ON_THE_AUTHORS_MACHINE = re.compile(r"file:|[A-Za-z]:[/\\]|~[/\\]|/(?:Users|home|tmp|var|mnt|etc|root)/|\\\\")
-_PLAIN_PATH_TO_A_NOTE = re.compile(r"\w[\w.-]*+(?:/\w[\w.-]*+)*(?<=\w\.md)")
-_WEB_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z+.-]+:|//")
+_ON_THE_AUTHORS_MACHINE = regex(r"file:|[A-Za-z]:[/\\]|~[/\\]|/(?:Users|home|tmp|var|mnt|etc|root)/|\\\\")
+_PLAIN_PATH_TO_A_NOTE = regex(r"\w[\w.-]*+(?:/\w[\w.-]*+)*(?<=\w\.md)")
+_WEB_ADDRESS = regex(r"[a-zA-Z][a-zA-Z+.-]+:|//")
 _NEIGHBOURS = 8
 
 

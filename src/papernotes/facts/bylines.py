@@ -1,24 +1,24 @@
 """A paper's authors with where and when it appeared, and no title."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import CJK, covers
 from papernotes.facts.authors import Authors, evident_authors, is_institution, two_family_names
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, venue_claims
 from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, venue_or_year, venue_standing_alone
 
-_STARTS_WITH_A_NAME = re.compile(
+_STARTS_WITH_A_NAME = regex(
     rf"(?:[{CJK}]{{2,3}} ?[,，、;；等(（]|[^\W\d{CJK}][^\s:{CJK}]*\s?(?:[,;]|[^\W\d{CJK}]))[^。！？]*$"
 )
-_AFTER_NAMES = re.compile(r"[,.;:] |，| [(–—|·-] ?|(?<=al\.) |(?<= al) |(?<=[a-z]) (?=[A-Z]{3}|NeurIPS|(?:19|20)\d\d$)")
-_BETWEEN_PIECES = re.compile(r"(\([^()]*\))|[,;] | [–—|·-] ")
-_YEAR_IN_BRACKETS = re.compile(r"\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)$")
-_DATED_NAME_FIRST = re.compile(r"([A-Z][\w /-]{1,20}?[ '’]{1,2}(?:\d\d){1,2})[.,]? (?=[A-Z])")
+_AFTER_NAMES = regex(r"[,.;:] |，| [(–—|·-] ?|(?<=al\.) |(?<= al) |(?<=[a-z]) (?=[A-Z]{3}|NeurIPS|(?:19|20)\d\d$)")
+_BETWEEN_PIECES = regex(r"(\([^()]*\))|[,;] | [–—|·-] ")
+_YEAR_IN_BRACKETS = regex(r"\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)$")
+_DATED_NAME_FIRST = regex(r"([A-Z][\w /-]{1,20}?[ '’]{1,2}(?:\d\d){1,2})[.,]? (?=[A-Z])")
 # `Roe, Li (2019)` may be one person or two.
-_SINGLE_WORDS_AND_A_YEAR = re.compile(r"[A-Z][\w-]*[a-z](?:, [A-Z][\w-]*[a-z])+ \(\d{4}\)")
-_ENDS_WITH_ET_AL = re.compile(r"\bal\.?,?$")
+_SINGLE_WORDS_AND_A_YEAR = regex(r"[A-Z][\w-]*[a-z](?:, [A-Z][\w-]*[a-z])+ \(\d{4}\)")
+_ENDS_WITH_ET_AL = regex(r"\bal\.?,?$")
 
 
 class Byline(NamedTuple):

@@ -1,10 +1,10 @@
 """The table of fields. A new one takes a row here: its name and its labels are enough."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import fold
 from papernotes.facts import readers
 from papernotes.facts.claims import Claim, Finding, claim
@@ -143,7 +143,7 @@ FIELDS = (
 
 FIELD_NAMED = {field.name: field for field in FIELDS}
 GATHERED = {field.name: field.identity for field in FIELDS if field.identity}
-_HINT = re.compile(r" ?\(\d[^()]*\)$")
+_HINT = regex(r" ?\(\d[^()]*\)$")
 _FIELD_OF_LABEL = {label_key(word): field.name for field in FIELDS for word in field.labels.split(",") if word}
 
 

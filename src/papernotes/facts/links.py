@@ -3,19 +3,20 @@
 import re
 
 from papernotes.common.identifiers import find_arxiv, find_doi, is_web_address
+from papernotes.common.patterns import regex
 from papernotes.common.text import fold
 from papernotes.facts.claims import Claim, Strength, claim
 from papernotes.facts.vocabulary import CODE_WORDS, OTHER_LINK_WORDS, PAPER_WORDS
 
-_SCHOLARLY_ADDRESS = re.compile(
+_SCHOLARLY_ADDRESS = regex(
     r"arxiv\.org|doi\.org|openreview\.net|aclanthology\.org|aclweb\.org|thecvf\.com|cv-foundation\.org|ecva\.net"
     r"|nips\.cc|neurips\.cc|mlr\.press|jmlr\.org|ieeexplore|dl\.acm\.org|link\.springer|sciencedirect|nature\.com"
     r"|science\.org|sciencemag|aaai\.org|ijcai\.org|semanticscholar|researchgate|biorxiv|medrxiv|ncbi\.nlm|wiley\.com"
     r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub/\d|alphaxiv|\.pdf(?:$|[?#])",
     re.IGNORECASE,
 )
-_CODE_ADDRESS = re.compile(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)
-_ADDRESS_AS_LABEL = re.compile(r".*://|[\w-]+(?:\.[\w-]+)+/")
+_CODE_ADDRESS = regex(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)
+_ADDRESS_AS_LABEL = regex(r".*://|[\w-]+(?:\.[\w-]+)+/")
 
 
 def is_scholarly(url: str) -> bool:

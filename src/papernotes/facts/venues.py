@@ -5,67 +5,66 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from papernotes.common.identifiers import ARXIV_ID
+from papernotes.common.patterns import regex
 from papernotes.common.text import covers
 from papernotes.facts.dates import MONTH_NAME, date_or_nothing
 from papernotes.facts.venue_names import AMBIGUOUS_NAMES, JOURNALS, LONG_NAMES, OTHER_SPELLINGS, SHORT_NAMES
 from papernotes.facts.vocabulary import NOTHING
 
-_JOURNAL_WORD = re.compile(r"\b(?:journal|transactions|letters|magazine|nature|annals)\b|学报", re.IGNORECASE)
-_CONFERENCE_WORD = re.compile(r"\b(?:conference|workshop|symposium|proceedings|meeting)\b", re.IGNORECASE)
+_JOURNAL_WORD = regex(r"\b(?:journal|transactions|letters|magazine|nature|annals)\b|学报", re.IGNORECASE)
+_CONFERENCE_WORD = regex(r"\b(?:conference|workshop|symposium|proceedings|meeting)\b", re.IGNORECASE)
 
 _CANONICAL = {name.lower(): name for name in [*SHORT_NAMES, *AMBIGUOUS_NAMES]}
 _CANONICAL |= {other.lower(): name for name, others in OTHER_SPELLINGS.items() for other in others}
 _UNAMBIGUOUS = sorted(_CANONICAL.keys() - map(str.lower, AMBIGUOUS_NAMES), key=lambda name: (-len(name), name))
 _YEAR = r"(?:19[0-9]\d|20[0-4]\d)"
-_SHORT = re.compile(
+_SHORT = regex(
     rf"(?<![A-Za-z0-9/])(?:(?P<name>(?i:{'|'.join(_UNAMBIGUOUS)}))"
     rf"|(?P<ambiguous>{'|'.join(AMBIGUOUS_NAMES)})(?=,? ?{_YEAR}| ?['’] ?\d\d))"
     rf"(?:[ ,._(-]{{0,2}}(?P<year>{_YEAR})"
     r"| ?(?:['’] ?|-?(?=[0-4]))(?P<two_digits>\d\d)(?![.:(]\d))?(?![A-Za-z0-9])"
 )
-_LONG = re.compile("|".join(f"(?P<{short}>{long})" for short, long in LONG_NAMES.items()), re.IGNORECASE)
-_ANY_YEAR = re.compile(rf"(?<![\d.:/–-])(?<!\be){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
-_MAY_BE_DATED = re.compile(rf"{_YEAR}|['’] ?\d\d")
-_PREPRINT = re.compile(r"arxiv|\bcorr\b", re.IGNORECASE)
-_UNPUBLISHED = re.compile(
+_LONG = regex("|".join(f"(?P<{short}>{long})" for short, long in LONG_NAMES.items()), re.IGNORECASE)
+_ANY_YEAR = regex(rf"(?<![\d.:/–-])(?<!\be){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
+_MAY_BE_DATED = regex(rf"{_YEAR}|['’] ?\d\d")
+_PREPRINT = regex(r"arxiv|\bcorr\b", re.IGNORECASE)
+_UNPUBLISHED = regex(
     r"未录用|未中稿|暂未|^技术报告|未发表|未接收|未被|未标注|未注明|投稿|在审|审稿|拟投|under review|submitted"
     r"|submission|in review|unpublished"
     r"|rejected|withdrawn|^preprint|^预印本",
     re.IGNORECASE,
 )
-_WORKSHOP = re.compile(r"workshop|研讨会", re.IGNORECASE)
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_AFTER_THE_NAME = re.compile(
+_WORKSHOP = regex(r"workshop|研讨会", re.IGNORECASE)
+_ASIDE = regex(r"[(（][^()（）]*[)）]")
+_AFTER_THE_NAME = regex(
     r"[,.;，；]?\s(?:pp\.|pages|[Vv]ol\.?|[Vv]olume|[Nn]o\.|Issue)\s.*|[,.]?\s\d+\s?[(:.,].*|[；。].*|\s[•∙·|]\s.*"
     rf"|[,.]\s(?:\d\d? )?(?:{MONTH_NAME})\.?(?: [\d–-]+,?)?(?: {_YEAR}.*|$)|, [A-Z]\. [A-Z].*"
     r"|(?<=[a-z]{4})\. (?:IEEE|ACM|Springer)(?:,.*|\.?$)"
 )
 # What follows a meeting's acronym is its place and its publisher.
-_AFTER_AN_ACRONYM = re.compile(r"(?<=[a-z]) \([A-Z][A-Za-z&-]*[A-Z]\d?(?:[ '’-]{1,2}\d{2,4})?\)[.,] .*")
-_DISTINCTION = re.compile(
+_AFTER_AN_ACRONYM = regex(r"(?<=[a-z]) \([A-Z][A-Za-z&-]*[A-Z]\d?(?:[ '’-]{1,2}\d{2,4})?\)[.,] .*")
+_DISTINCTION = regex(
     r"\b(?:in|at|the|of|proceedings|proc|ieee|acm|oral|spotlight|poster|highlight|workshops?|findings|best|paper"
     r"|award|accepted|to|by|preprint|main|long|short|published|appeared|presented"
     rf"|{MONTH_NAME})\b|[\W_]",
     re.IGNORECASE,
 )
-_DATED_ACRONYM = re.compile(
-    rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:[/-][A-Z]{{2,8}})?(?: Workshop)?)(?:,? ?({_YEAR})| ?['’](\d\d))"
-)
+_DATED_ACRONYM = regex(rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:[/-][A-Z]{{2,8}})?(?: Workshop)?)(?:,? ?({_YEAR})| ?['’](\d\d))")
 _PUBLISHERS = ("ACM", "IEEE")
 _DATED_DATA_SETS = frozenset("COCO DAVIS ILSVRC IWSLT KITTI MOT OTB VOC VOT WMT".split())
-_DATED_PREPRINT = re.compile(r"arxiv ?['’]?([0-4]\d)", re.IGNORECASE)
-_SUBMITTED = re.compile(
+_DATED_PREPRINT = regex(r"arxiv ?['’]?([0-4]\d)", re.IGNORECASE)
+_SUBMITTED = regex(
     rf"\[?(?:submitted|published)(?: on| in|:)? (?:\w{{1,9}},? ){{0,2}}({_YEAR})(?: \(v1\).*)?\]?"
     rf"|({_YEAR})[,.]? \(?(?:cited by [\d,]+|[\d,]+ citations)\)?",
     re.IGNORECASE,
 )
-_BEFORE_A_TRAILING_VENUE = re.compile(
+_BEFORE_A_TRAILING_VENUE = regex(
     r"(?:[.,(] ?(?:(?:accepted|published|appeared|presented) )?(?:in|at|to|by))?[\s,.;:|(\[–—-]*$", re.IGNORECASE
 )
-_ONLY_A_DAY = re.compile(rf"[\d ]*(?:{MONTH_NAME}|sept)[.\d ]*", re.IGNORECASE)
-_TWO_DIGITS = re.compile("[0-9]{2}")
+_ONLY_A_DAY = regex(rf"[\d ]*(?:{MONTH_NAME}|sept)[.\d ]*", re.IGNORECASE)
+_TWO_DIGITS = regex("[0-9]{2}")
 _SMALL_WORDS = ("of", "on", "in", "and", "the", "for", "at", "from", "to")
-_STARTS_A_LONG_NAME = re.compile(
+_STARTS_A_LONG_NAME = regex(
     r"(?:In:? )?(?:[Tt]he )?(?:Proc\b|Proceedings|IEEE|ACM|Journal|Transactions|Advances in|Nature|Science"
     r"|Foundations and Trends|(?:International |European |Annual )?(?:Conference|Symposium|Journal) o[nf]"
     r"|(?:\d+\w\w |[A-Z][a-z]+th )(?:[A-Z]\w+ ){0,3}(?:Conference|Symposium|Workshop)|(?:Communications|Bulletin) of"

@@ -3,15 +3,16 @@
 import re
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import HAS_CJK
 from papernotes.library import tex
 
-_AND = re.compile(r"\sand(?=\s)", re.IGNORECASE)
-_COMMA = re.compile(r"(?<!\\),")
-_SPACE = re.compile(r"(?<!\\)[ ~]+")
-_NAMED_PART = re.compile(r"(family|given|prefix|suffix) ?= ?(.*)")
-SUFFIX = re.compile(r"Jr\.?|Sr\.?|II|III")
-_ORGANISATION = re.compile(
+_AND = regex(r"\sand(?=\s)", re.IGNORECASE)
+_COMMA = regex(r"(?<!\\),")
+_SPACE = regex(r"(?<!\\)[ ~]+")
+_NAMED_PART = regex(r"(family|given|prefix|suffix) ?= ?(.*)")
+SUFFIX = regex(r"Jr\.?|Sr\.?|II|III")
+_ORGANISATION = regex(
     r"\b(?:team|group|labs?|consortium|collaboration|inc|research|and|ai|organization)\b", re.IGNORECASE
 )
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from papernotes.common.patterns import regex
 from papernotes.library import tex
 from papernotes.library.names import is_well_formed, read_names
 from papernotes.library.record import Record
@@ -22,11 +23,11 @@ _PUBLIC = _ADDRESSES | frozenset(
     rights school series shortauthor shorteditor shorthand shortjournal shortseries shorttitle sortkey sortname
     sorttitle sortyear subtitle title titleaddon translator type urldate venue version volume volumes year""".split()
 )
-_LOCAL_ADDRESS = re.compile(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
-_LOCAL_ADDRESS_IN_TEXT = re.compile(r"\b(?:file|zotero):/|(?<![^\s{])(?:/(?:home|Users)/|[A-Z]:[\\/]+Users)")
+_LOCAL_ADDRESS = regex(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
+_LOCAL_ADDRESS_IN_TEXT = regex(r"\b(?:file|zotero):/|(?<![^\s{])(?:/(?:home|Users)/|[A-Z]:[\\/]+Users)")
 # A formula or an address, in which these signs are at home, or else a bare sign that would stop LaTeX.
-_BARE_SIGN = re.compile(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
-_SOUND_KEY = re.compile(r"[^\s,{}\"#%\\~]+")
+_BARE_SIGN = regex(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
+_SOUND_KEY = regex(r"[^\s,{}\"#%\\~]+")
 
 
 def without_private_fields(record: Record, keep: Collection[str] = ()) -> Record:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.document import Document
 from papernotes.markdown.events import events_of, unpacked
@@ -21,11 +22,11 @@ Escape = Callable[[str], str]
 LINE_START = rf"(?P<heading>[ \t>]*#{{1,6}} +)?{LEAD.pattern}(?P<box>\[[ xX]\] +)?"
 """The pattern of all that comes before a line's text."""
 
-_FORMULA_OR_MARKUP = re.compile(
+_FORMULA_OR_MARKUP = regex(
     r"(?P<formula>\$(?:(?!%%|\]\()[^$<`])+\$)|(?P<entity><|&(?=#?\w+;)|%(?=%))|[\\`*\[\]]|~(?=~)|(?<![^\W_])_|_(?![^\W_])"
 )
-_PUNCTUATION = re.compile(r"""[\\`*_\[\]<>&%~|$#"()!]|(?<=http):|(?<=https):""")
-_ENDS_A_DESTINATION = re.compile(r"""[\s"'<>()\[\]\\`|*$]|%(?![0-9A-Fa-f]{2})""")
+_PUNCTUATION = regex(r"""[\\`*_\[\]<>&%~|$#"()!]|(?<=http):|(?<=https):""")
+_ENDS_A_DESTINATION = regex(r"""[\s"'<>()\[\]\\`|*$]|%(?![0-9A-Fa-f]{2})""")
 
 
 class _Token(NamedTuple):

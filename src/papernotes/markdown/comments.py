@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.math.scanner import formula_regions
 from papernotes.markdown.model import Flaw
@@ -41,21 +42,19 @@ _FORMS = {
     "definition": _Form(r"""\[(?<![^\n]\[)(?://|comment)\]: ?(?:#|<>) (?=[("].*[)"] *(?:\n|\Z))""", r"(?m:$)", ""),
 }
 _ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
-_OPENER = re.compile("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
+_OPENER = regex("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
-_CELL_MAGIC_OR_FORMAT = re.compile(
-    r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")"
-)
-_MISTYPED_CLOSER = re.compile(r"[-—–][! ]?>")
-_NO_REMARK = re.compile(r"""(?<=[A-Za-z\d/="'(])%%|%% ?(?:[\\({\d]|[b-z]\b)""")
-_PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
+_CELL_MAGIC_OR_FORMAT = regex(r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")")
+_MISTYPED_CLOSER = regex(r"[-—–][! ]?>")
+_NO_REMARK = regex(r"""(?<=[A-Za-z\d/="'(])%%|%% ?(?:[\\({\d]|[b-z]\b)""")
+_PARAGRAPH_END = regex(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
-_ACCIDENTAL_SPAN = re.compile(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
-_OPERAND = re.compile(r" ?(?:[\\({\d]|[A-Za-z]{1,2}(?![A-Za-z]))")
-_ROW_OF_PERCENTS = re.compile("%{4,}")
-_CONTAINER_TAG = re.compile(r"<(/?)(?:div|details|center|section|figure|table)\b", re.IGNORECASE)
+_ACCIDENTAL_SPAN = regex(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
+_OPERAND = regex(r" ?(?:[\\({\d]|[A-Za-z]{1,2}(?![A-Za-z]))")
+_ROW_OF_PERCENTS = regex("%{4,}")
+_CONTAINER_TAG = regex(r"<(/?)(?:div|details|center|section|figure|table)\b", re.IGNORECASE)
 _PROBE = "\ufdd2"
-_PROBE_OR_CODE_EDGE = re.compile(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
+_PROBE_OR_CODE_EDGE = regex(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
 
 
 class Uncommented(NamedTuple):

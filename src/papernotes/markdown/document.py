@@ -1,12 +1,12 @@
 """One note's Markdown, parsed: without its comments, with its formulas set aside, and as its author meant it."""
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from urllib.parse import unquote
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.comments import may_have_comments, remove_comments
 from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
@@ -21,7 +21,7 @@ from papernotes.markdown.source import Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
 _GITHUB = MarkdownOptions()
-_TOO_DEEP = re.compile(
+_TOO_DEEP = regex(
     rf"\n(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"
     rf"| {{{2 * limits.NESTING_DEPTH},}}[-*+] )"
 )

@@ -10,15 +10,16 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError, line_of_toml_error
 from papernotes.markdown.document import without_comments
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.yaml_repair import quote_as_typed
 
-_OPENING = re.compile(r"(?>(?:\s++|<!--.*?-->|%%.*?%%)*)(?:(---+|\+\+\+)[ \t]*(?=\n)|(?=\{\s*\"))", re.DOTALL)
+_OPENING = regex(r"(?>(?:\s++|<!--.*?-->|%%.*?%%)*)(?:(---+|\+\+\+)[ \t]*(?=\n)|(?=\{\s*\"))", re.DOTALL)
 _YAML = YAMLHandler(fm_boundary=re.compile(r"^[ \t]?(?:---+|\.\.\.)[ \t]*$", re.MULTILINE))
 _TOML = YAMLHandler(fm_boundary=re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE))
-_KEY = re.compile(r"^[ \t]*[\"']?(\w[\w -]{0,40}?)[\"']?[ \t]*[:=：](?!//)", re.MULTILINE)
+_KEY = regex(r"^[ \t]*[\"']?(\w[\w -]{0,40}?)[\"']?[ \t]*[:=：](?!//)", re.MULTILINE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WITHHELD = "the note is withheld, since it may be a draft"
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TAG = re.compile(r"<(/?)(table|tr|td|th)\b([^<>]*)>", re.IGNORECASE)
+from papernotes.common.patterns import regex
+
+_TAG = regex(r"<(/?)(table|tr|td|th)\b([^<>]*)>", re.IGNORECASE)
 
 
 class HtmlRow(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.events import events_of, unpacked
 from papernotes.markdown.leniency import with_inlines_as_meant, without_forged_markers, without_markers
 from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula, placeholder
@@ -17,10 +18,10 @@ from papernotes.markdown.tags import TAG, address_in
 WIKILINK = r"(?P<embed>!?)\[\[(?P<target>[^\[\]<>|\n\0]{1,300}?)(?:\\?\|(?P<alias>[^\[\]\n\0<>]{1,300}))?\]\]"
 INLINE_TAGS = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 
-_ADDRESS = re.compile(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
+_ADDRESS = regex(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
 # To the parser a link with spaces in its address is text. To a list of papers it is a link that leads nowhere.
-_UNPARSED_LINK = re.compile(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
-_MAY_BE_MARKUP = re.compile(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
+_UNPARSED_LINK = regex(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
+_MAY_BE_MARKUP = regex(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
 _KIND_OF_SYNTAX: dict[str, MarkKind] = {"Emphasis": "emphasis", "Strong": "strong", "Strikethrough": "styled"}
 _OPENING_TAG = {"Emphasis": "<em>", "Strong": "<strong>", "Strikethrough": "<del>"}
 _KIND_OF_TAG: dict[str, MarkKind] = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.logseq import with_outline_as_meant
 from papernotes.markdown.source import Edit, Source
 
@@ -11,7 +12,7 @@ from papernotes.markdown.source import Edit, Source
 LETTER = "\ufdd0"
 _SPACE = "\ufdd1"
 _MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdee\ufdef"
-_NONCHARACTER = re.compile(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
+_NONCHARACTER = regex(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
 _ALPHANUMERIC = r"[^\W_]"
@@ -20,32 +21,32 @@ _BOLD_THAT_WORKS = (
     rf"(?:(?<={_ALPHANUMERIC})\*\*|(?<!\s)\*\*(?!{_ALPHANUMERIC}))"
 )
 # One match runs past all that needs no help, which is nearly everything.
-_NEXT_BOLD_IN_TROUBLE = re.compile(
+_NEXT_BOLD_IN_TROUBLE = regex(
     rf"(?>(?:[^*]++|{_BOLD_THAT_WORKS}){{0,500}})"
     r"(?:(?<!\*)\*\*(?!\s)([^*\n]{1,300}+)(?:(?<!\s)|(?<=[:：] ))\*\*(?!\*)|\*+)?"
 )
-_FILE_WITH_SPACES = re.compile(
+_FILE_WITH_SPACES = regex(
     r"\]\((?![<\s])(?=[^()\n ]*+[ (])((?:[^()\n\"]|\([^()\n]{0,40}\)){1,300}?\.\w{2,8}(?:#[^()\s]{0,100})?)(?=\)| +\")"
 )
-_LEFT_OPEN = re.compile(
+_LEFT_OPEN = regex(
     r"<(?:p|h[1-6]|summary|a|b|i|em|strong|span|font|td|th|li|pre|code|figcaption)\b[^<>]*>[^<]*$|<[^>]*$",
     re.IGNORECASE,
 )
-_TAG_OVER_TEXT = re.compile(r"\n[ \t>]*+<[A-Za-z/].*\n[ \t>]*+[^<\n]")
-_RAW_TEXT_TAG = re.compile(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
-_TABLE_UNDER_TEXT = re.compile(r"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*\n:?-+:? *\|)")
-_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
+_TAG_OVER_TEXT = regex(r"\n[ \t>]*+<[A-Za-z/].*\n[ \t>]*+[^<\n]")
+_RAW_TEXT_TAG = regex(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
+_TABLE_UNDER_TEXT = regex(r"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*\n:?-+:? *\|)")
+_ADMONITION = regex(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
 _ALERT_OF_KIND = {"tip": "TIP", "hint": "TIP", "important": "IMPORTANT", "warning": "WARNING", "danger": "CAUTION"}
-_SIZED_IMAGE = re.compile(
+_SIZED_IMAGE = regex(
     r"!\[([^\[\]\n]{0,300})\]\(([^\s()]{1,500})"
     r"(?: =(\d{1,4}%?)x\d{0,4}\)|\)\{:? ?width=\"?(\d{1,4}%?)(?:px)?\"? ?\}"
     r"|\)\{:(?:height \d{1,4},? :)?width (\d{1,4})(?:,? :height \d{1,4})?\})"
 )
-_SITE_ROOT = re.compile(
+_SITE_ROOT = regex(
     r"(\]\(|src=\"|href=\")(?:(?:\{\{ ?site\.(?:base)?url ?\}\}){1,2}(?=/)"
     r"|\{\{ ?[\"']/?([^\"'{}\n]{1,300})[\"'] ?\| ?(?:relative|absolute)_url ?\}\})"
 )
-_KRAMDOWN_CONTENTS = re.compile(r"^(?:[*-]|1\.) .*\n *\{:toc\} *$", re.MULTILINE)
+_KRAMDOWN_CONTENTS = regex(r"^(?:[*-]|1\.) .*\n *\{:toc\} *$", re.MULTILINE)
 
 
 def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.events import Event, events_of, link_definitions, unpacked
 from papernotes.markdown.html_tables import HtmlTable, regular_tables
 from papernotes.markdown.inlines import INLINE_TAGS, LAYOUT_TAGS, PhraseBuilder, parse_part
@@ -18,13 +19,13 @@ from papernotes.markdown.tags import EMPTY_COMMENT, TAG
 LineKind = Literal["text", "heading", "row", "rule", "code", "html", "fold", "summary", "unfold"]
 """`html` opens with a tag for layout. `fold`, `summary` and `unfold` are the parts of a `<details>`."""
 
-LEAD = re.compile(
+LEAD = regex(
     r"(?P<indent>[ \t>]*)(?P<marker>[-*+•][ \t]+|:[ \t]+|<li>"
     r"|(?P<ordinal>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*|\.(?=[A-Z\[\u4e00-\u9fff])))?"
 )
 """What opens a list's item or a definition, also where only its author would call it one."""
 
-_PART_OF_HTML = re.compile(
+_PART_OF_HTML = regex(
     r"<(?P<fold>/?details)\b[^<>]*>|<(?P<named>summary|h[1-6])\b[^<>]*>(?P<name>.{0,2000}?)</(?P=named)>"
     r"|(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))+)|<",
     re.DOTALL,

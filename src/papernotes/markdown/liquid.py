@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from papernotes.common.paths import IMAGE_FILE
+from papernotes.common.patterns import regex
 from papernotes.markdown.source import Edit, Source
 
-_TAG = re.compile(r"\{%-? *(include(?:_relative|_cached)?|raw|endraw|link|post_url)\b([^{}\n]{0,1000}?)-?%\}")
-_QUOTED = re.compile(r"""=["']([^"'<>]+)["']""")
+_TAG = regex(r"\{%-? *(include(?:_relative|_cached)?|raw|endraw|link|post_url)\b([^{}\n]{0,1000}?)-?%\}")
+_QUOTED = regex(r"""=["']([^"'<>]+)["']""")
 _BEFORE_AN_ADDRESS = ("(", '="', "='", "]:", "}}", "/")
 
 

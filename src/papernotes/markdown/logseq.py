@@ -2,18 +2,19 @@
 
 import re
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.source import Source
 
-_OUTLINE_UNDER_A_HEADING = re.compile(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
-_MAY_HAVE_A_PROPERTY = re.compile(":(?:: |LOGBOOK:)")
-_OWN_PROPERTY = re.compile(
+_OUTLINE_UNDER_A_HEADING = regex(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
+_MAY_HAVE_A_PROPERTY = regex(":(?:: |LOGBOOK:)")
+_OWN_PROPERTY = regex(
     r"^(?P<bullet>[ \t]*+- )?[ \t]*+"
     r"(?:(?:collapsed|heading|background-color|(?:created|updated)-at|ls-type|(?:card|hl|query)-[a-z-]+|logseq\.[\w.-]+)"
     r":: .*|id:: (?:[0-9a-f]+-[0-9a-f-]+|[0-9a-f]{6,}) *$|(?<=[ \t])id:: .*"
     r"|:LOGBOOK:(?:\n[ \t]*CLOCK:.*)*\n[ \t]*:END:)\n?",
     re.MULTILINE,
 )
-_EMPTY_BLOCK = re.compile(r"\n(\t+)- ?(?=\n(?!\1[ \t])|\Z)")
+_EMPTY_BLOCK = regex(r"\n(\t+)- ?(?=\n(?!\1[ \t])|\Z)")
 
 
 def with_outline_as_meant(source: Source) -> Source:

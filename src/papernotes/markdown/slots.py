@@ -3,13 +3,14 @@
 A slot is marked with NUL, which survives neither Markdown nor the sanitiser, so a note can't forge one.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
-SLOT = re.compile("\0(/?)([0-9]+)\0")
-LINE_LABEL = re.compile(r"<!--([0-9]+)-->")
+from papernotes.common.patterns import regex
+
+SLOT = regex("\0(/?)([0-9]+)\0")
+LINE_LABEL = regex(r"<!--([0-9]+)-->")
 """Says which line of the readme the following text is from, so that the home page can leave out its entries."""
-_LINE_PLACEHOLDER = re.compile("〘\ufdee([0-9]+)〙 ?")
+_LINE_PLACEHOLDER = regex("〘\ufdee([0-9]+)〙 ?")
 
 Filling = tuple[str, str]
 """The HTML for a slot's start and for its end."""

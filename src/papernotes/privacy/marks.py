@@ -1,9 +1,9 @@
 """The ways in which a note says that it is not to be published, or that it is."""
 
-import re
 from difflib import get_close_matches
 from typing import Literal
 
+from papernotes.common.patterns import regex
 from papernotes.facts.venues import find_year, known_venue
 
 Verdict = Literal["private", "public", "unclear", ""]
@@ -26,19 +26,17 @@ _PRIVATE_ANSWERS = {
     # `type: unpublished` is BibTeX's, and speaks of the paper.
     "type": _PRIVATE_WORDS - {"unpublished"},
 }
-_TELLING_WORD = re.compile(
-    "|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "internal", "personal", "publication"])
-)
+_TELLING_WORD = regex("|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "internal", "personal", "publication"]))
 _TAG_KEYS = frozenset("tag tags label labels category categories 标签 タグ".split())
 _OPT_IN_KEYS = ("publish", "dgpublish")
 _ONLY_YES_OR_NO = ("draft", "private", *_OPT_IN_KEYS)
-_BETWEEN_CLAUSES = re.compile(r"[,，;(（/]| [-–—] ")
-_QUALIFIER = re.compile(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
-_NOT_OF_A_WORD = re.compile(r"[\W_]+")
-_LABEL_IN_A_TITLE = re.compile(r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[【]([^\[\]【】]{1,20})[\]】]$")
+_BETWEEN_CLAUSES = regex(r"[,，;(（/]| [-–—] ")
+_QUALIFIER = regex(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
+_NOT_OF_A_WORD = regex(r"[\W_]+")
+_LABEL_IN_A_TITLE = regex(r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[【]([^\[\]【】]{1,20})[\]】]$")
 _STAMPS = frozenset("draft private confidential donotpublish donotshare notforpublication".split())
-_BETWEEN_STAMPS = re.compile(r"[,.;:!(/–—]| - ")
-_BETWEEN_TAGS = re.compile(r"[,，、;|]|\s(?=#)")
+_BETWEEN_STAMPS = regex(r"[,.;:!(/–—]| - ")
+_BETWEEN_TAGS = regex(r"[,，、;|]|\s(?=#)")
 
 
 def verdict(key: str, answers: list[str]) -> Verdict:

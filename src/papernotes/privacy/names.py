@@ -3,17 +3,18 @@
 import re
 
 from papernotes.common.paths import NOTE_FILE, OTHER_MARKDOWN_FILE, composed
+from papernotes.common.patterns import regex
 
 FOREIGN_FOLDERS = {"node_modules", "_site", "__pycache__", "site-packages", "_layouts", "_includes", "archetypes"}
-FIGURE_FOLDER = re.compile(
+FIGURE_FOLDER = regex(
     r"\.?(?:gitbook|assets?|images?|imgs?|figures?|figs|pics|pictures|media|attachments|public)", re.IGNORECASE
 )
-TEMPLATE_FILE = re.compile(
+TEMPLATE_FILE = regex(
     r"_*(?:(?:papers?|notes?|review|summary|reading|post|论文|笔记)[ _-]?)*(?:template|模板)_*\.(?:md|markdown)",
     re.IGNORECASE,
 )
 _TEMPLATE_FOLDERS = {"templates", "_templates", "模板"}
-_HOUSEKEEPING = re.compile(
+_HOUSEKEEPING = regex(
     r"(?:licen[cs]e(?:[-_](?:mit|apache|cc|gpl|bsd|code|docs|content)[\w.-]*)?|copying|contributing|contributors"
     r"|code[-_]of[-_]conduct|(?:pull_request|issue)_template|copilot-instructions|claude\.local)"
     r"(?:\.(?:md|markdown|txt|rst))?",
@@ -31,9 +32,9 @@ _PRIVATE_WORDS = {
     *"privé privée privés privat privado privados privato entwurf entwürfe brouillon brouillons borradores".split(),
     *"rascunhos bozze черновики 草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split(),
 }
-_WORDS_OF_NO_TOPIC = re.compile(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|stuff|old|new|copy|work|笔记)$")
-_NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_SECRET = re.compile(
+_WORDS_OF_NO_TOPIC = regex(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|stuff|old|new|copy|work|笔记)$")
+_NOT_A_LETTER = regex(r"[\W\d_]+")
+_SECRET = regex(
     r".*\.(?:env(?:\.\w+)?|envrc|pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|ppk|kdbx?|ovpn|tfvars|tfstate|secrets?)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.txt)?|[\w-]+_(?:rsa|ed25519)|_?netrc|htpasswd|kubeconfig|kaggle\.json"
     r"|env\.(?:local|dev|development|prod|production)|(?:client_secret|service[-_]?account)[\w.-]*\.json"
@@ -41,7 +42,7 @@ _SECRET = re.compile(
     r"(?:\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|properties|asc|gpg))?|token\.(?:json|txt|pickle)",
     re.IGNORECASE | re.DOTALL,
 )
-_BACKUP = re.compile(
+_BACKUP = regex(
     r"(?:\.(?:bak|bkp?|backup|old|orig|rej|save|sw[op]|te?mp|crswap|autosave)(?:[._-]?\d[\d._-]*)?|~|^#.*#"
     r"|\.(?:md|markdown)[._-](?:[\d._-]+|txt|copy|prev|bak|backup|old)|\.(?:bak|backup|orig)\.\w+)$"
     r"|\.sync-conflict-\d|conflicted copy \d",

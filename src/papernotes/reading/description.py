@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.facts.claims import Claim
 from papernotes.facts.fields import Labels
 from papernotes.facts.model import Facts
@@ -22,7 +23,7 @@ from papernotes.reading.index.structure import Index, read_index
 from papernotes.reading.keys import Directives, key_claims, read_directives
 from papernotes.reading.model import Entry, lines_of
 
-INDEX_NAMES = re.compile(r"(?:readme(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|_?index)", re.IGNORECASE)
+INDEX_NAMES = regex(r"(?:readme(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|_?index)", re.IGNORECASE)
 BOOK_OUTLINE = "SUMMARY.md"
 """mdBook and GitBook keep their index in a file that nothing links to."""
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import github_anchor, similar_titles
 from papernotes.facts.claims import Claim
 from papernotes.facts.fields import Labels
@@ -26,7 +27,7 @@ from papernotes.reading.index.parts import resolve_parts
 
 # With less, it is an entry with a remark.
 _CHARACTERS_OF_A_NOTE = 150
-_OWN_WORDS = re.compile(r"[\d. ]*\w+ (?:thoughts|remarks|notes|words|takeaways|reading|summary)", re.IGNORECASE)
+_OWN_WORDS = regex(r"[\d. ]*\w+ (?:thoughts|remarks|notes|words|takeaways|reading|summary)", re.IGNORECASE)
 
 
 class PaperSection(NamedTuple):

@@ -1,17 +1,17 @@
 """Makes a note of each section that is about a paper of its own."""
 
 import html
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from papernotes.common.paths import SourcePath
+from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import text_to_search
 from papernotes.reading import summary
 from papernotes.reading.description import Description
 from papernotes.reading.model import Note, NotePart, Signs
 
-_LABELLED_HEADING = re.compile(r'<h\d id="([^"]*)"><!--(\d+)-->')
+_LABELLED_HEADING = regex(r'<h\d id="([^"]*)"><!--(\d+)-->')
 
 
 def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[NotePart]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from papernotes.common.patterns import regex
 from papernotes.facts.claims import Claim, made_by
 from papernotes.facts.fields import Labels
 from papernotes.facts.own_values import items_of, own_claims, own_key_claims
@@ -18,8 +19,8 @@ from papernotes.reading.header.header import Header
 from papernotes.reading.labelled import Labelled, find_labelled
 
 _GROUPS = ("paper", "params", "extra")
-_PROPERTY = re.compile(r"^(?P<key>\w[\w /-]{0,39}):: |\[(?P<bracketed>\w[\w -]{0,39}):: (?P<value>[^\[\]]{1,300})\]")
-_MAY_BE_A_LABEL = re.compile(r"(?:^[-> \t]*+|\[)(?:\*\*)?(\w[\w /-]{0,39})(?:::|\*\*[:：]|[:：]\*\*)", re.MULTILINE)
+_PROPERTY = regex(r"^(?P<key>\w[\w /-]{0,39}):: |\[(?P<bracketed>\w[\w -]{0,39}):: (?P<value>[^\[\]]{1,300})\]")
+_MAY_BE_A_LABEL = regex(r"(?:^[-> \t]*+|\[)(?:\*\*)?(\w[\w /-]{0,39})(?:::|\*\*[:：]|[:：]\*\*)", re.MULTILINE)
 _LONGEST_IN_THE_TEXT = 200
 _MOST_KEYS = 100
 

@@ -6,6 +6,7 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from papernotes.common.identifiers import is_web_address
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
 from papernotes.markdown.document import Document
@@ -15,27 +16,25 @@ from papernotes.privacy.marks import is_a_stamp, may_speak_of_publishing, verdic
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
-_PAIR = re.compile(r"(?:^|[|\n{,;·•\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|·•\n{}]{0,200}))")
-_INLINE_FIELD = re.compile(r"(?:^|[(\[])([\w-]{2,20}):: ?([^)\]]{1,200})")
-_HASHTAG = re.compile(r"(?<![^\s,，(])#([^\W\d][\w/-]*)")
+_PAIR = regex(r"(?:^|[|\n{,;·•\[] ?)[^\w\n]{0,3}(\w[\w -]{1,20}?)[\"']? ?(?:::?|：|=|\|) ?(?=([^|·•\n{}]{0,200}))")
+_INLINE_FIELD = regex(r"(?:^|[(\[])([\w-]{2,20}):: ?([^)\]]{1,200})")
+_HASHTAG = regex(r"(?<![^\s,，(])#([^\W\d][\w/-]*)")
 # Inside a sentence, `#draft tokens` is the number of them. `a #draft for now` is a tag.
-_NUMBER_OF = re.compile(
+_NUMBER_OF = regex(
     r"(?<=\w )#draft (?=[a-z])"
     r"(?!(?:and|as|at|because|but|by|for|from|in|is|notes?|of|on|only|or|so|still|till|to|until|version)\b)"
 )
-_MAY_HOLD_A_TAG = re.compile(r"#[^\W\d]")
-_FIELD_OR_TAGS = re.compile(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
-_MISPLACED_FRONT_MATTER = re.compile(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
+_MAY_HOLD_A_TAG = regex(r"#[^\W\d]")
+_FIELD_OR_TAGS = regex(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
+_MISPLACED_FRONT_MATTER = regex(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
 _STATUS = r"[^\w\n]{0,6}(?i:status|visibility|状态)[^\w\n]{0,6}"
-_STATUS_LABEL = re.compile(_STATUS)
-_STATUS_HEADING = re.compile(rf"# {_STATUS}\n")
+_STATUS_LABEL = regex(_STATUS)
+_STATUS_HEADING = regex(rf"# {_STATUS}\n")
 _LONGEST_STATUS = 40
 # Where Hugo, Zola and others keep a page's own keys. Under `dataset`, `public: false` would speak of that.
 _GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies")
 # What a note says of its paper, in words that front matter uses for the note.
-_OF_THE_PAPER = re.compile(
-    r"(?:Published|Public):(?!(?i:false)$).*|(?i:(?:hidden|share):\d.*|state:hidden|password:\S+ .*)"
-)
+_OF_THE_PAPER = regex(r"(?:Published|Public):(?!(?i:false)$).*|(?i:(?:hidden|share):\d.*|state:hidden|password:\S+ .*)")
 
 
 class Wishes(NamedTuple):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from papernotes.common import limits
 from papernotes.common.identifiers import find_arxiv, find_doi
+from papernotes.common.patterns import regex
 from papernotes.facts.citation import read_citation
 from papernotes.facts.vocabulary import REFERENCE_HEADINGS, label_key
 from papernotes.markdown import slots
@@ -13,15 +14,15 @@ from papernotes.markdown.model import Heading, Ref
 from papernotes.markdown.rendering.html_text import in_prose, text_with_tex
 from papernotes.markdown.rendering.refs import Refs
 
-_BRACKETED = re.compile(
+_BRACKETED = regex(
     r"(?P<before><p>|<li>|<br ?/?>\n?|\n)\[(?P<number>\d{1,3})\](?P<entry>.*?)"
     r"(?=</p>|</li>|<[uo]l|(?:<br ?/?>)?\n\[\d{1,3}\]|\Z)",
     re.DOTALL,
 )
-_LIST_ITEM = re.compile(r"(?P<before><li>(?:\n<p>)?)(?P<entry>.*?)(?=</p>|</li>|<[uo]l)", re.DOTALL)
-_FLAT_LIST = re.compile(r'<ol(?: start="(\d+)")?>(?:(?!<[uo]l|</ol>).)*</ol>', re.DOTALL)
+_LIST_ITEM = regex(r"(?P<before><li>(?:\n<p>)?)(?P<entry>.*?)(?=</p>|</li>|<[uo]l)", re.DOTALL)
+_FLAT_LIST = regex(r'<ol(?: start="(\d+)")?>(?:(?!<[uo]l|</ol>).)*</ol>', re.DOTALL)
 _CITATION = r"\[(?P<numbers>\d{1,3}(?: ?[,–-] ?\d{1,3}){0,30})\]"
-_NUMBERING = re.compile(r"^[\d.]+ ")
+_NUMBERING = regex(r"^[\d.]+ ")
 
 
 def link_references(fragment: str, headings: list[Heading], refs: Refs) -> str:

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from itertools import islice
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import shorten
 from papernotes.markdown.rendering.html_text import text_of, text_with_tex
 
-_TERM = re.compile(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
+_TERM = regex(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
 _STOP_WORDS = frozenset(
     """about above after again all also among and another any approach are around based because been before being
     below best better between both but can com could data different does doing done down during each either even few
@@ -33,16 +34,16 @@ _COMMON_WORDS = {
 }
 # Japanese and Korean also use Chinese characters, so their own scripts are looked for first.
 _SCRIPTS = [
-    ("ja", re.compile("[\u3040-\u30ff]+"), 0.05),
-    ("ko", re.compile("[\uac00-\ud7af]+"), 0.1),
-    ("zh", re.compile("[\u4e00-\u9fff]+"), 0.1),
-    ("uk", re.compile("[іїє]+"), 0.01),
-    ("ru", re.compile("[а-яё]+"), 0.3),
+    ("ja", regex("[\u3040-\u30ff]+"), 0.05),
+    ("ko", regex("[\uac00-\ud7af]+"), 0.1),
+    ("zh", regex("[\u4e00-\u9fff]+"), 0.1),
+    ("uk", regex("[іїє]+"), 0.01),
+    ("ru", regex("[а-яё]+"), 0.3),
 ]
-_PARAGRAPH = re.compile(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
-_TLDR = re.compile(r"^tl;?dr\W+", re.IGNORECASE)
-_ADDRESS = re.compile(r"https?://[!-~]+")
-_HEADING = re.compile(r"<h(\d)\b.*?</h\1>")
+_PARAGRAPH = regex(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
+_TLDR = regex(r"^tl;?dr\W+", re.IGNORECASE)
+_ADDRESS = regex(r"https?://[!-~]+")
+_HEADING = regex(r"<h(\d)\b.*?</h\1>")
 _LONGEST_BLANK_NOTE = 3000
 _KEYWORDS = 12
 EXCERPT_LENGTH = 260

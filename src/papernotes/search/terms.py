@@ -4,7 +4,6 @@ Hashing prefixes costs more space than a dictionary of words would, but it needs
 vocabulary, and makes each word of a query a single look-up.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import CJK, fold
 
 LONGEST_WORD = 24
@@ -44,7 +44,7 @@ _CLASSES = np.zeros(0x10000, dtype=np.uint8)
 for _class, _ranges in ((_LETTER, _LETTERS), (_IDEOGRAPH, CJK)):
     for _first, _last in zip(_ranges[::3], _ranges[2::3], strict=True):
         _CLASSES[ord(_first) : ord(_last) + 1] = _class
-_LONG_WORD = re.compile(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
+_LONG_WORD = regex(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
 
 
 def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:

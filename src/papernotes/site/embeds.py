@@ -10,6 +10,7 @@ from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.files import Found
 from papernotes.common import limits
 from papernotes.common.paths import Address, SourcePath
+from papernotes.common.patterns import regex
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.code import DIAGRAM
@@ -18,7 +19,7 @@ from papernotes.markdown.rendering.parts import part_at
 from papernotes.markdown.slots import LINE_LABEL, SLOT, Filling, fill
 from papernotes.reading.model import Body, Note
 
-_ANCHOR_OR_LINK_TO_ONE = re.compile(r' (id="|href="#)([^"<>]*)"(?=[^<>]*>)')
+_ANCHOR_OR_LINK_TO_ONE = regex(r' (id="|href="#)([^"<>]*)"(?=[^<>]*>)')
 _CHARACTERS_A_SLOT = 100
 
 

@@ -11,6 +11,7 @@ from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import is_web_address
 from papernotes.common.paths import ACTIVE_FILE, IMAGE_FILE, VIDEO_FILE, Address, SourcePath, names_a_figure
+from papernotes.common.patterns import regex
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling
@@ -23,9 +24,9 @@ from papernotes.site.pages import Picture
 from papernotes.site.words import Words
 from papernotes.storage.model import FileFacts
 
-_SHOWABLE_SOURCE = re.compile(r"https?://|//|data:image/", re.IGNORECASE)
-_LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
-_DECLARATION = re.compile(r"(?<![\w-])(width|height|zoom)\s*:\s*([\d.]+\s*(?:px|%)?)\s*(?:;|$)")
+_SHOWABLE_SOURCE = regex(r"https?://|//|data:image/", re.IGNORECASE)
+_LENGTH = regex(r"(\d{1,5}(?:\.\d+)?)\s*(px|%)?")
+_DECLARATION = regex(r"(?<![\w-])(width|height|zoom)\s*:\s*([\d.]+\s*(?:px|%)?)\s*(?:;|$)")
 _SAFE_IN_A_FRAGMENT = "/=,;:@+&"
 _NOTHING = ("", "")
 

@@ -1,6 +1,5 @@
 """Plans the home page: the readme's own text around the categories, or around the latest reading."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from html import unescape
@@ -11,6 +10,7 @@ from papernotes.catalogue.categories import names_of_section, walk
 from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Category, Paper
 from papernotes.common.paths import Address
+from papernotes.common.patterns import regex
 from papernotes.facts.model import Link
 from papernotes.markdown.slots import SLOT, fill
 from papernotes.site.addresses import HOME, url
@@ -25,7 +25,7 @@ _MOST_ROWS_IN_FULL = 300
 _ROWS_IN_A_DIGEST = 60
 _MOST_SAMPLED_CATEGORIES = 60
 _MOST_PAGES = 24
-_LOCAL_HREF = re.compile(r'href="#([^"]+)"(?=[^<>]*>)')
+_LOCAL_HREF = regex(r'href="#([^"]+)"(?=[^<>]*>)')
 
 
 class Home:

@@ -8,17 +8,18 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from papernotes.catalogue.model import IndexLayout
+from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import anchors_in, text_of
 from papernotes.markdown.slots import LINE_LABEL, SLOT
 from papernotes.reading.model import Note, lines_of
 
-_TOKEN = re.compile(r"<(math|svg)\b.*?</\1>|<(/?)(\w+)[^>]*>|<!--\d+-->|[^<]+", re.DOTALL)
+_TOKEN = regex(r"<(math|svg)\b.*?</\1>|<(/?)(\w+)[^>]*>|<!--\d+-->|[^<]+", re.DOTALL)
 _VOID = ("img", "br", "hr", "wbr", "col", "input")
 _LINE_ENDS_WITH = {"p", "li", "dt", "dd", "tr", "pre", "summary", "table", "h2", "h3", "h4", "h5", "h6"}
-_SAYS_NOTHING = re.compile(r"(?:\s|<(?:br|hr|input)\b[^>]*>|</?t[dh]\b[^>]*>)*")
+_SAYS_NOTHING = regex(r"(?:\s|<(?:br|hr|input)\b[^>]*>|</?t[dh]\b[^>]*>)*")
 # Rules in the middle are matched too, and put back, so that a run of them is passed only once.
-_RULES_AT_AN_END = re.compile(r"^\s*(?:<hr ?/?>\s*)+|(?:<hr ?/?>\s*)++$|((?:<hr ?/?>\s*)+)")
-_SAYS_CONTENTS = re.compile(r"\W*(?:table of contents|contents|目录|目次|목차)", re.IGNORECASE)
+_RULES_AT_AN_END = regex(r"^\s*(?:<hr ?/?>\s*)+|(?:<hr ?/?>\s*)++$|((?:<hr ?/?>\s*)+)")
+_SAYS_CONTENTS = regex(r"\W*(?:table of contents|contents|目录|目次|목차)", re.IGNORECASE)
 _BLOCKS_OF_AN_INTRODUCTION, _LINKS_OF_LONG_CONTENTS = 12, 8
 _INTRODUCTION, _REST = -1, -2
 

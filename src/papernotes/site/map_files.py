@@ -1,6 +1,5 @@
 """Plans the map's page, with Read next, and its data. The browser lays it out, so a build only lists the lines."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
@@ -9,6 +8,7 @@ from papernotes.catalogue.categories import walk
 from papernotes.catalogue.mentions import find_mentions
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
+from papernotes.common.patterns import regex
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.model import Link
 from papernotes.site.addresses import DATA, url
@@ -21,8 +21,8 @@ _MOST_SUGGESTIONS = 20
 _MOST_CITING = 12
 _LONGEST_NAME = 26
 _SENTENCES_TO_SEARCH = 8
-_STARTS_WITH_A_DATE = re.compile(r"(?:19|20)\d\d|\d{6}")
-_NAME_IN_A_TITLE = re.compile(r"^(.{2,26}?) ?(?:[:：]| [-–—]{1,2} )|\(([^()]*[A-Z][^()]*[A-Z][^()]*)\)$")
+_STARTS_WITH_A_DATE = regex(r"(?:19|20)\d\d|\d{6}")
+_NAME_IN_A_TITLE = regex(r"^(.{2,26}?) ?(?:[:：]| [-–—]{1,2} )|\(([^()]*[A-Z][^()]*[A-Z][^()]*)\)$")
 
 
 class MapFiles:

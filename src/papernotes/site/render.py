@@ -1,7 +1,6 @@
 """Turns one job into the bytes of its file. It sees nothing but the job and the theme."""
 
 import os
-import re
 import traceback
 from functools import lru_cache, partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from markupsafe import Markup
 
 from papernotes.catalogue.citing import bibtex_entry
 from papernotes.common.identifiers import is_web_address
+from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.common.text import counted, shorten
 from papernotes.facts.model import Facts
@@ -32,7 +32,7 @@ from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
 from papernotes.storage.figures import public_copy
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
 _CITATIONS = msgspec.msgpack.Decoder(list[tuple[str, Facts]])

@@ -1,6 +1,5 @@
 """Plans the search index: its shards, its vocabulary, and for each document what a result shows."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import msgspec
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address, SourcePath
+from papernotes.common.patterns import regex
 from papernotes.common.text import fold, slug
 from papernotes.facts.venues import Venue
 from papernotes.markdown.rendering.html_text import HEADING_START
@@ -29,8 +29,8 @@ _TEXT_IN_A_RECORD = 6000
 _MOST_TEXT_READ_IN_A_PAGE = 20_000
 _OVERLAP = 120
 """So that a phrase at the seam of two records is whole in one of them."""
-_NOT_IN_A_NAME = re.compile(r"[\W_]+|s(?<=[a-z]{3}s)(?![a-z0-9])")
-_BLANK_LINES = re.compile(r"\n\n+")
+_NOT_IN_A_NAME = regex(r"[\W_]+|s(?<=[a-z]{3}s)(?![a-z0-9])")
+_BLANK_LINES = regex(r"\n\n+")
 
 
 class SearchRecord(msgspec.Struct, omit_defaults=True):

@@ -7,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 import xxhash
 
 from papernotes.common.decoding import decode_leniently
+from papernotes.common.patterns import regex
 from papernotes.site.words import Words, load_words
 from papernotes.storage.figures import file_version
 
@@ -15,7 +16,7 @@ _PACKAGE = Path(__file__).parent.parent
 THEME_FOLDER = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
 DIAGRAM_FILES = "vendor/mermaid/"
-_ALWAYS_PUBLISHED = re.compile(r"\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
+_ALWAYS_PUBLISHED = regex(r"\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
 
 
 class Theme:

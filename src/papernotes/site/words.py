@@ -1,7 +1,6 @@
 """The site's own words, in its language. They are written in English where they are used, and looked up by that."""
 
 import gettext
-import re
 import tomllib
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +8,11 @@ from pathlib import Path
 import msgspec
 
 from papernotes.common.decoding import read_text
+from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem, RefusalError, line_of_toml_error
 from papernotes.common.text import MONTHS
 
-_BLANK = re.compile(r"\{(\w+)\}")
+_BLANK = regex(r"\{(\w+)\}")
 _WRITTEN_IN_TRADITIONAL = ("zh-tw", "zh-hk", "zh-mo", "zh-hant")
 
 

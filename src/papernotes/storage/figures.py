@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 from papernotes.common.decoding import decode_leniently
 from papernotes.common.paths import OTHER_MARKDOWN_FILE
+from papernotes.common.patterns import regex
 from papernotes.library import bibtex
 from papernotes.library.public import without_private_fields
 from papernotes.markdown.document import without_comments
@@ -18,8 +19,8 @@ from papernotes.storage.model import FileFacts
 _SVG = "http://www.w3.org/2000/svg"
 _ACTIVE_ELEMENTS = set("script iframe embed object handler listener meta base link form frame".split())
 _ADDRESS_ATTRIBUTES = {"href", "src", "action", "formaction", "data", "base"}
-_SAFE_ADDRESS = re.compile(r"#|https?://|mailto:|data:image/(?:png|jpe?g|gif|webp)[;,]|[^:]*$", re.IGNORECASE)
-_NAMED_CHARACTER = re.compile(rb"&(\w+;)")
+_SAFE_ADDRESS = regex(r"#|https?://|mailto:|data:image/(?:png|jpe?g|gif|webp)[;,]|[^:]*$", re.IGNORECASE)
+_NAMED_CHARACTER = regex(rb"&(\w+;)")
 _UNREADABLE = (
     f'<svg xmlns="{_SVG}" width="320" height="48"><text x="8" y="30" font-family="sans-serif">'
     "This figure is not valid SVG.</text></svg>"

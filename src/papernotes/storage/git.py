@@ -6,9 +6,10 @@ import subprocess
 from pathlib import Path
 
 from papernotes.common.paths import composed
+from papernotes.common.patterns import regex
 from papernotes.storage.model import Repository
 
-_GITHUB = re.compile(r"(?:^|[/@.])github\.com(?::\d+(?=/))?[:/]+([\w.-]+/[\w.-]+?)(?:\.git)?/*$", re.IGNORECASE)
+_GITHUB = regex(r"(?:^|[/@.])github\.com(?::\d+(?=/))?[:/]+([\w.-]+/[\w.-]+?)(?:\.git)?/*$", re.IGNORECASE)
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 

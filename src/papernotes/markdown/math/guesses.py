@@ -3,20 +3,20 @@ r"""Whether the text between two delimiters is TeX.
 `$` is also a currency and a shell sigil, and `\[` and `\(` are also Markdown's escaped brackets.
 """
 
-import re
+from papernotes.common.patterns import regex
 
-_COMMAND = re.compile(r"\\[A-Za-z]")
-_TEX_SIGN = re.compile(r"\\[A-Za-z|{]|(?<!\\)[_^=]")
-_TEX_PART = re.compile(r"\\[A-Za-z]+|\{[^{}]*\}")
+_COMMAND = regex(r"\\[A-Za-z]")
+_TEX_SIGN = regex(r"\\[A-Za-z|{]|(?<!\\)[_^=]")
+_TEX_PART = regex(r"\\[A-Za-z]+|\{[^{}]*\}")
 _CJK = "\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
-_PROSE = re.compile(rf"(?<!\S)(?:[A-Z]?[a-z]{{3,}}|an|a[st]|b[ey]|i[fnst]|o[fnr]|to|vs|we)[,.:;]?(?!\S)|[{_CJK}]|\*\*")
-_WORD = re.compile(rf"[A-Za-z]{{3}}|[{_CJK}]")
-_VARIABLE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z](?![A-Za-z])")
-_CITATION = re.compile(r"[\d\s,;.–-]*")
-_YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
-_MARKUP = re.compile(r"\]\((?:https?:|[^()\s]{1,200}\.(?:md|png|jpe?g)\))|</[a-z]+>|<br ?/?>")
-_NEW_BLOCK = re.compile(r"\n[ \t>]*(?:#{1,6} |```|~~~|!\[)")
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+_PROSE = regex(rf"(?<!\S)(?:[A-Z]?[a-z]{{3,}}|an|a[st]|b[ey]|i[fnst]|o[fnr]|to|vs|we)[,.:;]?(?!\S)|[{_CJK}]|\*\*")
+_WORD = regex(rf"[A-Za-z]{{3}}|[{_CJK}]")
+_VARIABLE = regex(r"(?<![A-Za-z0-9])[A-Za-z](?![A-Za-z])")
+_CITATION = regex(r"[\d\s,;.–-]*")
+_YEAR = regex(r"(?:19|20)\d\d[a-z]?")
+_MARKUP = regex(r"\]\((?:https?:|[^()\s]{1,200}\.(?:md|png|jpe?g)\))|</[a-z]+>|<br ?/?>")
+_NEW_BLOCK = regex(r"\n[ \t>]*(?:#{1,6} |```|~~~|!\[)")
+_BLANK_LINE = regex(r"\n[ \t>]*\n")
 
 
 def _has_prose(tex: str) -> bool:

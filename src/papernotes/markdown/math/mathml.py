@@ -1,12 +1,13 @@
 """The call to the converter, math-core."""
 
-import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from html import escape
 
 from math_core import LatexError, LatexToMathML
+
+from papernotes.common.patterns import regex
 
 from .brackets import check_brackets
 from .limits import MAX_EXPANSIONS_IN_FORMULA, MAX_FORMULA_LENGTH, MAX_NESTING, TexError
@@ -23,9 +24,9 @@ _STACK_SIZE_LOCK = threading.Lock()
 _MOST_ARGUMENTS = 2
 # Its escaping has gaps, such as `\operatorname{<}`, so only the markup it means to write is let through.
 _MARKUP = r"""</?(?:m[a-z]++|span|code|em|[abisu])(?>(?: (?!on)[a-z]++="[^"<>]*+")*)/?>|&[A-Za-z]++;"""
-_ONLY_MARKUP = re.compile(rf"(?>(?:[^<>&]++|{_MARKUP})*)")
-_MARKUP_OR_STRAY = re.compile(rf"({_MARKUP})|[<>&]")
-_ELEMENT_EDGE = re.compile(r"<(/?)[^>]*+(?<!/)>")
+_ONLY_MARKUP = regex(rf"(?>(?:[^<>&]++|{_MARKUP})*)")
+_MARKUP_OR_STRAY = regex(rf"({_MARKUP})|[<>&]")
+_ELEMENT_EDGE = regex(r"<(/?)[^>]*+(?<!/)>")
 
 
 @lru_cache(maxsize=4096)

@@ -3,16 +3,18 @@
 import re
 from typing import Literal
 
+from papernotes.common.patterns import regex
+
 from .tex import VERB
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"{VERB}|\\(?:text[a-z]{{0,6}}|mbox|mathrm|url|href)\{{[^{{}}\n]*+\}}|\\."
     # Obsidian's comment: no operator ends a line.
     r"|(?P<closed>%%(?!%)(?>(?:[^%]++|%(?!%))*)%%(?=[ \t]*+(?:\n|\Z)))|(?P<signs>%++)",
     re.DOTALL,
 )
-_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}|[^\W\0-\u03ff]")
-_PHRASE = re.compile(r"\s*+(?:[^\W\d_]{2,}+[:,]? +[^\W\d_]|[^\W\0-\u03ff])")
+_WORD = regex(r"(?<![\\A-Za-z])[A-Za-z]{2,}|[^\W\0-\u03ff]")
+_PHRASE = regex(r"\s*+(?:[^\W\d_]{2,}+[:,]? +[^\W\d_]|[^\W\0-\u03ff])")
 # How far we look to either side of a sign, which keeps a line full of them linear.
 _SIGHT = 200
 

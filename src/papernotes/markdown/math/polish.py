@@ -4,6 +4,8 @@ import re
 from html import escape
 from unicodedata import east_asian_width
 
+from papernotes.common.patterns import regex
+
 from .vocabulary import RULE, STAND_INS
 
 # The shape goes inside the operator, because WebKit stretches no operator that is wrapped in a row.
@@ -33,10 +35,10 @@ _REPLACEMENTS = {
     '<mtd style="width: 50%"></mtd>': '<mtd class="margin"></mtd>',
     '<mtd style="width: 50%;text-align: right;justify-items: end;"': '<mtd class="number"',
 }
-_REPLACED = re.compile("|".join(map(re.escape, _REPLACEMENTS)))
+_REPLACED = regex("|".join(map(re.escape, _REPLACEMENTS)))
 # A quick sign that a pattern may match, the pattern, and its replacement.
 _REWRITES = tuple(
-    (sign, re.compile(pattern), replacement)
+    (sign, regex(pattern), replacement)
     for sign, pattern, replacement in (
         # The stylesheet keeps an author's hue, at a lightness that can be read on the page.
         ("color:", r'style="color:(#[0-9A-F]{6});"', r'style="--tint:\1"'),
@@ -52,13 +54,13 @@ _REWRITES = tuple(
 )
 
 _FENCE = r"<mo(?: [lr]space=\"[^\"]*\")*>([()\[\]{}|‖⟨⟩⌊⌋⌈⌉\u2063])</mo>"
-_ROW_EDGE = re.compile(f"<mrow>{_FENCE}|<mrow[ >]|(?:{_FENCE})?</mrow>")
+_ROW_EDGE = regex(f"<mrow>{_FENCE}|<mrow[ >]|(?:{_FENCE})?</mrow>")
 _GROWING_NORM = '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">∥</mo>'
-_TALL = re.compile(r"<m(?:frac|table|under|over>|sqrt|root|sup|subsup)|minsize|fenced|[∑∏∫⋃⋂]")
+_TALL = regex(r"<m(?:frac|table|under|over>|sqrt|root|sup|subsup)|minsize|fenced|[∑∏∫⋃⋂]")
 
-_TAG = re.compile(r"<[^>]*+>")
-_TAG_OR_BREAK = re.compile(r"(<mo(?: [^>]*+)?>(?:[=+−×⋅,;≈≤≥≠∈∼→←⇒⊂⊆∝≡]|&[lg]t;)</mo>)|<(/?)[^>]*+(?<!/)>")
-_ANY_WIDTH = re.compile(r'<mtable|<mspace width="[1-9]')
+_TAG = regex(r"<[^>]*+>")
+_TAG_OR_BREAK = regex(r"(<mo(?: [^>]*+)?>(?:[=+−×⋅,;≈≤≥≠∈∼→←⇒⊂⊆∝≡]|&[lg]t;)</mo>)|<(/?)[^>]*+(?<!/)>")
+_ANY_WIDTH = regex(r'<mtable|<mspace width="[1-9]')
 # About what fits across a nested list item on a phone.
 _LONGEST_UNBROKEN = 16
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.leniency import without_forged_markers
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Kind, Region, Regions
@@ -22,30 +23,30 @@ _ENVIRONMENTS = (
     "|cases|array|[pbBvV]?matrix"
 )
 # Every branch starts with a literal, which lets the regex engine skip ordinary text quickly.
-_TOKEN = re.compile(r"\$|\\(?:\\[(\[]|[^\n])|://[A-Za-z0-9_.:/?#@!$&+,;=%~-]*+")
-_DOLLAR_IN_AN_ADDRESS = re.compile(r"\][(:][^)$\n]{0,300}\$")
+_TOKEN = regex(r"\$|\\(?:\\[(\[]|[^\n])|://[A-Za-z0-9_.:/?#@!$&+,;=%~-]*+")
+_DOLLAR_IN_AN_ADDRESS = regex(r"\][(:][^)$\n]{0,300}\$")
 
 # Groups are atomic, `(?>(?:…)+)`, rather than possessive: before 3.11.5, Python matches `(?:…)++` wrongly.
-_INLINE = re.compile(
+_INLINE = regex(
     r"((?>(?:[^$\\`\n]++|\\(?:text[a-z]{0,6}|mbox)\{[^{}$\n]*+(?:\$[^$\n]++\$[^{}$\n]*+){1,9}\}|\\.|\\(?=\n)"
     r"|\n(?![ \t>]*+(?:\n|[-*+] |\d+[.)] |#|\|)))+))\$"
 )
-_BACKTICKED = re.compile(r"`([^`]++)`\$")
-_DISPLAY = re.compile(r"((?>(?:[^$\\]++|\\.|\$(?!\$))+))\$\$", re.DOTALL)
+_BACKTICKED = regex(r"`([^`]++)`\$")
+_DISPLAY = regex(r"((?>(?:[^$\\]++|\\.|\$(?!\$))+))\$\$", re.DOTALL)
 _BRACKETED = {
-    r"\(": re.compile(r"((?>(?:[^\\`\n]++|\\[^()]|\n(?![ \t>]*+\n))+))\\\)"),
-    r"\[": re.compile(r"((?>(?:[^\\`]++|\\[^\[\]])+))\\\]"),
+    r"\(": regex(r"((?>(?:[^\\`\n]++|\\[^()]|\n(?![ \t>]*+\n))+))\\\)"),
+    r"\[": regex(r"((?>(?:[^\\`]++|\\[^\[\]])+))\\\]"),
     # Written for generators that run Markdown first and MathJax after it.
-    r"\\(": re.compile(r"((?>(?:[^\\`\n]++|\\(?!\\[()]))+))\\\\\)"),
-    r"\\[": re.compile(r"((?>(?:[^\\`]++|\\(?!\\[\[\]]))+))\\\\\]"),
+    r"\\(": regex(r"((?>(?:[^\\`\n]++|\\(?!\\[()]))+))\\\\\)"),
+    r"\\[": regex(r"((?>(?:[^\\`]++|\\(?!\\[\[\]]))+))\\\\\]"),
 }
-_BEGIN = re.compile(rf"\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}")
-_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]{1,100}\}")
+_BEGIN = regex(rf"\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}")
+_REFERENCE = regex(r"\\(?:eq)?ref\{[^{}\n]{1,100}\}")
 
 # Indented code is not among these, since Python-Markdown reads some as prose. `Typesetter` puts it back.
 _NOT_PROSE: tuple[Kind, ...] = ("fence", "span", "verbatim", "tag", "image", "address")
-_UNDERLINE = re.compile(r"[ \t]*\n(?:---+|===+)[ \t]*(?:\n|\Z)")
-_ONLY_TAGS = re.compile(r"[ \t>]*(?:</?[a-z][^<>]*>[ \t]*)*")
+_UNDERLINE = regex(r"[ \t]*\n(?:---+|===+)[ \t]*(?:\n|\Z)")
+_ONLY_TAGS = regex(r"[ \t>]*(?:</?[a-z][^<>]*>[ \t]*)*")
 
 
 class _Found(NamedTuple):

@@ -1,9 +1,9 @@
 """Puts a note's formulas back into its HTML."""
 
-import re
 from collections.abc import Iterator, Mapping
 from html import escape
 
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 
 from .formula import MARK, PLACEHOLDER, Formula, Lifted
@@ -15,8 +15,8 @@ from .percent import without_tex_comments
 from .repairs import as_meant
 from .scanner import lift_from_text
 
-_VERBATIM_EDGE = re.compile(r"<(/?)(?:code|pre)[ >]")
-_LONE_REFERENCE = re.compile(r"<mtext><a ([^<>]*)>([^<>]*)</a></mtext>")
+_VERBATIM_EDGE = regex(r"<(/?)(?:code|pre)[ >]")
+_LONE_REFERENCE = regex(r"<mtext><a ([^<>]*)>([^<>]*)</a></mtext>")
 _DOUBTFUL_PERCENT = (
     'a "%" may start a comment, so the rest of its line is left out; '
     r"write \% for the sign, or give the comment a line of its own"

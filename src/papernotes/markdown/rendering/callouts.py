@@ -7,26 +7,27 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import tags_in
 from papernotes.markdown.source import Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
 _MARK = "\ufdd3"
-_QUOTED = re.compile(
+_QUOTED = regex(
     r"^(?P<lead>(?:[ \t]*+(?:>|[-*+] |\d+\. ))++(?<=>) ?) {0,3}(?P<head>\[![\w-]{1,40}\](?![(\[]).*)"
     r"(?P<lazy>\n(?=\w))?",
     re.MULTILINE,
 )
-_FENCED = re.compile(r"^(?P<lead>[ \t>]*+)(?:〘\ufdee\d+〙 )?:{3,}+ *(?P<head>[A-Za-z-]{1,40}(?: .*)?)?$", re.MULTILINE)
-_BULLET = re.compile(r"[^>\s]")
-_GAP_IN_QUOTES = re.compile(r"^([> ]*+)\n(?=([> ]++))", re.MULTILINE)
-_HEAD = re.compile(
+_FENCED = regex(r"^(?P<lead>[ \t>]*+)(?:〘\ufdee\d+〙 )?:{3,}+ *(?P<head>[A-Za-z-]{1,40}(?: .*)?)?$", re.MULTILINE)
+_BULLET = regex(r"[^>\s]")
+_GAP_IN_QUOTES = regex(r"^([> ]*+)\n(?=([> ]++))", re.MULTILINE)
+_HEAD = regex(
     rf"(?:(?P<quote><blockquote>\s*<p>{_MARK}\[!)|<p>{_MARK}:::)(?P<type>[\w-]++)(?(quote)\](?P<fold>[-+]?))"
     r"(?P<title>.*?)</p>",
     re.DOTALL,
 )
-_END_OF_A_QUOTE = re.compile("</blockquote>")
-_CLOSING_FENCE = re.compile(f"<p>{_MARK}:::</p>")
+_END_OF_A_QUOTE = regex("</blockquote>")
+_CLOSING_FENCE = regex(f"<p>{_MARK}:::</p>")
 
 
 class _Frame(NamedTuple):

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.leniency import LETTER
 from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.html_text import in_prose
@@ -19,25 +20,25 @@ _KEY = (
     _AT + r"(?:\{(?P<braced>[^\s{}\x01\x02]{1,300}+)\}"
     r"|(?P<plain>\w(?:\w|(?:&(?:amp|lt|gt);|&(?!\w+;)|[:.#$%+?<>~/-])(?=\w)|[:/](?=/)){0,300}+))"
 )
-KEY = re.compile(_KEY)
+KEY = regex(_KEY)
 
 _ESCAPED = "\ufdd4"
-_ESCAPE = re.compile(r"\\\\|(\\@)")
+_ESCAPE = regex(r"\\\\|(\\@)")
 # `[@roe]: fast` would define a link and vanish. `[@roe]: https://…` does define one.
-_LIKE_A_DEFINITION = re.compile(r"\[@[^\[\]\n]{1,300}+\](?=:(?!\s{0,9}\S{0,300}?[/#.]\w))")
+_LIKE_A_DEFINITION = regex(r"\[@[^\[\]\n]{1,300}+\](?=:(?!\s{0,9}\S{0,300}?[/#.]\w))")
 _as_plain_sign = in_prose(rf"\\?@{_ESCAPED}", lambda _: "&#64;", outside="code|pre")
 
-_NOT_PROSE = re.compile(
+_NOT_PROSE = regex(
     r"(?P<edge></?(?:p|li|t[dh]|d[td]|h[1-6]|div|[uod]l|blockquote|summary|figcaption)\b[^>]*>)"
     r"|<(?P<tag>code|pre|kbd|math|svg|a)\b.*?</(?P=tag)>|<[^>]*>|\[\[[^\[\]\n]{1,600}+\]\]|\0/?\d+\0"
     r"|(?<!\{)\bhttps?://[^\s<\]]*",
     re.DOTALL,
 )
 _BRACKETS = r"\[(?P<inside>[^\[\]\x02]{1,2000}+)\](?!\()"
-_CITATION = re.compile(rf"{_KEY}(?P<gap>[ \n]?(?=\[(?!\^)[^\[\]@;\x02]++[;\]]))?|{_BRACKETS}")
-_BRACKETS_AT = re.compile(_BRACKETS)
-_ITEM = re.compile(rf"(?P<joint>;\s*)?(?P<minus>(?<![^\s\[;\x01])-)?{_KEY}(?:,? ?\{{(?P<locator>[^{{}}\x01]*+)\}})?")
-_LOCATOR = re.compile(r"\s+(?:[\d§¶]|(?:pp?|chaps?|ch|secs?|figs?|eqs?|vols?|nos?|paras?)\.)", re.IGNORECASE)
+_CITATION = regex(rf"{_KEY}(?P<gap>[ \n]?(?=\[(?!\^)[^\[\]@;\x02]++[;\]]))?|{_BRACKETS}")
+_BRACKETS_AT = regex(_BRACKETS)
+_ITEM = regex(rf"(?P<joint>;\s*)?(?P<minus>(?<![^\s\[;\x01])-)?{_KEY}(?:,? ?\{{(?P<locator>[^{{}}\x01]*+)\}})?")
+_LOCATOR = regex(r"\s+(?:[\d§¶]|(?:pp?|chaps?|ch|secs?|figs?|eqs?|vols?|nos?|paras?)\.)", re.IGNORECASE)
 
 
 class Piece(NamedTuple):

@@ -6,17 +6,16 @@ from functools import cache
 from typing import Any
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 
 DIAGRAM = '<pre class="mermaid"'
 
-_BLOCK = re.compile(
+_BLOCK = regex(
     r'<pre(?: class="(?P<outer>[^"]*)")?(?P<id> id="[^"]*")?>'
     r'<code(?: class="(?:language-)?(?P<language>[^" ]*)[^"]*")?>(?P<code>[^<]*)</code></pre>'
 )
 # `%%{` opens a directive, and a `%%` in a label is followed by the label's end.
-_DIAGRAM_COMMENT = re.compile(
-    r'^[ \t]*+%%(?!\{).*\n?|(?<=[ \t;])%%(?!\{)(?!.{0,300}(?:[\])}"]|&quot;);?$).*', re.MULTILINE
-)
+_DIAGRAM_COMMENT = regex(r'^[ \t]*+%%(?!\{).*\n?|(?<=[ \t;])%%(?!\{)(?!.{0,300}(?:[\])}"]|&quot;);?$).*', re.MULTILINE)
 
 
 def highlight_code(fragment: str) -> str:

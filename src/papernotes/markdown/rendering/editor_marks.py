@@ -2,6 +2,7 @@
 
 import re
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import in_prose
 
 _CODE_AND_LINKS = "code|pre|math|a"
@@ -17,7 +18,7 @@ _KEY = r"(?P<bold><strong>)?(?P<key>\w(?:[\w /-]{0,38}\w)?)(?(bold)</strong>)::(
 _FIELD_ON_A_LINE = (
     rf"(?:(?<=<p>)|(?<=<li>)|(?P<newline>\n)){_KEY}(?P<value>(?:(?!</p>|</li>|<[uo]l>|<pre|<br ?/?>\n)[^\n])*)"
 )
-_TEXT_BELOW = re.compile(rf"\n(?!{_KEY}|</?(?:[uo]l|li|p|pre|blockquote|div|table|h\d)\b)")
+_TEXT_BELOW = regex(rf"\n(?!{_KEY}|</?(?:[uo]l|li|p|pre|blockquote|div|table|h\d)\b)")
 _FIELD_IN_BRACKETS = r"\[(?P<key>\w[\w -]{0,39}):: (?P<value>(?:[^\[\]<\n]|\[\[[^\[\]<\n]*\]\]){1,300}+)\]"
 
 

@@ -1,6 +1,5 @@
 """An engine is one function from Markdown to HTML. Everything before and after it is shared."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 
@@ -8,6 +7,7 @@ import comrak
 import msgspec
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError, RefusalError
 from papernotes.markdown.options import MarkdownOptions
 
@@ -16,8 +16,8 @@ Engine = Callable[[str], str]
 _GITHUB_EXTENSIONS = (
     "table", "strikethrough", "autolink", "tasklist", "footnotes", "description_lists", "shortcodes"
 )  # fmt: skip
-_BETWEEN_PARAGRAPHS = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
-_RAW_HTML = re.compile(r"<(?!br ?/?>|!---->)[A-Za-z/!?]")
+_BETWEEN_PARAGRAPHS = regex(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
+_RAW_HTML = regex(r"<(?!br ?/?>|!---->)[A-Za-z/!?]")
 
 
 def engine_for(options: MarkdownOptions) -> Engine:

@@ -3,17 +3,18 @@
 import html
 import re
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import github_anchor
 from papernotes.markdown.model import Heading
 from papernotes.markdown.rendering.html_text import attributes, text_with_tex
 from papernotes.markdown.slots import SLOT
 
-EXPLICIT_ANCHOR = re.compile(r"\{:? ?#([^\s{}<>\"&]+) ?\}\s*$")
+EXPLICIT_ANCHOR = regex(r"\{:? ?#([^\s{}<>\"&]+) ?\}\s*$")
 
-_HEADING = re.compile(r"<h([1-6])\b([^>]*)>([^<]*+(?:<(?!/h\1>)[^<]*+)*)</h\1>")
-_LEVEL = re.compile(r"<h([1-6])\b")
-_NOT_FOR_CONTENTS = re.compile(r'<sup class="footnote-ref">.*?</sup>|<!--\d+-->|</?a\b[^>]*>| id="[^"<>]*"(?=[^<>]*>)')
-_CONTENTS_MARK = re.compile(r"<p>\[{1,2}_?toc_?\]{1,2}</p>|<p>\[\[<em>toc</em>\]\]</p>", re.IGNORECASE)
+_HEADING = regex(r"<h([1-6])\b([^>]*)>([^<]*+(?:<(?!/h\1>)[^<]*+)*)</h\1>")
+_LEVEL = regex(r"<h([1-6])\b")
+_NOT_FOR_CONTENTS = regex(r'<sup class="footnote-ref">.*?</sup>|<!--\d+-->|</?a\b[^>]*>| id="[^"<>]*"(?=[^<>]*>)')
+_CONTENTS_MARK = regex(r"<p>\[{1,2}_?toc_?\]{1,2}</p>|<p>\[\[<em>toc</em>\]\]</p>", re.IGNORECASE)
 
 
 class Anchors:

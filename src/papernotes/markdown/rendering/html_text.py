@@ -4,17 +4,18 @@ import html
 import re
 from collections.abc import Callable, Iterator
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.slots import SLOT
 
-FORMULA = re.compile(r"<math\b([^>]*)>.*?</math>", re.DOTALL)
+FORMULA = regex(r"<math\b([^>]*)>.*?</math>", re.DOTALL)
 HEADING_START = "\f"
 
-_HEADING = re.compile(r"<h[1-6]\b[^>]*>")
-_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_RUN_OF_TAGS = re.compile(r"<[^>]*+>(?:<[^>]*+>){0,100}")
-_ID = re.compile(r' id="([^"<>]*)"')
-_BLOCK_END = re.compile(r"<(?:/(?:p|li|h[1-6]|t[dh]|d[td]|pre|div|summary|figcaption|center)|br ?/?)>(?!\n)")
-_TAG = re.compile(r"<(/?)(?!(?:img|br|hr|wbr|col|input)\b)(\w+)[^>]*+(?<!/)>")
+_HEADING = regex(r"<h[1-6]\b[^>]*>")
+_ATTRIBUTE = regex(r'([\w-]+)="([^"]*)"')
+_RUN_OF_TAGS = regex(r"<[^>]*+>(?:<[^>]*+>){0,100}")
+_ID = regex(r' id="([^"<>]*)"')
+_BLOCK_END = regex(r"<(?:/(?:p|li|h[1-6]|t[dh]|d[td]|pre|div|summary|figcaption|center)|br ?/?)>(?!\n)")
+_TAG = regex(r"<(/?)(?!(?:img|br|hr|wbr|col|input)\b)(\w+)[^>]*+(?<!/)>")
 _NOT_PROSE = r"<(?P<tag>%s)\b.*?</(?P=tag)>|<[^>]*>|\0(?P<slot>\d+)\0(?=[^\0]*\0/(?P=slot)\0)[^\0]*\0/\d+\0"
 
 

@@ -3,9 +3,10 @@
 import re
 from html import escape
 
+from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import tags_in
 
-_HEADING = re.compile("h[1-6]")
+_HEADING = regex("h[1-6]")
 
 
 def part_at(html: str, anchor: str) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.paths import names_a_figure
+from papernotes.common.patterns import regex
 from papernotes.common.text import shorten
 from papernotes.markdown import slots
 from papernotes.markdown.inlines import WIKILINK
@@ -15,24 +16,24 @@ from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.citations import citations_in
 from papernotes.markdown.rendering.html_text import attributes, in_prose, tags_in, text_with_tex
 
-_ANCHOR = re.compile(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
-_IMAGE = re.compile(r"<img\b[^>]*>")
-_ALT_WITH_WIDTH = re.compile(r"([^|]*)\|(\d{1,4}%?)(?:x\d{1,4})?")
-_LONE_FIGURE = re.compile(r"<(p|center)(?: [^>]*)?>\s*(\0(\d+)\0)\s*</\1>")
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+):|//", re.IGNORECASE)
-_UNSEEN = re.compile(r"[\x00-\x20]")
+_ANCHOR = regex(r"<a\b([^>]*)>([^<]*+(?:<(?!/a>)[^<]*+)*)</a>")
+_IMAGE = regex(r"<img\b[^>]*>")
+_ALT_WITH_WIDTH = regex(r"([^|]*)\|(\d{1,4}%?)(?:x\d{1,4})?")
+_LONE_FIGURE = regex(r"<(p|center)(?: [^>]*)?>\s*(\0(\d+)\0)\s*</\1>")
+_SCHEME = regex(r"([a-z][a-z0-9+.-]+):|//", re.IGNORECASE)
+_UNSEEN = regex(r"[\x00-\x20]")
 _SAFE_SCHEMES = {None, "http", "https", "mailto", "ftp", "tel", "zotero"}
-_MAYBE_THIS_REPOSITORY = re.compile(
+_MAYBE_THIS_REPOSITORY = regex(
     r"https?://(?:www\.)?github\.com/[^/]+/[^/]+/(?:blob|tree|raw)/|https?://raw\.githubusercontent\.com/"
 )
-_RUN_ON = re.compile("[，。；：、（）！？「」“”【】]")
-_BLOCK_EDGE = re.compile(r"</?(?:p|li|t[dh]|d[td]|h[1-6]|div|ul|ol|br|pre)\b[^>]*>")
-_SENTENCE_END = re.compile(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-Z\x01(\[])|[。！？]")
+_RUN_ON = regex("[，。；：、（）！？「」“”【】]")
+_BLOCK_EDGE = regex(r"</?(?:p|li|t[dh]|d[td]|h[1-6]|div|ul|ol|br|pre)\b[^>]*>")
+_SENTENCE_END = regex(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-Z\x01(\[])|[。！？]")
 _TAG = r"#(?:(?<![^\s>：，、；。]#)(?<!</code>#)(?<!</em>#)(?<!</strong>#))(?P<name>(?=[\d/-]*+[^\W\d])\w[\w/-]{0,99}+)"
-_MAY_HAVE_A_TAG = re.compile(_TAG)
+_MAY_HAVE_A_TAG = regex(_TAG)
 _TERM = r"(?<![\w\]])\[(?P<words>[^\[\]<>\0]{1,200}+)\](?:\[(?P<term>[^\[\]<>\0]{0,200}+)\])?"
 _HOLD_BLOCKS = ("", "p", "li", "td", "dd", "div", "blockquote", "details")
-_EMPTY_PARAGRAPH = re.compile(r"<p>(?:\s|<br ?/?>)*+</p>")
+_EMPTY_PARAGRAPH = regex(r"<p>(?:\s|<br ?/?>)*+</p>")
 _SENTENCE_LENGTH = 280
 _REACH = 1500
 

@@ -8,6 +8,7 @@ from html import escape
 from urllib.parse import unquote
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.markdown.document import Document
 from papernotes.markdown.leniency import without_markers
 from papernotes.markdown.math.formula import Lifted
@@ -28,14 +29,14 @@ from papernotes.markdown.tags import EMPTY_COMMENT
 from papernotes.markdown.writing import as_markdown
 
 # `* Rewards` with its text on the next line, which HTML would run together.
-_BULLET_LABEL = re.compile(
+_BULLET_LABEL = regex(
     r"(<li>(?:\n<p>)?)([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
     r"(?=\n(?:The|An?|This|These|We|It|In|Let|For|Each|There|At|To|As|They) )"
 )
-_TAG_NAME = re.compile(r"#([\w/-]+)")
-_EMPTY_HEADER_CELL = re.compile(r"<th( [^<>]*)?></th>")
-_CHECKBOX = re.compile(r"<input\b[^>]*>")
-_TLDR = re.compile(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
+_TAG_NAME = regex(r"#([\w/-]+)")
+_EMPTY_HEADER_CELL = regex(r"<th( [^<>]*)?></th>")
+_CHECKBOX = regex(r"<input\b[^>]*>")
+_TLDR = regex(r"<p>(?=(?:<(?:strong|em)>)?tl;?dr\b)", re.IGNORECASE)
 
 
 class _LinkLines:

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 import nh3
 
 from papernotes.common import limits
+from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 
 _VOID = {"img", "br", "hr", "wbr", "col", "input"}
@@ -46,16 +47,14 @@ _ATTRIBUTES = {
     **{tag: _SHAPE | {"width", "height", "viewBox"} for tag in _DRAWING},
 }
 _STYLES = set("width height max-width zoom text-align color font-weight font-style text-decoration".split())
-_CLASS = re.compile(
+_CLASS = regex(
     r"language-[\w+#.-]+|markdown-alert[\w-]*|footnotes?[\w-]*|admonition(?:-title)?|note|tip|warning|danger|important|mermaid"
 )
 # Links and figures are checked again, more strictly, once they are HTML. `C:` is let through to be reported there.
 _SCHEMES = {"http", "https", "mailto", "ftp", "tel", "data", "file", "zotero", "doi", *ascii_lowercase}
 
-_TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*)([^<>]*)>?")
-_EMBEDDED = re.compile(
-    r"<(?:iframe|video|audio|source|embed)\b[^<>]*?\ssrc=[\"']([^\"'<>]+)[\"'][^<>]*>", re.IGNORECASE
-)
+_TAG = regex(r"<(/?)([A-Za-z][^\s/<>]*)([^<>]*)>?")
+_EMBEDDED = regex(r"<(?:iframe|video|audio|source|embed)\b[^<>]*?\ssrc=[\"']([^\"'<>]+)[\"'][^<>]*>", re.IGNORECASE)
 
 
 def sanitise(html: str) -> str:

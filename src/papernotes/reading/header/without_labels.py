@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import covers, title_key, words
 from papernotes.facts.bylines import byline_finding, byline_or_venue
 from papernotes.facts.citation import Citation, read_citation
@@ -18,10 +19,10 @@ from papernotes.reading.header.top import Match, Statement, Top
 from papernotes.reading.header.with_labels import Context, callout_of_facts
 from papernotes.reading.labelled import Labelled
 
-_READ_ON = re.compile(r"(?:read|reviewed|added)(?: on)? ", re.IGNORECASE)
-_TAGS = re.compile(r"(?:♥|❤️?)\s*(?=\S)|(?=#[a-zA-Z][\w/-]*(?: +#\w[\w/-]*)+$)")
-_EMOJI_NAME = re.compile(r":[a-z_]+:")
-_BEFORE_A_CITATION = re.compile(r"^(?:reference|ref|\[1\]):? ", re.IGNORECASE)
+_READ_ON = regex(r"(?:read|reviewed|added)(?: on)? ", re.IGNORECASE)
+_TAGS = regex(r"(?:♥|❤️?)\s*(?=\S)|(?=#[a-zA-Z][\w/-]*(?: +#\w[\w/-]*)+$)")
+_EMOJI_NAME = regex(r":[a-z_]+:")
+_BEFORE_A_CITATION = regex(r"^(?:reference|ref|\[1\]):? ", re.IGNORECASE)
 _STARTS_A_HEADER_LINE = ("[", "http", "read ", "♥", "tldr", "tl;dr")
 _LONGEST_LINE = 1000
 

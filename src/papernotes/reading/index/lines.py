@@ -1,7 +1,7 @@
 """What one line of an index is, judged without its neighbours."""
 
-import re
 
+from papernotes.common.patterns import regex
 from papernotes.common.text import words
 from papernotes.facts.bylines import read_byline
 from papernotes.facts.dates import date_or_nothing
@@ -14,8 +14,8 @@ from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.extras import SEPARATORS, may_be_note
 from papernotes.reading.labelled import labelled_in
 
-_SENTENCE_GOES_ON = re.compile(r"[,，] ?[a-z\u4e00-\u9fff]")
-_NUMBER = re.compile(r"\d+\. ")
+_SENTENCE_GOES_ON = regex(r"[,，] ?[a-z\u4e00-\u9fff]")
+_NUMBER = regex(r"\d+\. ")
 
 
 def names_a_paper(phrase: Phrase) -> bool:
