@@ -10,7 +10,7 @@ from papernotes.catalogue.citing import without_year
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
 from papernotes.site.addresses import CATALOGUE, DATA, FEED, SITEMAP, url
-from papernotes.site.jobs import Job, data_script, encode, page_job
+from papernotes.site.jobs import Job, data_job, encode, page_job
 from papernotes.site.pages import FeedEntry, FeedPage, SitemapPage
 from papernotes.site.views import Views
 from papernotes.site.words import Words
@@ -81,7 +81,7 @@ def citation_files(views: Views) -> list[Job]:
 
 
 def data_summary(**counts: int) -> Job:
-    return Job(Address(f"{DATA}counts.js"), "bytes", data_script("counts", counts))
+    return data_job("counts", counts)
 
 
 def words_script(words: Words) -> Job:

@@ -11,9 +11,9 @@ from papernotes.common.patterns import regex
 from papernotes.common.text import slug
 from papernotes.facts.model import Link
 from papernotes.library.names import name_of
-from papernotes.site.addresses import DATA, Addresses, url
+from papernotes.site.addresses import Addresses, url
 from papernotes.site.facets import Term
-from papernotes.site.jobs import Job, data_script, page_job
+from papernotes.site.jobs import Job, data_job, page_job
 from papernotes.site.pages import DirectoryPage, Progress
 from papernotes.site.views import Views, count_read
 
@@ -51,7 +51,7 @@ def directory(views: Views, kind: str, terms: Mapping[str, Term], pages: Mapping
             (entry.name, entry.total, entry.url if key in pages else "", *{terms[key].name} - {entry.name})
             for key, entry in entries.items()
         ]
-        yield Job(Address(f"{DATA}directory/{kind}.js"), "bytes", data_script(f"directory/{kind}", rows))
+        yield data_job(f"directory/{kind}", rows)
 
 
 def _in_order(kind: str, entries: Iterable[Progress], is_long: bool) -> list[Progress]:

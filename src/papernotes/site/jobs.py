@@ -8,6 +8,7 @@ import msgspec
 import xxhash
 
 from papernotes.common.paths import Address
+from papernotes.site.addresses import DATA
 from papernotes.site.pages import Page
 
 Kind = Literal[
@@ -43,3 +44,7 @@ def copy_job(address: Address, file: Path, version: bytes) -> Job:
 def data_script(name: str, value: object) -> bytes:
     """Data comes as scripts, since a page opened from the disk may load those but may not fetch."""
     return b'Notes.receive("' + name.encode() + b'",' + msgspec.json.encode(value) + b");\n"
+
+
+def data_job(name: str, value: object) -> Job:
+    return Job(Address(f"{DATA}{name}.js"), "bytes", data_script(name, value))

@@ -12,7 +12,7 @@ from papernotes.common.patterns import regex
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.model import Link
 from papernotes.site.addresses import DATA, url
-from papernotes.site.jobs import Job, data_script, encode, page_job
+from papernotes.site.jobs import Job, data_job, encode, page_job
 from papernotes.site.pages import MapPage, Suggestion
 from papernotes.site.views import Views
 
@@ -46,7 +46,7 @@ class MapFiles:
     def jobs(self) -> Iterator[Job]:
         if self._mentions:
             yield page_job(self._address, MapPage(title=self._views.words.tr("Map"), read_next=self._read_next()))
-            yield Job(Address(f"{DATA}map/graph.js"), "bytes", data_script("map/graph", self._graph()))
+            yield data_job("map/graph", self._graph())
             yield from self._cards()
 
     def _read_next(self) -> list[Suggestion]:

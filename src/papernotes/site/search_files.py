@@ -19,7 +19,7 @@ from papernotes.search.terms import NO_TERMS, TextTerms, decode
 from papernotes.search.vocabulary import vocabulary_files
 from papernotes.site.addresses import DATA
 from papernotes.site.facets import Facets
-from papernotes.site.jobs import Job, data_script, encode
+from papernotes.site.jobs import Job, data_job, encode
 from papernotes.site.pages import Row
 from papernotes.site.views import Views, byline
 from papernotes.site.words import Words
@@ -98,7 +98,7 @@ def search_files(
     jobs += [Job(Address(f"{DATA}index/{number}.js"), "shard", postings.data) for number, postings in enumerate(shards)]
     titles = [text for paper in catalogue.papers for text in (paper.facts.title, *paper.facts.authors)]
     vocabulary = vocabulary_files([*titles, *map(views.title, pages)], index.words)
-    jobs += [_data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
+    jobs += [data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
     return SearchFiles(jobs, {"documents": len(documents), "shards": len(shards), "vocabularies": len(vocabulary)})
 
 
@@ -152,7 +152,7 @@ def _filters(facets: Facets, documents: Mapping[Paper, Searchable]) -> Iterator[
                 document.names.append(f"{kind}:{key}")
             row = (key, [document.number for document in found])
             listed.append((*row, [slug(name) for name in term.other_names]) if term.other_names else row)
-        yield _data_job(f"filter/{kind}", listed)
+        yield data_job(f"filter/{kind}", listed)
 
 
 def _whole(name: str) -> str:
@@ -189,7 +189,3 @@ def _unread_record(row: Row, about: str, paper: Paper, table_url: str, words: Wo
 
 def _record_job(number: int, part: int, record: SearchRecord, key: bytes) -> Job:
     return Job(Address(f"{DATA}text/{number}-{part}.js"), "search-record", encode(record), key)
-
-
-def _data_job(name: str, value: object) -> Job:
-    return Job(Address(f"{DATA}{name}.js"), "bytes", data_script(name, value))

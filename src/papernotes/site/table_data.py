@@ -9,7 +9,7 @@ from papernotes.common.paths import Address
 from papernotes.site.addresses import DATA
 from papernotes.site.data_files import by_key
 from papernotes.site.facets import Term
-from papernotes.site.jobs import Job, data_script, encode
+from papernotes.site.jobs import Job, data_job, encode
 from papernotes.site.own_fields import LONGEST_CHOICE, OwnField
 from papernotes.site.views import Views
 
@@ -25,7 +25,7 @@ def table_data(views: Views) -> Iterator[Job]:
     for number, start in enumerate(range(0, len(rows), _ROWS_A_PAGE)):
         yield Job(Address(f"{DATA}papers/{number}.js"), "table", encode(rows[start : start + _ROWS_A_PAGE]))
     names = by_key([(row.key, row.id, row.title, at) for at, row in enumerate(views.rows.values())], _NAMES_A_FILE)
-    yield from (_script(f"papers/names-{number}", listed) for number, listed in enumerate(names))
+    yield from (data_job(f"papers/names-{number}", listed) for number, listed in enumerate(names))
     overview = {
         "total": len(rows),
         "read": sum(row.is_read for row in views.rows.values()),
@@ -34,7 +34,7 @@ def table_data(views: Views) -> Iterator[Job]:
         "terms": {kind: _offered(kind, terms) for kind, terms in views.facets.terms.items()},
         "fields": [_overview_of(field) for field in views.own_fields if field.values],
     }
-    yield _script("papers/overview", overview)
+    yield data_job("papers/overview", overview)
 
 
 def _row(views: Views, paper: Paper) -> tuple[object, ...]:
@@ -75,7 +75,3 @@ def _offered(kind: str, terms: Mapping[str, Term]) -> list[tuple[object, ...]]:
     if kind in _WITHOUT_MENU:
         offered = nlargest(_MOST_SUGGESTIONS, offered, key=lambda term: len(term.papers))
     return [(term.name, len(term.papers), *term.other_names) for term in offered]
-
-
-def _script(name: str, value: object) -> Job:
-    return Job(Address(f"{DATA}{name}.js"), "bytes", data_script(name, value))

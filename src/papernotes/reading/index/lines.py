@@ -1,6 +1,5 @@
 """What one line of an index is, judged without its neighbours."""
 
-
 from papernotes.common.patterns import regex
 from papernotes.common.text import words
 from papernotes.facts.bylines import read_byline
