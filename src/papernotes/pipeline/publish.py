@@ -16,6 +16,7 @@ from papernotes.storage.cache import Cache
 from papernotes.storage.output import Output, Stamp, write_file
 
 _JOBS_A_BATCH = 60
+_BYTES_A_BATCH = 500_000
 # Rough, and only to decide whether workers are worth starting.
 _SECONDS_A_JOB = 0.0003
 
@@ -53,14 +54,17 @@ def publish(
 
 
 def _batches(jobs: list[Job], cache: Cache) -> Iterator[list[tuple[Job, bytes]]]:
-    for start in range(0, len(jobs), _JOBS_A_BATCH):
-        yield [
-            (
-                job._replace(data=bytes(job.data)),
-                cache.part("body" if job.kind == "page" else "text", job.note_key) if job.note_key else b"",
-            )
-            for job in jobs[start : start + _JOBS_A_BATCH]
-        ]
+    batch: list[tuple[Job, bytes]] = []
+    size = 0
+    for job in jobs:
+        part = cache.part("body" if job.kind == "page" else "text", job.note_key) if job.note_key else b""
+        batch.append((job._replace(data=bytes(job.data)), part))
+        size += len(job.data) + len(part)
+        if len(batch) == _JOBS_A_BATCH or size >= _BYTES_A_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes]]) -> list[Stamp | Problem]:
