@@ -94,3 +94,21 @@ def test_a_path_on_the_users_disk_is_not_published(site_of, field):
     site = site_of({"lib.bib": f"@misc{{k, {TIDES}, {field}}}", "@k.md": "Good."})
     assert list(entries(site)) == ["k"]
     assert_no_secret(site)
+
+
+@pytest.mark.parametrize(
+    ("kind", "note", "public"),
+    [
+        ("article", r"Comment: ask SECRET\\ Read\_Status: New", ""),
+        ("article", "To appear in {Proc. ICML} 2020.", "To appear in {Proc. ICML} 2020."),
+        ("article", "Accepted at last, says SECRET", ""),
+        ("misc", "arXiv:1901.00010 [cs]\n Comment: SECRET", "arXiv:1901.00010 [cs]"),
+        ("article", r"SECRET\\ In press; SECRET", "In press"),
+        ("unpublished", "From SECRET", "Unpublished"),
+    ],
+)
+def test_only_the_public_forms_of_an_entrys_note_are_published(site_of, kind, note, public):
+    site = site_of({"lib.bib": f"@{kind}{{k, {TIDES}, note = {{{note}}}}}", "@k.md": "See [all](lib.bib)."})
+    assert f"note = {{{public}}}" in site.read("papers.bib") or not public
+    assert ("note =" in site.read("papers.bib")) == bool(public)
+    assert_no_secret(site)

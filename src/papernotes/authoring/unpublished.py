@@ -24,7 +24,7 @@ def typed_key(data: bytes, key: str) -> str:
 
 def unpublished_papers(project: Project, catalogue: Catalogue) -> Iterator[Paper]:
     for path, withheld in catalogue.gate.notes_left_out.items():
-        if withheld.reason not in BY_CHOICE and withheld.reason is not Reason.BROKEN:
+        if withheld.reason not in BY_CHOICE - {Reason.DAILY} and withheld.reason is not Reason.BROKEN:
             continue
         file = project.collection / path
         data = file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else b""

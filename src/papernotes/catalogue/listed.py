@@ -1,6 +1,6 @@
-"""Finds the files that are named like housekeeping or templates, but that an index lists as papers."""
+"""Finds the daily notes, and the files named like housekeeping or templates, that an index lists as papers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -13,7 +13,7 @@ from papernotes.storage.model import Repository
 
 
 def listed_as_papers(
-    doubtful: Sequence[SourcePath], notes: dict[SourcePath, Note], repository: Repository | None
+    doubtful: Sequence[SourcePath], notes: dict[SourcePath, Note], repository: Repository | None, diary: Set[SourcePath]
 ) -> set[SourcePath]:
     """`notes` are the published ones."""
     stems = {PurePosixPath(path).stem.lower() for path in doubtful}
@@ -48,7 +48,15 @@ def listed_as_papers(
         if path in doubtful
         and not NOTE_FILE.search(entry.facts.title)
         and (not _is_in_its_usual_place(path) or is_among_papers(entry, index))
+        # A log of reading links to a day beside each paper.
+        and (path not in diary or (index.kind == "index" and _is_all_of(entry, index, path)))
     }
+
+
+def _is_all_of(entry: Entry, index: Note, path: SourcePath) -> bool:
+    """Whether the entry is a line of its own for this note, rather than some paper's with a link to it."""
+    linked = [ref for ref in index.refs if ref.line == entry.line]
+    return len(linked) == 1 and _stem(linked[0].target) == _stem(path) and not entry.scholarly
 
 
 def _stem(target: str) -> str:

@@ -27,6 +27,17 @@ _LOCAL_ADDRESS = regex(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
 _LOCAL_ADDRESS_IN_TEXT = regex(r"\b(?:file|zotero):/|(?<![^\s{])(?:/(?:home|Users)/|[A-Z]:[\\/]+Users)")
 # A formula or an address, in which these signs are at home, or else a bare sign that would stop LaTeX.
 _BARE_SIGN = regex(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
+# Zotero exports its Extra field as `note`, so of that only these forms are published, where they open a sentence.
+_PUBLIC_IN_A_NOTE = regex(
+    r"(?:^|(?<=\\\\)|(?<=\n)|(?<=[.;,] )) *+("
+    r"(?i:to appear|accepted)(?: (?:in|at|to)(?: (?:Proc\.|[A-Z\d][\w-]*+|(?:of|on|the|and|for|in)\b)){1,15}+)?"
+    r"(?= ?(?:$|[.;,\n]|\\\\))"
+    r"|(?i:in press|forthcoming|preprint|(?:unpublished )?manuscript|unpublished|working paper|technical report)"
+    r"(?=$|[.;,])"
+    r"|(?i:arxiv(?: preprint arxiv)?): ?(?:\d{4}\.\d{4,5}|[a-z-]{2,16}/\d{7})(?:v\d+)?"
+    r"(?: \[[a-z-]{2,8}(?:\.[A-Z]{2})?\])?"
+    r"|(?i:(?:last )?accessed):? \d{4}-\d\d-\d\d)"
+)
 _SOUND_KEY = regex(r"[^\s,{}\"#%\\~]+")
 
 
@@ -37,7 +48,18 @@ def without_private_fields(record: Record, keep: Collection[str] = ()) -> Record
         for name, value in record.fields.items()
         if (name in _PUBLIC or name in keep) and not _is_local(name, value)
     }
+    if "note" in fields:
+        # BibTeX requires a note of what is unpublished.
+        fields["note"] = _public_note(fields["note"]) or ("Unpublished" if record.type == "unpublished" else "")
+        if not fields["note"]:
+            del fields["note"]
     return Record(record.type, record.key, fields)
+
+
+def _public_note(note: str) -> str:
+    bare = note.replace("{", "").replace("}", "")
+    public = ". ".join(_PUBLIC_IN_A_NOTE.findall(bare))
+    return note if public == bare.removesuffix(".") else public
 
 
 def _is_local(name: str, value: str) -> bool:

@@ -27,6 +27,7 @@ from papernotes.reading.model import Body, Note
 from papernotes.reading.note import read_notes
 from papernotes.search.terms import terms_of_text
 from papernotes.storage.cache import Cache, CachedNote, DamagedCacheError, open_cache
+from papernotes.storage.diary import find_diary
 from papernotes.storage.git import find_repository
 from papernotes.storage.ignored import compile_patterns
 from papernotes.storage.scan import scan
@@ -93,15 +94,18 @@ def load(
     repository = find_repository(project.collection, project.folder, settings.repository, settings.branch)
     read = _ReadNotes(Reader(project.collection, settings.reading, drafts), cached, workers, progress)
     files = {path: None if drafts else objection_of(project.collection, path) for path in tree.files}
+    diary, of_diary = (set(), []) if drafts else find_diary(project.collection, tree)
 
     def gate_for(paths: list[SourcePath]) -> Gate:
         read.add(paths)
-        return Gate(read.notes, files, tree.refused, tree.untracked, "all" if drafts else settings.publish)
+        return Gate(read.notes, files, tree.refused, tree.untracked, "all" if drafts else settings.publish, diary)
 
     gate = gate_for(tree.notes)
-    if doubtful := [SourcePath(path) for path, reason in tree.refused.items() if reason is Reason.UNLISTED]:
+    unlisted = [SourcePath(path) for path, reason in tree.refused.items() if reason is Reason.UNLISTED]
+    if doubtful := [*unlisted, *diary]:
         published = {path: note for path, note in read.notes.items() if gate.admits(path)}
-        if listed := listed_as_papers(doubtful, published, repository):
+        if listed := listed_as_papers(doubtful, published, repository, diary):
+            diary -= listed
             gate = gate_for(sorted(listed))
     libraries = Libraries(read.stored, code_version())
     library = libraries.open(project.collection, tree, gate)
@@ -113,7 +117,7 @@ def load(
     libraries.keep(cached)
     cached.forget(read.stored.keys() - read.keys.values() - libraries.keys)
     keys = {path: read.keys[path] for path in catalogue.notes}
-    return Loaded(catalogue, keys, [*problems, *libraries.problems, *catalogue.problems])
+    return Loaded(catalogue, keys, [*problems, *of_diary, *libraries.problems, *catalogue.problems])
 
 
 def _chooser(patterns: Sequence[str], prefix: str) -> Callable[[str], bool]:

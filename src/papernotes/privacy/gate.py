@@ -80,13 +80,14 @@ class Gate:
         refused: Mapping[str, Reason],
         untracked: Set[str],
         policy: Policy,
+        diary: Set[SourcePath] = frozenset(),
     ) -> None:
         """`notes` and `files` have passed by their place, and `refused` are the files and folders that haven't.
 
         Each of `files` comes with what its own text has against publishing it.
         """
         self.is_opt_in = policy == "marked" or (policy == "auto" and any(note.opts_in for note in notes.values()))
-        verdicts = {path: self._judge_note(note) for path, note in notes.items()} | dict(files)
+        verdicts = {path: self._judge_note(note, path in diary) for path, note in notes.items()} | dict(files)
         self._withheld = {path: Withheld(reason) for path, reason in refused.items() if path not in verdicts}
         self._cleared: set[str] = set()
         for path, verdict in verdicts.items():
@@ -117,9 +118,11 @@ class Gate:
             and withheld.reason not in (Reason.HOUSEKEEPING, Reason.HIDDEN, Reason.FOREIGN)
         }
 
-    def _judge_note(self, note: ReadNote) -> Withheld | None:
+    def _judge_note(self, note: ReadNote, is_daily: bool) -> Withheld | None:
         if mark := note.private_mark:
             return Withheld(Reason.MARKED, mark.line, mark.written)
+        if is_daily and not note.opts_in:
+            return Withheld(Reason.DAILY)
         if note.kind == "withheld":
             return Withheld(Reason.BROKEN)
         return Withheld(Reason.NOT_OPTED_IN) if self.is_opt_in and not note.opts_in else None

@@ -120,7 +120,7 @@ class SlotFiller:
             case "term", "note":
                 return f'<a href="{self.href(found, page)}">', "</a>"
             case "term", _:
-                return "[", escape(ref.attributes["after"])
+                return ref.attributes.get("before", "["), escape(ref.attributes.get("after", ""))
             case "embed", "note":
                 return self.embeds.html(ref, found, page, is_own_page=self.address(found) == page), ""
             case "figure" | "embed", _:

@@ -32,6 +32,8 @@ _SENTENCE_END = regex(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-
 _TAG = r"#(?:(?<![^\s>：，、；。]#)(?<!</code>#)(?<!</em>#)(?<!</strong>#))(?P<name>(?=[\d/-]*+[^\W\d])\w[\w/-]{0,99}+)"
 _MAY_HAVE_A_TAG = regex(_TAG)
 _TERM = r"(?<![\w\]])\[(?P<words>[^\[\]<>\0]{1,200}+)\](?:\[(?P<term>[^\[\]<>\0]{0,200}+)\])?"
+_DAY = regex(r"\d{4}-\d\d-\d\d")
+_LONG_NUMBER = regex(r"(?=.*\d{4})\d[\d./_ -]*")
 _HOLD_BLOCKS = ("", "p", "li", "td", "dd", "div", "blockquote", "details")
 _EMPTY_PARAGRAPH = regex(r"<p>(?:\s|<br ?/?>)*+</p>")
 _SENTENCE_LENGTH = 280
@@ -146,9 +148,13 @@ class Refs:
 
     def _wikilink(self, match: re.Match[str]) -> str:
         target, alias = html.unescape(match["target"]).strip(), match["alias"]
-        if not any(map(str.isalpha, target)) and not find_arxiv(target, bare=True):
+        is_name = any(map(str.isalpha, target)) or _DAY.fullmatch(target) or find_arxiv(target, bare=True)
+        if not is_name and not _LONG_NUMBER.fullmatch(target):
             return match[0]  # A matrix, or a citation in double brackets.
         line = self._lines.line_of(target)
+        if not (is_name or match["embed"] or alias):
+            sentence = self._sentence(match.string, match.span(), target)
+            return self._around(match["target"], Ref("term", target, line, sentence, {"before": "[[", "after": "]]"}))
         if match["embed"]:
             size = re.fullmatch(r"(\d+)(?:x\d+)?", alias or "")
             given = {"width": size[1]} if size else {"alt": html.unescape(alias or "")}
