@@ -1,4 +1,4 @@
-"""A local stand-in for arXiv, the DOI service and Semantic Scholar, with their shapes of answer and their limits."""
+"""A local stand-in for arXiv, the DOI service, Semantic Scholar and GitHub, with their answers and their limits."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 CSL = "application/vnd.citationstyles.csl+json"
-VARIABLES = {"arxiv": "NOTES_ARXIV_URL", "doi": "NOTES_DOI_URL", "s2": "NOTES_S2_URL"}
+VARIABLES = {"arxiv": "NOTES_ARXIV_URL", "doi": "NOTES_DOI_URL", "s2": "NOTES_S2_URL", "github": "NOTES_GITHUB_URL"}
 JSON = {"Content-Type": "application/json"}
 SILENCE, CUT_OFF = "silence", "cut off"
 
@@ -89,6 +89,8 @@ class Services:
             return (
                 (302, {"Location": f"/registry/{path}"}, "") if unquote(path).lower() in self.records else (404, {}, "")
             )
+        if service == "github":
+            return (200, JSON, '{"private": false}') if path == "repos/me/papers" else (404, JSON, '{"status": "404"}')
         if service == "arxiv":
             return self._arxiv(query)
         endpoint = getattr(self, urlsplit(path).path.rpartition("/")[2])

@@ -217,8 +217,8 @@ def test_utf_16_is_read_wherever_text_is(collection):
         "../issues.json": json.dumps([{"number": 1, "title": "Slow Moths", "body": "Text"}]),
     }
     collection.write({**PUBLIC, **{name: text.encode("utf-16") for name, text in texts.items()}})
-    for kind, name in (("bibtex", "../l.bib"), ("issues", "../issues.json")):
-        assert run("import", kind, collection.folder / name, "-s", collection.folder).exit_code == 0
+    for *kind, name in (("bibtex", "../l.bib"), ("issues", "--publish", "../issues.json")):
+        assert run("import", *kind, collection.folder / name, "-s", collection.folder).exit_code == 0
     site = collection.write({"a.md": SECRET, "b.md": SECRET, "static/me.png": png()}).build()
     assert_no_trace(site)
     assert {paper["title"] for paper in site.papers} == {"Fast Kites", "Calm Café", "Slow Moths"}

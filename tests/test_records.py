@@ -200,14 +200,15 @@ def test_an_import_keeps_works_of_one_title_apart(collection, readme):
     assert list(entries(collection.build()))[-4:] == ["lecun", "goodfellow", "Roe", "Kim"]
 
 
-def test_an_import_loses_nothing_and_only_adds_to_the_records(collection):
+def test_an_import_only_adds_to_the_records_and_nothing_personal(collection):
     mine = '% Mine.\r\n@BOOK{ roeFast2019 ,title="Another Book"}'
     thesis = "@phdthesis{k:1/a, title = {On Wind}, author = {Kim, Cy}, school = {Air U}, year = 1859}"
     collection.write({"records.bib": mine})
     assert "another paper has the key roeFast2019" in imported(collection, KITES + thesis).stderr
     saved = snapshot(collection.folder)
     assert saved["records.bib"].startswith(mine.encode())
-    assert b"annote = {SECRET doubts}" in saved["records.bib"]
+    assert b"SECRET" not in saved["records.bib"]
+    assert b"cites = {liSlow2020" in saved["records.bib"]
     site = collection.build()
     assert {key: entry.type for key, entry in entries(site).items()} == {
         "roeFast2019-2": "article",

@@ -43,9 +43,11 @@ def test_a_library_becomes_unread_entries(collection, saved):
         "export:13: skipped untitled: it has no title",
         "export:14: skipped an entry: its braces, quotes or commas don't match",
         "export:15: skipped known: it already has a note, notes/slow-gliders.md",
+        "Personal fields stay only in export: file",
         "Imported 2 papers, listed in README.md; skipped 4.",
         "Added 5 records to records.bib.",
     ]
+    assert (collection.folder.parent / "export").read_bytes() == saved.encode()
     assert (collection.folder / "README.md").read_text() == index + (
         "\n### [C] To read\n"
         '\t1). Müller, Jörg, and François Roe. "Gliders over München & Zürich." CVPR. 2018. doi:10.1234/gl_1.\n'
@@ -253,3 +255,25 @@ def test_a_number_gets_a_space_where_it_would_not_be_read_without(collection):
     index = "# K\n\n## [A] Air\n1.Slow Gliders\n"
     imported(collection.write({"README.md": index, **GLIDERS}), "bibtex", "@misc{a, title={fast kites}}")
     assert (collection.folder / "README.md").read_text() == index + "2. fast kites\n"
+
+
+@pytest.mark.parametrize(
+    ("url", "down"),
+    [
+        ("https://github.com/me/diary/issues/1", {}),
+        ("https://github.com/me/papers/issues/1", {"github": (503, {}, "")}),
+        ("https://git.example.org/me/papers/issues/1", {}),
+        ("", {}),
+    ],
+)
+def test_issues_that_may_be_private_are_drafts_until_their_owner_says(collection, services, url, down):
+    services.down = down
+    issues = [issue(1, "Calm Air", url=url), issue(2, "Secret Plans", url=url and url + "0", labels=["private"])]
+    said = imported(collection.write({"README.md": "# Kites\n"}), "issues", json.dumps(issues))
+    assert "Marked 2 notes as draft" in said
+    assert ((collection.folder / "README.md").read_text(), collection.build().papers) == ("# Kites\n", [])
+    services.requests = []
+    imported(collection, "issues", json.dumps(issues), "--publish")
+    assert [paper["title"] for paper in collection.build().papers] == ["Calm Air"]
+    assert "Calm Air" in (collection.folder / "README.md").read_text()
+    assert not services.requests

@@ -1,7 +1,8 @@
 """`notes import`: a BibTeX library as unread entries, and GitHub issues as notes."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from msgspec.structs import replace
 from papernotes.authoring.changes import Changes, open_changes
 from papernotes.authoring.fact_text import tidied
 from papernotes.authoring.index.entries import NewEntry
-from papernotes.authoring.note.of_issue import issue_facts, issue_note
+from papernotes.authoring.note.of_issue import MAY_BE_PRIVATE, issue_facts, issue_note
 from papernotes.authoring.placing import Choice, Place
+from papernotes.authoring.saving import save
+from papernotes.authoring.sources.github import public_issues
 from papernotes.authoring.sources.issues import Issue, read_issues
 from papernotes.authoring.unpublished import typed_key
 from papernotes.catalogue.identity import AreApart, Identities, may_share_a_title
@@ -19,15 +22,17 @@ from papernotes.catalogue.model import Paper
 from papernotes.catalogue.versions import are_distinct
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
-from papernotes.common.text import title_key
+from papernotes.common.text import counted, title_key
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.library import bibtex
+from papernotes.library.public import READ_BY_US, without_private_fields
 from papernotes.library.record import Record
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 
 _UNWRITABLE = "no entry would be read back with this title"
+_OUR_MARK = re.compile(rb"(?<=\n)%s\r?\n" % re.escape(MAY_BE_PRIVATE.encode()))
 
 
 class ImportReport(NamedTuple):
@@ -52,8 +57,15 @@ def import_bibtex(project: Project, file: Path, choice: Choice) -> ImportReport:
         listed, skipped = _list_papers(changes, place, papers)
         skipped += [(each.line, f"an entry: {each.reason}") for each in unreadable]
         remarks = [f"{file}:{line}: {text}" for line, text in _keep_records(changes, papers)]
+        if personal := _personal_fields(changes.records):
+            remarks.append(f"Personal fields stay only in {file}: {', '.join(personal)}")
         lines = [f"{file}:{line}: skipped {text}" for line, text in sorted(skipped)]
         return ImportReport(listed, lines, remarks, changes.shown(place.file or ""), records=len(changes.records))
+
+
+def _personal_fields(records: Sequence[Record]) -> list[str]:
+    left = (each.fields.keys() - without_private_fields(each, READ_BY_US).fields.keys() for each in records)
+    return sorted(set[str]().union(*left))
 
 
 def _list_papers(
@@ -132,24 +144,39 @@ def _why_withheld(note: Note) -> str:
     return f"it says '{note.private_mark.written}'" if note.private_mark else note.problems[0].message
 
 
-def import_issues(project: Project, files: Sequence[Path], choice: Choice) -> ImportReport:
+def import_issues(project: Project, files: Sequence[Path], choice: Choice, *, publish: bool) -> ImportReport:
     issues = read_issues(files)
+    addresses = {issue.url for issue in issues}
+    public = addresses if publish else public_issues(addresses)
+    released = _release(project, issues) if publish else 0
     with open_changes(project) as changes:
-        importer = _IssueImporter(changes, choice)
+        importer = _IssueImporter(changes, choice, public, released)
         for issue in issues:
             importer.take(issue)
         return importer.finish()
 
 
+def _release(project: Project, issues: Sequence[Issue]) -> int:
+    """Takes back the mark that an earlier import gave to the notes of these issues, and no other."""
+    keys, count = {issue_facts(issue, project.settings.reading)[1] for issue in issues}, 0
+    with open_changes(project) as changes:
+        for file in {project.collection / paper.note.path for paper in changes.drafts if paper.note}:
+            if typed_key(held := file.read_bytes(), "issue") in keys and _OUR_MARK.search(held):
+                save(file, _OUR_MARK.sub(b"", held, count=1), within=project.collection, replacing=held)
+                count += 1
+    return count
+
+
 class _IssueImporter:
-    def __init__(self, changes: Changes, choice: Choice) -> None:
-        self._changes = changes
-        self._place = changes.placer.place(choice, Facts(), needs_index=False)
+    def __init__(self, changes: Changes, choice: Choice, public: Set[str], released: int) -> None:
+        self._changes, self._public = changes, public
+        # Notes that were drafts until now are no sign that the user keeps no index.
+        self._place = changes.placer.place(choice, Facts(), needs_index=released >= len(changes.catalogue.paper_of) > 0)
         self._listings: list[NewEntry] = []
         self._skipped: list[str] = []
-        self._remarks: list[str] = []
+        self._remarks = [f"Took the earlier import's draft mark off {counted(released, 'note')}"] if released else []
         self._paths: dict[str, str] = {}
-        self._imported = self._withheld = 0
+        self._imported = self._withheld = self._held = 0
         self._taken_entries: set[Paper] = set()
         self._earlier: dict[str, Paper] = {}
         """By the issue's address, which still tells a note that has since been renamed or retitled."""
@@ -191,9 +218,12 @@ class _IssueImporter:
         facts = replace(facts, id=listed.facts.id if listed else changes.take_id(place), categories=categories)
         path = self._paths[key] = changes.name_note(facts, place, listed)
         self._imported += 1
-        note = changes.add_note(path, issue_note(issue, facts, key))
-        if note.kind == "withheld":
-            self._withheld += 1
+        is_held = issue.url not in self._public
+        note = changes.add_note(path, issue_note(issue, facts, key, is_held=is_held))
+        self._withheld += note.kind == "withheld"
+        if is_held:
+            self._held += 1
+        elif note.kind == "withheld":
             self._remarks.append(f"{changes.shown(path)} is withheld, and not listed: {_why_withheld(note)}")
         else:
             self._list(listed, NewEntry(facts, path))
@@ -208,5 +238,10 @@ class _IssueImporter:
         changes = self._changes
         for listing in changes.add_entries(self._place, self._listings):
             self._remarks.append(f"{changes.shown(listing.note)} is not in the index: {_UNWRITABLE}")
+        if self._held:
+            self._remarks.append(
+                f"Marked {counted(self._held, 'note')} as draft, since GitHub didn't confirm that the repository is "
+                "public; to publish them, run this again with --publish"
+            )
         index = changes.shown(self._place.file) if self._place.file else ""
         return ImportReport(self._imported, self._skipped, self._remarks, index, self._withheld)

@@ -13,6 +13,7 @@ from papernotes.catalogue.library import RECORDS_FILE
 from papernotes.common.decoding import read_text
 from papernotes.common.problems import RefusalError
 from papernotes.facts.of_bibtex import record_facts
+from papernotes.library.public import READ_BY_US, without_private_fields
 from papernotes.library.record import Record
 
 _KEY = re.compile(r"^[ \t]*@\w+\s*[{(]\s*([^\s,]+)\s*,", re.MULTILINE)
@@ -26,6 +27,7 @@ def append_records(
 ) -> list[Record]:
     """Adds all or none, and gives them as written. Call it as the `sole_writer`.
 
+    The file is meant to be committed, so it gets no personal field.
     A record with no key gets one. A key that the file or `taken` has already gets a number.
     `finish` has the last word on each, given its position, once it has its key.
     """
@@ -42,7 +44,7 @@ def append_records(
         while key.lower() in keys:
             key = f"{stem}-{(number := number + 1)}"
         keys.add(key.lower())
-        keyed = replace(record, key=key, path=RECORDS_FILE)
+        keyed = replace(record, key=key, path=RECORDS_FILE, fields=without_private_fields(record, READ_BY_US).fields)
         written.append(finish(len(written), keyed) if finish else keyed)
     if written:
         gap = "" if not held else "\n" if held.endswith(b"\n") else "\n\n"

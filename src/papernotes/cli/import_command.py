@@ -43,10 +43,13 @@ def bibtex(file: Path, category: str, new_category: str, source: Path) -> None:
 
 @command.command("issues")
 @click.argument("files", nargs=-1, required=True, type=_FILE, metavar="FILE...")
+@click.option("--publish", is_flag=True, help="Publish them even if their repository is private, and don't ask GitHub.")
 @category_options
 @source_option
-def issues(files: tuple[Path, ...], category: str, new_category: str, source: Path) -> None:
+def issues(files: tuple[Path, ...], publish: bool, category: str, new_category: str, source: Path) -> None:
     """Make a note of each GitHub issue in the JSON of `gh` or of the REST API.
+
+    They are drafts unless GitHub says that their repository is public.
 
     \b
     Example:
@@ -56,7 +59,7 @@ def issues(files: tuple[Path, ...], category: str, new_category: str, source: Pa
     """
     from papernotes.authoring.importing import import_issues
 
-    _print(import_issues(open_project(source), files, chosen(category, new_category)), "note")
+    _print(import_issues(open_project(source), files, chosen(category, new_category), publish=publish), "note")
 
 
 def _print(report: "ImportReport", noun: str) -> None:

@@ -25,6 +25,8 @@ _PUBLIC = _ADDRESSES | frozenset(
 )
 _LOCAL_ADDRESS = regex(r"(?:file|zotero):|[a-z]\\?:[\\/]|[/~]", re.IGNORECASE)
 _LOCAL_ADDRESS_IN_TEXT = regex(r"\b(?:file|zotero):/|(?<![^\s{])(?:/(?:home|Users)/|[A-Z]:[\\/]+Users)")
+READ_BY_US = ("cites", "code", "ids")
+"""Not for a published entry, but they too describe the work."""
 # A formula or an address, in which these signs are at home, or else a bare sign that would stop LaTeX.
 _BARE_SIGN = regex(r"(\\url\{[^{}]*\}|\\href\{[^{}]*\}|\\.|\$(?:[^$%\\]|\\.)*\$)|[%&#_]")
 # Zotero exports its Extra field as `note`, so of that only these forms are published, where they open a sentence.
@@ -63,7 +65,7 @@ def _public_note(note: str) -> str:
 
 
 def _is_local(name: str, value: str) -> bool:
-    if name in _ADDRESSES:
+    if name in _ADDRESSES or name == "code":
         return bool(_LOCAL_ADDRESS.match(value))
     return name in ("howpublished", "note", "addendum") and bool(_LOCAL_ADDRESS_IN_TEXT.search(value))
 

@@ -10,7 +10,7 @@ import xxhash
 
 from papernotes.common.problems import Problem
 from papernotes.common.text import title_key
-from papernotes.library.public import without_private_fields
+from papernotes.library.public import READ_BY_US, without_private_fields
 from papernotes.library.record import Record
 
 
@@ -36,7 +36,7 @@ class Shelf(msgspec.Struct, frozen=True, array_like=True):
 def shelve(records: Sequence[Record], problems: Sequence[Problem]) -> Shelf:
     names = sorted((_hash(name), at) for at, record in enumerate(records) for name in _names(record))
     packed = [
-        record.line.to_bytes(4) + msgspec.msgpack.encode(without_private_fields(record, keep=("cites", "code", "ids")))
+        record.line.to_bytes(4) + msgspec.msgpack.encode(without_private_fields(record, keep=READ_BY_US))
         for record in records
     ]
     return Shelf(

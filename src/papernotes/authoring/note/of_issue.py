@@ -16,6 +16,7 @@ from papernotes.markdown.as_typed import closed, destination, escaped
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.note import read_note
 
+MAY_BE_PRIVATE = "draft: true  # its repository may be private"
 _DATE_LAST = re.compile(r"(.*\S)\s*[\[(（【]([^\[\]()]{6,20})[\])）】]")
 
 
@@ -33,13 +34,18 @@ def issue_facts(issue: Issue, options: ReadingOptions) -> tuple[Facts, str]:
     return tidied(replace(note.facts, title=given.title, date=date, tags=given.tags)), key
 
 
-def issue_note(issue: Issue, facts: Facts, key: str) -> str:
+def issue_note(issue: Issue, facts: Facts, key: str, *, is_held: bool = False) -> str:
     keys = {"id": "id", "title": "title", "arxiv": "arxiv", "category": "categories", "tags": "tags", "date": "date"}
     values = {name: value for name, field in keys.items() if (value := value_of(field, facts))}
     if facts.title.startswith("http"):
         values["title"] = f'"{facts.title}"'
     parts = [_closed(issue.body), *(["## Comments"] if issue.comments else []), *map(_comment, issue.comments)]
-    return front_matter(values | {"type": "paper", "issue": key}) + "\n\n".join(filter(None, parts)) + "\n"
+    front = front_matter(values | {"type": "paper", "issue": key})
+    return (
+        (front.replace("\n", f"\n{MAY_BE_PRIVATE}\n", 1) if is_held else front)
+        + "\n\n".join(filter(None, parts))
+        + "\n"
+    )
 
 
 def _comment(comment: Comment) -> str:
