@@ -1,5 +1,6 @@
 """One paper's record, from whatever has been answered so far, and what is left to ask. It sends nothing itself."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ from papernotes.library.record import Record
 
 _SOURCE_OF: dict[Kind, str] = {"arxiv": "arxiv", "doi": "doi", "work": "s2", "phrase": "s2", "title": "s2"}
 _OF_THE_VENUE = ("journal", "booktitle", "year", "volume", "number", "pages")
+_INITIALS = re.compile(r"(?:[^\W\d](?:[. -]+|$))+")
 
 
 class Lookup:
@@ -54,12 +56,22 @@ class Lookup:
         """The ids that have led to another paper, which go no further."""
         records = self._records()
         typed = replace(self._typed, **dict.fromkeys(self._wrong, ""))
-        if not self._typed.doi and self._follows_dois and (combined := _combined(records, typed)):
+        combined = None if self._typed.doi else _combined(records, typed)
+        if combined and (self._follows_dois or self._is_in_doubt(combined, records["arxiv"])):
             records["doi"] = self._record("doi", combined.doi)
         if combined := _combined(records, typed):
             sources = frozenset(source for source, record in records.items() if record)
             awaiting = frozenset(_SOURCE_OF[question.kind] for question in self.open)
             self.found = Fetched(replace(combined, key=self.key), sources, awaiting)
+
+    def _is_in_doubt(self, record: Record, preprint: Record | None) -> bool:
+        """Semantic Scholar abbreviates names, and its year is often the preprint's."""
+        if not preprint and any(_INITIALS.fullmatch(name.given) for name in record.authors):
+            return True
+        stated = self.work.stated_year(record.container) if self.work else 0
+        typed = self._typed.year if self._typed.venue == _venue(record) else 0
+        is_after_its_preprint = preprint and not preprint.container and preprint.year < record.year
+        return record.year not in (stated, typed) and not is_after_its_preprint
 
     def _records(self) -> dict[str, Record | None]:
         named = self._typed if self._typed.arxiv or self._typed.doi else self.paper.facts

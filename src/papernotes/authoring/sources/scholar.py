@@ -85,13 +85,15 @@ class Work(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
         is_guessed_meeting = not journal.name and venue.type == "conference" and not is_journal(name)
         meets = self.known_as("DBLP").startswith("conf/") or is_meeting(name) or is_guessed_meeting
         pages = "".join((journal.pages or "").split())
-        return Appearance(name, self._year_at(name), meets, volume=journal.volume or "", pages=pages)
+        return Appearance(
+            name, self.stated_year(name) or self.year or 0, meets, volume=journal.volume or "", pages=pages
+        )
 
-    def _year_at(self, venue: str) -> int:
+    def stated_year(self, venue: str) -> int:
         """Its own year is often the preprint's. The venue's name may have the right one, and so may its ids."""
         own, key = self.year or 0, _YEAR_IN_AN_ID.search(f"{self.known_as('DBLP')} {self.doi}")
         listed = (year for year in range(own - 1, own + 4) if own and key and year % 100 == int(key[1] or key[2]))
-        return known_venue(venue).year or find_year(venue) or next(listed, own)
+        return known_venue(venue).year or find_year(venue) or next(listed, 0)
 
 
 class _Page(msgspec.Struct):
