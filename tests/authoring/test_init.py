@@ -106,11 +106,16 @@ def test_the_workflow_builds_for_the_address_that_pages_gives(collection, tmp_pa
     assert f"<loc>{base_url}/papers/A1.html</loc>" in (tmp_path / "site/sitemap.xml").read_text()
 
 
-def test_a_pull_request_is_annotated_and_not_deployed(collection):
+@pytest.mark.parametrize("added", ["", "[y](lost.md)", "[y](gone.md)"])
+def test_a_pull_request_is_annotated_with_what_it_breaks_and_not_deployed(collection, tmp_path, added):
     need(shutil.which("bash"), "bash")
     git(collection.folder, "init")
     run("init", collection.folder / "my notes")
-    collection.write({"my notes/about.md": "# About\n\n[x](gone.md)"})
+    for name, text in (("old", "[x](gone.md)"), ("about", f"More.\n\n[x](gone.md)\n{added}")):
+        (collection.folder / "my notes/old.md").unlink(missing_ok=True)
+        collection.write({f"my notes/{name}.md": f"# About\n\n{text}"})
+        git(collection.folder, "add", "-A")
+        git(collection.folder, "-c", "user.name=A", "-c", "user.email=a@example.org", "commit", "-m", name)
     workflow = yaml.safe_load((collection.folder / WORKFLOW).read_text())
     jobs = workflow["jobs"]
     assert "pull_request" in workflow[True]  # YAML reads `on` as true.
@@ -120,11 +125,11 @@ def test_a_pull_request_is_annotated_and_not_deployed(collection):
     assert (jobs["deploy"]["needs"], "if" in jobs["deploy"]) == ("build", False)
     step = build_step(collection.folder, "check")
     command = ["bash", "-c", f'uvx() {{ shift 3; {shlex.join(COMMAND)} "$@"; }}; {step["run"]}']
-    result = subprocess.run(
-        command, cwd=collection.folder, env=os.environ | step["env"], capture_output=True, check=False
-    )
-    assert result.returncode == 1
-    assert result.stdout.startswith(b"::warning file=my notes/about.md,line=3,title=broken-link::")
+    variables = os.environ | step["env"] | {"RUNNER_TEMP": str(tmp_path / "runner")}
+    result = subprocess.run(command, cwd=collection.folder, env=variables, capture_output=True, check=False)
+    assert result.returncode == bool(added)
+    places = [line.split(b"::")[1] for line in result.stdout.splitlines()]
+    assert places == [b"warning file=my notes/about.md,line=6,title=broken-link"] * bool(added)
 
 
 def test_the_workflows_pass_actionlint(collection):

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -7,11 +9,13 @@ import msgspec
 
 from papernotes.cli.options import source_argument
 from papernotes.cli.report import left_out, print_left_out, print_opt_in, print_problems, tally
-from papernotes.common.problems import Problem
+from papernotes.common.decoding import read_text
+from papernotes.common.problems import Problem, RefusalError
 from papernotes.project.folder import open_project
 
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_A_LINE_NUMBER = re.compile(r"(?<=line )\d+|(?<=\w:)\d+\b(?![./])")
 
 
 @click.command("check")
@@ -23,7 +27,12 @@ _IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
     default="text",
     help="`github` annotates a workflow run.",
 )
-def command(source: Path, form: str) -> None:
+@click.option(
+    "--known",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An earlier check's JSON. Its warnings are not reported again.",
+)
+def command(source: Path, form: str, known: Path | None) -> None:
     """Report every problem, and every note left out.
 
     It writes nothing in SOURCE.
@@ -36,6 +45,7 @@ def command(source: Path, form: str) -> None:
 
     project = open_project(source)
     problems, gate = check(project)
+    problems = _new(problems, _read_problems(known), project.folder) if known else problems
     if form == "json":
         click.echo(json.dumps([msgspec.structs.asdict(problem) for problem in problems], indent=1))
     elif form == "github":
@@ -48,6 +58,31 @@ def command(source: Path, form: str) -> None:
         click.echo(", ".join(filter(None, [tally(problems) or "No problems", left_out(gate)])) + ".")
     if problems:
         raise SystemExit(1)
+
+
+def _read_problems(file: Path) -> list[Problem]:
+    """A check that was refused has left the file empty."""
+    try:
+        return [Problem(**each) for each in msgspec.json.decode(read_text(file).strip() or "[]")]
+    except (ValueError, TypeError):
+        raise RefusalError(f"{file}:1: error: this is not the output of `notes check --format json`") from None
+
+
+def _new(problems: list[Problem], known: list[Problem], folder: Path) -> list[Problem]:
+    """A warning is the same when its line has moved, or its file was renamed."""
+    old = Counter((each.path if (folder / each.path).exists() else "", _gist(each)) for each in known)
+    new = []
+    for problem in problems:
+        same = [key for path in (problem.path, "") if old[key := (path, _gist(problem))]]
+        if same and problem.severity == "warning":
+            old[same[0]] -= 1
+        else:
+            new.append(problem)
+    return new
+
+
+def _gist(problem: Problem) -> str:
+    return _A_LINE_NUMBER.sub("", problem.message)
 
 
 def _annotation(problem: Problem, source: Path) -> str:

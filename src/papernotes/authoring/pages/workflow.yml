@@ -21,6 +21,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 2
           lfs: true
           persist-credentials: false
       - uses: astral-sh/setup-uv@v10.0.1
@@ -30,7 +31,11 @@ jobs:
         env:
           INSTALL_FROM: @INSTALL_FROM@
           SOURCE: @SOURCE@
-        run: uvx --from "$INSTALL_FROM" notes check "$SOURCE" --format github
+        # HEAD merges the pull request into its base, whose own warnings don't count.
+        run: |
+          GIT_LFS_SKIP_SMUDGE=1 git worktree add --quiet --detach "$RUNNER_TEMP/base" HEAD^
+          uvx --from "$INSTALL_FROM" notes check "$RUNNER_TEMP/base/$SOURCE" --format json > "$RUNNER_TEMP/known.json" || true
+          uvx --from "$INSTALL_FROM" notes check "$SOURCE" --format github --known "$RUNNER_TEMP/known.json"
 
   build:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
