@@ -21,6 +21,7 @@ from papernotes.catalogue.identity import AreApart, Identities, may_share_a_titl
 from papernotes.catalogue.model import Paper
 from papernotes.catalogue.versions import are_distinct
 from papernotes.common.decoding import read_text
+from papernotes.common.patterns import regex
 from papernotes.common.problems import RefusalError
 from papernotes.common.text import counted, title_key
 from papernotes.facts.model import Facts
@@ -32,7 +33,7 @@ from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 
 _UNWRITABLE = "no entry would be read back with this title"
-_OUR_MARK = re.compile(rb"(?<=\n)%s\r?\n" % re.escape(MAY_BE_PRIVATE.encode()))
+_OUR_MARK = regex(rb"(?<=\n)%s\r?\n" % re.escape(MAY_BE_PRIVATE.encode()))
 
 
 class ImportReport(NamedTuple):

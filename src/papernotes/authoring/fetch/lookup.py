@@ -1,6 +1,5 @@
 """One paper's record, from whatever has been answered so far, and what is left to ask. It sends nothing itself."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from papernotes.catalogue.identity import contradiction
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Paper
 from papernotes.catalogue.records import place_of, typed_about
+from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.common.text import shorten, words
 from papernotes.facts.model import Facts
@@ -24,7 +24,7 @@ from papernotes.library.record import Record
 
 _SOURCE_OF: dict[Kind, str] = {"arxiv": "arxiv", "doi": "doi", "work": "s2", "phrase": "s2", "title": "s2"}
 _OF_THE_VENUE = ("journal", "booktitle", "year", "volume", "number", "pages")
-_INITIALS = re.compile(r"(?:[^\W\d](?:[. -]+|$))+")
+_INITIALS = regex(r"(?:[^\W\d](?:[. -]+|$))+")
 
 
 class Lookup:
