@@ -10,6 +10,7 @@ Notes.fieldValues = (() => {
     [/^(?:B|GB?|bn|billion)$/, 9],
     [/^(?:TB?|trillion)$/, 12],
   ];
+  const OUT_OF = /^[\d.,]+ ?(?:\/|out of) ?(?<whole>[1-9]\d*)/;
   const BOUND = /^(?<sign>[<>]=?|[≤≥]) *(?<bound>.+)/;
   const SPAN = /^(?<from>.*?) *\.\. *(?<to>.*)/;
   const DASHED_SPAN = /^(?<from>\d[\d.,]*\D?) ?[-–] ?(?<to>\d.*)/;
@@ -25,12 +26,18 @@ Notes.fieldValues = (() => {
     return Number(`${parts.sign}${digits}e${power}`);
   }
 
+  // Where most marks are out of 5, `8/10` is 4. The rounding lets such equals be equal.
+  function scaled(field, text) {
+    const whole = field.scale && text.match(OUT_OF)?.groups.whole;
+    return whole ? Number(((number(text) * field.scale) / whole).toPrecision(12)) : number(text);
+  }
+
   // A number or an ISO date, or null for a value that isn't of its field's kind.
-  const rank = (field, term) => (field.kind === "number" ? number(term.name) : (term.date ?? null));
+  const rank = (field, term) => (field.kind === "number" ? scaled(field, term.name) : (term.date ?? null));
 
   // Gives a function that says whether a rank is below, at or above it. All of March 2020 is at `2020-03`.
   function comparing(field, typed) {
-    const bound = field.kind === "number" ? number(typed) : typed.match(/^\d{4}(?:-\d\d){0,2}$/)?.[0];
+    const bound = field.kind === "number" ? scaled(field, typed) : typed.match(/^\d{4}(?:-\d\d){0,2}$/)?.[0];
     if (bound == null) return null;
     const compare = (own) => (own > bound) - (own < bound);
     return field.kind === "number" ? compare : (date) => compare(date.slice(0, bound.length));

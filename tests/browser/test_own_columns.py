@@ -136,3 +136,14 @@ def test_a_copy_has_every_page_and_comes_as_a_file_where_the_clipboard_is_refuse
         tab.get_by_role("button", name="LaTeX").click()
     latex = download.value.path().read_text(encoding="utf-8")
     assert latex.count(r"\cite") == 150 and latex.count(r"\toprule") == 4
+
+
+def test_marks_out_of_different_wholes_share_a_scale(site_of, tab):
+    rows = {"A": ("4/5", "76/93"), "B": ("7/10", "70/80"), "C": ("4.5/5", "75/99"), "D": ("8/10", ""), "E": ("3/5", "")}
+    files = {
+        f"{name}.md": f"---\ntitle: {name}\nyear: 2020\nmark: {mark}\npair: {pair}\n---\nText."
+        for name, (mark, pair) in rows.items()
+    }
+    site = site_of(files | {"notes.toml": 'fields = ["mark", "pair"]'})
+    for query, titles in {"sort=mark": "EBADC", "mark=4": "AD", "mark=>7/10": "ACD", "sort=pair": "BCADE"}.items():
+        open_table(tab, site, query).to_have_text(list(titles))

@@ -38,6 +38,7 @@ _TAKEN = frozenset(
 )
 _STARTS_WITH_A_NUMBER = regex(r"[^\w⭐★]{0,3}[\d⭐★]")
 _NUMERAL = regex(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?", re.ASCII)
+_FRACTION = regex(r"(\d{1,4}(?:[.,]\d{1,4})?) ?(?:/|out of) ?([1-9]\d{0,3})(?![.,]?\d| ?/)")
 LONGEST_CHOICE = 60
 """A longer value is no link on a card, and isn't offered before all papers are loaded."""
 
@@ -70,6 +71,16 @@ class OwnField:
             spellings.setdefault(fold(item), item)
         counts = Counter(key for paper in self.values for key in dict.fromkeys(map(fold, self.items(paper))))
         return [(spellings[key], count) for key, count in counts.most_common()]
+
+    def scale(self) -> int:
+        """What most marks like `4/5` are out of. 0 if a slash seems to part two numbers instead, as in `76/93`."""
+        scales: Counter[int] = Counter()
+        for item, count in self._uses.items():
+            if mark := _FRACTION.match(item):
+                part, whole = float(mark[1].replace(",", ".")), int(mark[2])
+                is_a_scale = whole in (5, 10, 100) or (part <= whole and (whole < 10 or whole % 5 == 0))
+                scales[whole if is_a_scale else 0] += count
+        return 0 if 0 in scales else max(sorted(scales), key=scales.__getitem__, default=0)
 
     def links(self, paper: Paper, table_url: str) -> list[Link]:
         """A word leads to the papers that share it."""

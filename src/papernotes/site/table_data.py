@@ -57,6 +57,7 @@ def _overview_of(field: OwnField) -> dict[str, object]:
         "key": field.key,
         "label": field.label,
         "kind": field.kind,
+        "scale": field.scale(),
         "isList": field.is_list,
         "hasMenu": field.kind == "text" and len(offered) == len(counted),
         "offered": [(item, count, field.dates.get(item) if field.kind == "date" else None) for item, count in offered],
