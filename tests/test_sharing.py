@@ -84,3 +84,12 @@ def test_the_sitemap_lists_every_page_and_nothing_else(site_of):
     pages = {file.relative_to(site.folder).as_posix() for file in site.folder.rglob("*.html")}
     assert listed < pages
     assert pages - listed == {"404.html", "search.html", "compare.html", "old/index.html", "venue/nips.html"}
+
+
+def test_a_tab_and_a_preview_show_formulas_as_plain_text(site_of):
+    title = r"$\pi_0$ & <b>: $O(n^2)$ in $\mathbb{R}^{d+1}$ for $5"
+    summary = r"Takes $\frac{1}{2}$ of $\sqrt{n}$ at $\hat{x}$."
+    page = site_of({"k.md": f"---\ntitle: '{title}'\nsummary: '{summary}'\n---\nText."}).page("k.html")
+    assert page.css_first("title").text().startswith("π₀ & <b>: O(n²) in ℝ^(d+1) for $5")
+    assert page.css_first("[name=description]").attributes["content"] == "Takes 1/2 of √n at x̂."
+    assert "\\pi" not in page.head.html

@@ -76,3 +76,10 @@ def test_one_file_adds_a_language_with_its_own_plurals(site_of, count, tally):
 def test_a_fault_in_a_file_of_words_is_named(site_of, words, message):
     site = site_of({"notes.toml": 'lang = "de"', "templates/words/de.toml": words, "k.md": "Gut."}, status=1)
     assert f"templates/words/de.toml{message}" in site.stderr
+
+
+@pytest.mark.parametrize(("lang", "advice"), [("jp", "did you mean 'ja'?"), ("fi", "add templates/words/fi.toml")])
+def test_a_language_without_words_is_reported_until_it_has_a_file(site_of, lang, advice):
+    said = site_of({"notes.toml": f'\n\nlang = "{lang}"', "k.md": "Text."}).stderr
+    assert f"notes.toml:2: warning: the site has no words in '{lang}', so they are English; {advice}" in said
+    assert "warning" not in site_of({f"templates/words/{lang}.toml": ""}).stderr

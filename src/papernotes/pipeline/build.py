@@ -35,6 +35,7 @@ from papernotes.site.plan import Plan
 from papernotes.site.render import RenderContext, renderer_for
 from papernotes.site.theme import Theme
 from papernotes.site.weight import past_what_pages_takes
+from papernotes.site.words import language_problems
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
 
@@ -126,7 +127,7 @@ def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> 
         settings.fields,
     )
     plan.problems += field_problems(plan.views.own_fields, catalogue, project)
-    plan.problems += [*masthead.problems, *figure_problems(files)]
+    plan.problems += [*masthead.problems, *figure_problems(files), *language_problems(plan.words, project)]
     templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
     return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()), cache.folder, code_version())
 

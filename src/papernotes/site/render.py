@@ -17,6 +17,7 @@ from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.common.text import counted, shorten
 from papernotes.facts.model import Facts
+from papernotes.markdown.math.plain import as_plain_text
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
@@ -86,6 +87,7 @@ class JobRenderer:
         self._jinja.globals.update(tr=self._site.words.tr, words_lang=self._site.words.lang)
         self._jinja.filters.update(
             math=self._math,
+            plain=self._plain,
             names=partial(names, words=self._site.words),
             counted=counted,
             spelled=self._site.words.spelled,
@@ -143,7 +145,7 @@ class JobRenderer:
             variables |= note_variables(page, _BODY.decode(body), root, self._site.words)
             if self._own and page.is_paper:  # The theme's Cite button loads it when it is wanted.
                 variables["bibtex"] = bibtex_entry(page.facts, page.key)
-            variables["structured_data"] = structured_data(page, self._site, url(job.address), image)
+            variables["structured_data"] = structured_data(page, self._site, url(job.address), image, self._plain)
             own_layout = f"{page.layout}.html"
             template = (
                 own_layout
@@ -176,6 +178,9 @@ class JobRenderer:
             f"no template '{error.name}'" if isinstance(error, jinja2.TemplateNotFound) else str(error).splitlines()[0]
         )
         return Problem(path, line, "error", "template", message)
+
+    def _plain(self, text: str) -> str:
+        return as_plain_text(self._math(text)) if "$" in text or "\\" in text else text
 
     def _typeset(self, text: str) -> Markup:
         return Markup(text_with_math(text, self._macros))

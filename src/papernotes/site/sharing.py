@@ -1,7 +1,7 @@
 """What a page tells link previews and crawlers about itself."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from markupsafe import Markup
@@ -33,14 +33,16 @@ def preview_image(page: Page, site: Site) -> Picture | None:
     return None
 
 
-def structured_data(page: NotePage, site: Site, address: str, image: Picture | None) -> Markup:
+def structured_data(
+    page: NotePage, site: Site, address: str, image: Picture | None, plain: Callable[[str], str]
+) -> Markup:
     """The paper's authors, venue and ids go under `about`. On the page itself they would pass it off as the paper."""
     papers = [page.facts] if page.is_paper else [facts for _, _, facts in page.parts[:_MOST_PAPERS]]
-    about = list(map(_paper, papers))
+    about = [_paper(facts, plain(facts.title)) for facts in papers]
     data: dict[str, object] = {
         "@context": "https://schema.org",
         "@type": "BlogPosting" if about else "WebPage",
-        "headline": f"{page.title} · {site.title}",
+        "headline": f"{plain(page.title)} · {site.title}",
         "url": site.has_feed and site.base_url + address,
         "inLanguage": page.lang,
         "image": image and image.url,
@@ -49,11 +51,11 @@ def structured_data(page: NotePage, site: Site, address: str, image: Picture | N
     return Markup(msgspec.json.encode(_known(data)).decode().replace("<", "\\u003c"))
 
 
-def _paper(facts: Facts) -> dict[str, object]:
+def _paper(facts: Facts, title: str) -> dict[str, object]:
     return _known(
         {
             "@type": "ScholarlyArticle",
-            "name": facts.title,
+            "name": title,
             "author": [{"@type": "Person", "name": name} for name in facts.authors[:_MOST_AUTHORS]],
             "datePublished": facts.year and str(facts.year),
             "isPartOf": facts.venue and {"@type": "CreativeWork", "name": facts.venue},

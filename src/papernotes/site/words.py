@@ -1,7 +1,9 @@
 """The site's own words, in its language. They are written in English where they are used, and looked up by that."""
 
 import gettext
+import posixpath
 import tomllib
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +13,12 @@ from papernotes.common.decoding import read_text
 from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem, RefusalError, line_of_toml_error
 from papernotes.common.text import MONTHS
+from papernotes.project.folder import Project
+from papernotes.project.settings import FILE_NAME, line_of_text
 
 _BLANK = regex(r"\{(\w+)\}")
 _WRITTEN_IN_TRADITIONAL = ("zh-tw", "zh-hk", "zh-mo", "zh-hant")
+_CODE_OF_COUNTRY = {"cn": "zh", "tw": "zh-Hant", "jp": "ja", "kr": "ko"}
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -65,6 +70,16 @@ def load_words(lang: str, theme: dict[str, Path], own: dict[str, Path]) -> Words
         for name in filter(None, (by_tag.get(f"words/{each}.toml") for each in dict.fromkeys([*names, tag]))):
             words = _with_file(words, lang, files[name], f"templates/{name}")
     return words
+
+
+def language_problems(words: Words, project: Project) -> Iterator[Problem]:
+    """With a path from the collection's root."""
+    lang = project.settings.lang
+    if words.lang == "en" and (code := lang.lower().replace("_", "-").partition("-")[0]) not in ("", "en"):
+        path, line = posixpath.relpath(FILE_NAME, project.prefix or "."), line_of_text(project.folder, lang, "lang")
+        meant = _CODE_OF_COUNTRY.get(code)
+        fix = f"did you mean '{meant}'?" if meant else f"add templates/words/{code}.toml, which may be empty"
+        yield Problem(path, line, "warning", "words", f"the site has no words in '{lang}', so they are English", fix)
 
 
 def _with_file(words: Words, lang: str, file: Path, path: str) -> Words:
