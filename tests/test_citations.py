@@ -170,3 +170,17 @@ def test_a_citation_previews_its_paper(survey, tab):
         tab.locator(".cited").nth(at).hover()
         tab.locator(".preview", has_text=words).wait_for()
     assert tab.locator(".preview strong").inner_text() == "Sails"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("sign", "~$")
+def test_signs_in_keys_are_no_markup(site_of, engine, sign):
+    library = (
+        "@misc{a~b, author={Roe, Ann}, title={Kites}, year=2019} @misc{c~d, author={Li, Bo}, title={Air}, year=2020}"
+    )
+    text = "# Survey\n\n## Work\n\n[@a~b] and [@c~d], @a~b or @{c~d}.\n\nSo [@e~f] and [@g~h].\n\n"
+    files = {"l.bib": library.replace("~", sign), "s.md": text.replace("~", sign) + "Top @k$x$ `@a~b`"}
+    site = site_of(files | {"notes.toml": f'markdown = "{engine}"'})
+    cited, _, other = site.texts("s.html", ".prose > p")
+    assert (cited, other) == ("(Roe 2019) and (Li 2020), Roe (2019) or Li (2020).", "Top @kx @a~b")
+    assert re.findall(r"s.md:(\d+): .*'@(...)'", site.stderr) == [("7", f"e{sign}f"), ("7", f"g{sign}h")]

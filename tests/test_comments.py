@@ -266,3 +266,28 @@ def test_a_fence_under_an_entry_stays_on_the_home_page(site_of, engine, fence):
     (text,) = site.texts("index.html", "main")
     assert "kept = 1" in text
     assert text.count("Slow Gliders") == 1
+
+
+@pytest.mark.parametrize("engine", ["github", "python-markdown"])
+def test_hidden_html_leaves_no_trace_but_a_warning(site_of, engine):
+    forms = [
+        f"# Kites<span hidden> {MARK}</span>",
+        f"One <span title='a>b' HIDDEN><span>x</span> {MARK}</span>two",
+        f'<div style="color: red; display : none">\n\n<div>x</div>\n\n## {MARK}\n\n[x]({MARK}.txt) $x$\n\n</div>',
+        f'<img src="{MARK}.png" style="visibility:hidden">',
+        f"<span hidden>{MARK}, never closed",
+    ]
+    shown = '`<b hidden>three</b>` <i aria-hidden="true" title="hidden">four</i> <the hidden state>'
+    files = {"k.md": "\n\n".join([*forms, shown]), f"{MARK}.txt": MARK, "notes.toml": f'markdown = "{engine}"'}
+    site = site_of(files | {"g.md": f"---\ntitle: Gliders <i hidden>{MARK}</i>\n---\nText."})
+    assert not has_trace(site)
+    assert " ".join(site.prose("k.html").text().split()).startswith("One two <b hidden>three</b> four <the hidden")
+    assert re.findall(r"k.md:(\d+): warning: HTML that is marked", site.stderr) == ["1", "3", "5", "15", "17"]
+
+
+def test_macros_and_private_marks_count_in_hidden_html(site_of):
+    hidden = '<div style="display:none">\n$$\\%scommand{\\w}{%s}$$\n</div>\n\n$\\w$\n\n'
+    text = "# Kites\n\n" + hidden % ("new", "a") + hidden % ("renew", "b")
+    site = site_of({"k.md": text, "p.md": f"# Plans\n\n{MARK} <span hidden>#private</span>"})
+    assert (site.texts("k.html", ".prose math"), has_trace(site)) == (["a", "b"], [])
+    assert "warning" not in site.stderr

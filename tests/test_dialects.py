@@ -183,3 +183,32 @@ def test_links_of_jekyll(built):
     assert site.texts("k.html", ".prose h2 ~ p") == ["a b Gliders it [sic] [1]"]
     assert site.texts("k.html", ".prose a") == ["a", "b", "Gliders", "it"]
     assert (site.texts("plain.html", ".prose a"), site.dead_links(), site.stderr) == ([], [], "")
+
+
+def test_an_include_keeps_its_words_or_says_what_is_lost(built):
+    text = """{% include note.html content="Mind the *wind*" class="wide box" %}
+
+{% include figure.html src="w.png"
+   alt='A wing' caption="Roe's \\"wing\\"" %}
+
+{% include video.html id="x1" %} {% include_relative part.md %} {% include links.html %}"""
+    site = built({"k.md": OPENING + text, "w.png": png()})
+    assert site.texts("k.html", "article h2 ~ p") == ["Mind the wind", 'Roe\'s "wing"']
+    assert site.prose("k.html").css_first("figure img").attributes["alt"] == "A wing"
+    assert [line.split("'")[1] for line in site.stderr.splitlines() if "k.md:12: " in line] == ["id", "part.md"]
+
+
+def test_a_block_reference_shows_the_block(built):
+    lift, secret = (f"64a1b2c3-0000-4000-8000-0123456789a{end}" for end in "bc")
+    site = built(
+        {
+            "g.md": f"{OPENING}- Drag\n- Lift **grows** fast\n  collapsed:: true\n  id:: {lift}\n- Tails",
+            "p.md": f"draft:: true\n\n- hush\n  id:: {secret}",
+            "k.md": f"{OPENING}- (({lift}))\n- {{{{embed (({lift}))}}}}\n- [See]((({lift})))\n- (({secret}))",
+        }
+    )
+    assert site.texts("k.html", ".embed li") == ["Lift grows fast"] * 2
+    assert site.texts("k.html", ".prose > ul > li > a") == ["See"]
+    assert site.dead_links() == []
+    assert "((" not in site.prose("k.html").text()
+    assert "hush" not in site.read("k.html")

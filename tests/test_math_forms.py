@@ -173,14 +173,17 @@ def test_unreadable_tex_is_marked_and_reported_and_the_rest_converts(site_of):
     ("written", "public", "warned_line"),
     [
         ("$$\nx = y\n% zebra\n$$", "x = y", None),
-        ("$$x = y % zebra$$", "x = y", None),
+        ("$$x = y % a zebra$$", "x = y", None),
+        ("$$x = y % zebra$$", r"x = y \%\ldots", 6),
+        ("$$x = y % + z$$", r"x = y \%\ldots", 6),
+        ("$$\nx = i % n\n+ 1\n$$", "x = i \\%\\ldots \n+ 1", 7),
         ("$$\nx = y %% zebra %%\n$$", "x = y", None),
         ("$$\n%%\nzebra\n%%\nx = y\n$$", "x = y", None),
         ("$$\np = 95% % zebra\n+ q\n$$", "p = 95% \n+ q", None),
         ("$$\nx = \\\\% zebra\ny\n$$", "x = \\\\\ny", None),
-        ("$$\nx =\ny^2% zebra\n$$", "x =\ny^2", 8),
-        ("$$\nx %% zebra to check\n$$", "x", 7),
-        ("So $x % zebra$ holds.", "x", 6),
+        ("$$\nx =\ny^2% zebra\n$$", "x =\ny^2\\%\\ldots", 8),
+        ("$$\nx %% zebra to check\n$$", r"x \%\ldots", 7),
+        ("So $x % zebra$ holds.", r"x \%\ldots", 6),
     ],
 )
 def test_a_comment_in_a_formula_leaves_no_trace(site_of, written, public, warned_line):
@@ -206,6 +209,8 @@ def test_unreadable_tex_is_shown_without_its_comment(site_of):
         (r"$$\text{top k% tokens}$$", "top\xa0k%\xa0tokens"),
         ("Top $k%$", "k%"),
         ("Row $i % n$", "i%n"),
+        ("$$i % n$$", "i%n"),
+        ("$$(i + 1) % 2^k = 0$$", "(i+1)%2k=0"),
     ],
 )
 def test_a_percent_sign_in_a_formula_stays(page, written, shown):

@@ -9,10 +9,11 @@ from papernotes.common import limits
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.comments import may_have_comments, remove_comments
+from papernotes.markdown.hidden import Shown, without_hidden_html
 from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
 from papernotes.markdown.lines import Line, LineReader
 from papernotes.markdown.liquid import without_liquid
-from papernotes.markdown.logseq import without_own_properties
+from papernotes.markdown.logseq import with_block_references, without_own_properties
 from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.options import MarkdownOptions
 from papernotes.markdown.rendering.engines import engine_for
@@ -28,17 +29,23 @@ _TOO_DEEP = regex(
 
 
 class Document:
-    def __init__(self, text: str, options: MarkdownOptions = _GITHUB, first_line: int = 1) -> None:
+    def __init__(
+        self, text: str, options: MarkdownOptions = _GITHUB, first_line: int = 1, *, with_hidden: bool = False
+    ) -> None:
         self.options = options
         text = without_forged_markers(text)
         if deep := _TOO_DEEP.search("\n" + text):
             line = text.count("\n", 0, deep.start()) + first_line
             raise NoteError(line, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
         source = with_blocks_as_meant(Source(text, first_line), has_admonitions=options.markdown == "python-markdown")
-        self.uncommented, self.flaws, self.missing_closer, self.comments = remove_comments(source, engine_for(options))
+        source, self.flaws, self.missing_closer, self.comments = remove_comments(source, engine_for(options))
+        shown = Shown(source) if with_hidden else without_hidden_html(source, engine_for(options))
+        self.uncommented, self.hidden_definitions = shown.source, shown.definitions
+        self.has_hidden = shown.source is not source
         source, self.formulas, unclosed = lift(self.uncommented)
-        self.flaws += unclosed
-        source, self.has_include = without_liquid(without_own_properties(source))
+        source, self.block_ids = with_block_references(source)
+        source, self.has_include, unfilled = without_liquid(without_own_properties(source))
+        self.flaws += [*shown.flaws, *unclosed, *unfilled]
         self.source = with_inlines_as_meant(source)
         self._lines: list[Line] = []
         self._unread = LineReader(self.source, self.formulas).lines()
@@ -102,3 +109,8 @@ def without_comments(text: str) -> str:
         return text
     source = remove_comments(Source(text), engine_for(_GITHUB), is_a_value=True).source
     return source.text.replace(EMPTY_COMMENT, "")
+
+
+def without_hidden_text(value: str) -> str:
+    value = without_comments(value)
+    return without_hidden_html(Source(value), engine_for(_GITHUB)).source.text if "</" in value else value

@@ -12,7 +12,7 @@ from frontmatter.default_handlers import YAMLHandler
 from papernotes.common import limits
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError, line_of_toml_error
-from papernotes.markdown.document import without_comments
+from papernotes.markdown.document import without_hidden_text
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.yaml_repair import quote_as_typed
 
@@ -89,7 +89,7 @@ def _split_json(rest: str) -> tuple[str, str] | None:
 def _without_comments(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _without_comments(item) for key, item in value.items()}
-    return list(map(_without_comments, value)) if isinstance(value, list) else without_comments(value)
+    return list(map(_without_comments, value)) if isinstance(value, list) else without_hidden_text(value)
 
 
 def _read_toml(block: str) -> list[Pair]:

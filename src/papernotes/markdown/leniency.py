@@ -11,7 +11,8 @@ from papernotes.markdown.source import Edit, Source
 # Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
 LETTER = "\ufdd0"
 _SPACE = "\ufdd1"
-_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdee\ufdef"
+TILDE = "\ufdd5"
+_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdee\ufdef"
 _NONCHARACTER = regex(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
@@ -90,8 +91,8 @@ def without_forged_markers(text: str) -> str:
 
 def without_markers(text: str) -> str:
     if "%EF%B7" in text:
-        text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "")
-    return text.replace(LETTER, "").replace(_SPACE, " ")
+        text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "").replace("%EF%B7%95", "~")
+    return text.replace(LETTER, "").replace(_SPACE, " ").replace(TILDE, "~")
 
 
 def _as_alert(admonition: re.Match[str]) -> str:

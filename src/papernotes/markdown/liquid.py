@@ -1,15 +1,19 @@
-"""Jekyll's tags: links become links, and what only Jekyll could fill in is left out."""
+"""Jekyll's tags: links become links, an include gives its picture and words, and the rest is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from papernotes.common.paths import IMAGE_FILE
+from papernotes.common.identifiers import is_web_address
+from papernotes.common.paths import IMAGE_FILE, NOTE_FILE
 from papernotes.common.patterns import regex
+from papernotes.markdown.model import Flaw
 from papernotes.markdown.source import Edit, Source
 
-_TAG = regex(r"\{%-? *(include(?:_relative|_cached)?|raw|endraw|link|post_url)\b([^{}\n]{0,1000}?)-?%\}")
-_QUOTED = regex(r"""=["']([^"'<>]+)["']""")
+_TAG = regex(r"\{%-? *(include(?:_relative|_cached)?|raw|endraw|link|post_url)\b([^{}]{0,5000}?)-?%\}")
+_ARGUMENT = regex(r"""\s([\w-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\S+))""")
+_OF_THE_LOOK = regex(r"class|style|width|height|size|align|colou?r|icon|type|loading|zoom|border|layout")
+_OF_WORDS = regex(r"content|text|caption|title|description|body|message|quote|summary|note|author|label")
 _BEFORE_AN_ADDRESS = ("(", '="', "='", "]:", "}}", "/")
 
 
@@ -17,14 +21,21 @@ class Unliquid(NamedTuple):
     source: Source
     has_include: bool = False
     """The included file may have defined links."""
+    flaws: Sequence[Flaw] = ()
 
 
 def without_liquid(source: Source) -> Unliquid:
     if "{%" not in source.text:
         return Unliquid(source)
-    tags = list(_live_tags(source))
-    edits = (Edit(*tag.span(), _as_markdown(tag, source.before(tag.start()))) for tag in tags)
-    return Unliquid(source.edited(edits), any(tag[1].startswith("include") for tag in tags))
+    tags, edits, flaws = list(_live_tags(source)), [], []
+    for tag in tags:
+        before = source.before(tag.start())
+        text, lost = (_link(tag, before), []) if tag[1] in ("link", "post_url") else _included(tag[2], before)
+        edits.append(Edit(*tag.span(), text))
+        if lost:
+            message = f"only Jekyll can fill in this include, so '{', '.join(lost)}' is left out"
+            flaws.append(Flaw(source.line_at(tag.start()), "include", message, "write it as Markdown"))
+    return Unliquid(source.edited(edits), any(tag[1].startswith("include") for tag in tags), flaws)
 
 
 def _live_tags(source: Source) -> Iterator[re.Match[str]]:
@@ -35,11 +46,28 @@ def _live_tags(source: Source) -> Iterator[re.Match[str]]:
             yield tag
 
 
-def _as_markdown(tag: re.Match[str], before: str) -> str:
+def _included(arguments: str, before: str) -> tuple[str, list[str]]:
+    """Markdown for the pictures and words that it is given, and the names of what else it would have shown."""
+    figures, words, alt = [], [], ""
+    lost = [file for file in arguments.split()[:1] if NOTE_FILE.search(file)]
+    for name, double, single, variable in _ARGUMENT.findall(arguments):
+        value = " ".join(re.sub(r"""\\(["'])""", r"\1", double or single).split())
+        if IMAGE_FILE.search(value) and not _OF_WORDS.search(name):
+            figures.append(value if "://" in value else "/" + value.lstrip("/"))
+        elif name == "alt":
+            alt = re.sub(r"[][]", r"\\\g<0>", value)
+        elif _OF_THE_LOOK.search(name) or not (value or variable):
+            continue
+        elif value and (_OF_WORDS.search(name) or " " in value or not value.isascii() or is_web_address(value)):
+            words.append(value)
+        else:
+            lost.append(name)
+    shown = [f"![{alt}](<{figure}>)" for figure in figures] or [alt] * bool(alt)
+    return (" " if before.strip() else f"\n\n{before}").join([*shown, *words]), lost
+
+
+def _link(tag: re.Match[str], before: str) -> str:
     name, argument = tag[1], tag[2].strip()
-    if name not in ("link", "post_url"):
-        figure = next(filter(IMAGE_FILE.search, _QUOTED.findall(argument)), "")
-        return figure and f"![](<{figure if '://' in figure else '/' + figure.lstrip('/')}>)"
     path = argument.strip("\"'").lstrip("/")
     address = ("" if before.endswith("/") else "/") + (path if name == "link" else f"_posts/{path}.md")
     address = address.replace(" ", "%20")

@@ -1,9 +1,10 @@
 """Logseq's files as its editor shows them: an outline, without the properties that it keeps for itself."""
 
 import re
+from collections.abc import Iterator
 
 from papernotes.common.patterns import regex
-from papernotes.markdown.source import Source
+from papernotes.markdown.source import Edit, Source
 
 _OUTLINE_UNDER_A_HEADING = regex(r"^#{1,6} .*\n(?:[\w.-]+:: .*\n)*\t- .*(?:\n\t.*)*", re.MULTILINE)
 _MAY_HAVE_A_PROPERTY = regex(":(?:: |LOGBOOK:)")
@@ -15,6 +16,47 @@ _OWN_PROPERTY = regex(
     re.MULTILINE,
 )
 _EMPTY_BLOCK = regex(r"\n(\t+)- ?(?=\n(?!\1[ \t])|\Z)")
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_MAY_HAVE_A_REFERENCE = regex(rf"\(\({_UUID}")
+_REFERENCE = regex(
+    rf"\{{\{{embed \(\(({_UUID})\)\) ?\}}\}}|\[([^\[\]|\n]{{1,300}})\]\(\(\(({_UUID})\)\)\)|\(\(({_UUID})\)\)"
+)
+_ID = regex(rf"^[ \t]*+(?:- )?id:: ({_UUID}) *$", re.MULTILINE)
+_PROPERTY = regex(r"[ \t]*+[\w.-]+:: ")
+_TAKES_NO_ANCHOR = regex(r"[ \t]*+(?:- )?(?:$|```|~~~|\||---|:END:)")
+
+
+def with_block_references(source: Source) -> tuple[Source, list[str]]:
+    """`((id))` as an embed of the block, and the ids of this note's blocks, by which others name the note too."""
+    ids = (
+        [each for each in _ID.finditer(source.text) if not source.code.at(each.start())]
+        if "id:: " in source.text
+        else []
+    )
+    source = source.edited(_anchors(source.text, ids))
+    if _MAY_HAVE_A_REFERENCE.search(source.text):
+        source = source.rewritten(_REFERENCE, _as_wikilink)
+    return source, [each[1] for each in ids]
+
+
+def _anchors(text: str, ids: list[re.Match[str]]) -> Iterator[Edit]:
+    """Each goes at the end of the words above the block's properties."""
+    done = 0
+    for found in ids:
+        anchor, end = f'<span id="^{found[1]}"></span>', found.start() - 1
+        if found[0].lstrip().startswith("-"):
+            yield Edit(found.start(1) - len("id:: "), found.end(), anchor)
+        else:
+            while end > done and _PROPERTY.match(text, start := text.rfind("\n", 0, end) + 1):
+                end = start - 1
+            if end > done and not _TAKES_NO_ANCHOR.match(text, text.rfind("\n", 0, end) + 1, end):
+                yield Edit(end, end, anchor)
+        done = found.end()
+
+
+def _as_wikilink(reference: re.Match[str]) -> str:
+    name = reference[1] or reference[3] or reference[4]
+    return f"[[{name}#^{name}|{reference[2]}]]" if reference[2] else f"![[{name}#^{name}]]"
 
 
 def with_outline_as_meant(source: Source) -> Source:

@@ -1,4 +1,4 @@
-"""The other names that a note gives itself: Obsidian's `aliases`, and Logseq's `alias::`."""
+"""The other names that a note gives itself: Obsidian's `aliases`, and Logseq's `alias::` and block ids."""
 
 from itertools import takewhile
 
@@ -11,7 +11,7 @@ _COMMA = regex("[,，]")
 
 
 def aliases_of(front: FrontMatter, document: Document) -> tuple[str, ...]:
-    names: list[str] = []
+    names = list(document.block_ids)
     for key, value in front.values.items():
         if key.lower() in _KEYS:
             listed = _COMMA.split(value) if isinstance(value, str) else value if isinstance(value, list) else []

@@ -110,7 +110,9 @@ def parse(text: str, options: ReadingOptions, labels: Labels, *, drafts: bool) -
     if declared.private_mark and not drafts:
         raise _PrivateError(declared)
     top = Top(Document(front.body, options, front.first_line), labels)
-    written = own_wishes.in_text(top)
+    # A mark counts even where it is kept out of sight.
+    whole = Document(front.body, options, front.first_line, with_hidden=True) if top.document.has_hidden else None
+    written = own_wishes.in_text(Top(whole, labels) if whole else top)
     if written.private_mark and not drafts:
         raise _PrivateError(written)
     return Parsed(front, top, declared.opts_in or written.opts_in)

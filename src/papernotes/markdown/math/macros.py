@@ -16,7 +16,7 @@ from . import limits
 from .limits import TexError
 from .tex import COMMAND, read_argument, read_option
 
-_DEFINER = regex(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![A-Za-z])")
+DEFINER = regex(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![A-Za-z])")
 _PARAMETER = regex(r"\\.|##|#([1-9])", re.DOTALL)
 _DEF_PARAMETERS = regex(r"\s*+((?>(?:#[1-9]\s*+)*))(?=\{)")
 _ENDS_IN_COMMAND = regex(r"\\[A-Za-z]+\Z")
@@ -41,7 +41,7 @@ class Macros:
     def expand(self, tex: str, line: int) -> str:
         """A formula's TeX with its definitions learnt and removed, and its macros replaced."""
         rest = tex
-        if not self._known and not _DEFINER.search(rest):
+        if not self._known and not DEFINER.search(rest):
             return rest
         done, position, steps = "", 0, 0
         while command := COMMAND.search(rest, position):
@@ -54,7 +54,7 @@ class Macros:
                 replacement = _joined(replacement, rest[position : position + 1])
                 done = _joined(done, replacement)
                 rest, position = replacement + rest[position:], len(replacement) if macro.final else 0
-            elif _DEFINER.fullmatch(command[0]):
+            elif DEFINER.fullmatch(command[0]):
                 done += rest[: command.start()]
                 rest, position = rest[self._define(command[0], rest, position) :], 0
         return done + rest
@@ -81,7 +81,7 @@ class Macros:
             target, position = read_argument(tex, position)
             if target == "=":
                 target, position = read_argument(tex, position)
-            macro = self._known.get(target, _Macro(target, final=not _DEFINER.fullmatch(target)))
+            macro = self._known.get(target, _Macro(target, final=not DEFINER.fullmatch(target)))
         elif definer == r"\DeclareMathOperator":
             body, position = read_argument(tex, position)
             macro = _Macro(rf"\operatorname{'*' * starred}{{{body}}}")

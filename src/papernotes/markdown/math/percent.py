@@ -15,17 +15,22 @@ _TOKEN = regex(
 )
 _WORD = regex(r"(?<![\\A-Za-z])[A-Za-z]{2,}|[^\W\0-\u03ff]")
 _PHRASE = regex(r"\s*+(?:[^\W\d_]{2,}+[:,]? +[^\W\d_]|[^\W\0-\u03ff])")
+_OPERAND_END = regex(r"[\w)\]}]\s*\Z")
+# What a remainder is taken by, and perhaps compared with: `n`, `2^k = 0`, `(n + 1)`.
+_TERM = r"(?:\([^()]*\)|\|[^|]*\||[^\s=<>&%+-]+)"
+_MODULUS = regex(rf"\s*(?=[\w(|\\]){_TERM}(?:\s*(?:[!=<>]=?|[+-]|\\(?:neq?|equiv|[lg]eq?)\b)\s*\d+)?[\s,.\\]*")
+_WITHHELD = r"\%\ldots "
 # How far we look to either side of a sign, which keeps a line full of them linear.
 _SIGHT = 200
 
 
 def without_tex_comments(tex: str, *, display: bool) -> tuple[str, list[int]]:
-    """The TeX as written, and the lines, counted from 0, where what was removed may not have been a comment."""
+    """The TeX as written, and the lines, counted from 0, where an ellipsis stands for what may have been no comment."""
     if "%" not in tex:
         return tex, []
     kept, doubtful_lines, copied, position, line = [], [], 0, 0, 0
     while token := _TOKEN.search(tex, position):
-        start, position = token.span()
+        (start, position), ending = token.span(), ""
         if token["signs"]:
             before = tex[max(0, start - _SIGHT) : start].rpartition("\n")[2]
             after, line_end, _ = tex[position : position + _SIGHT].partition("\n")
@@ -35,9 +40,10 @@ def without_tex_comments(tex: str, *, display: bool) -> tuple[str, list[int]]:
             position = end if (end := tex.find("\n", position)) >= 0 else len(tex)
             if meaning == "doubtful":
                 doubtful_lines.append(line + tex.count("\n", copied, start))
+                ending = _WITHHELD
         elif not token["closed"]:
             continue
-        kept.append(tex[copied:start])
+        kept.append(tex[copied:start] + ending)
         line += tex.count("\n", copied, position)
         copied = position
     return "".join([*kept, tex[copied:]]).strip(), doubtful_lines
@@ -58,11 +64,18 @@ def _meaning(
         # The 2 of `y^2` or `x_2` is no percentage.
         is_script = before.rstrip("0123456789").endswith(("^", "_"))
         return "doubtful" if is_script and not says_nothing else "sign"
-    return _on_last_line(before, after, display=display) if is_last_line else "comment"
+    if is_last_line:
+        return _on_last_line(before, after, display=display)
+    return "doubtful" if _is_like_a_remainder(before, after) and not _WORD.search(after) else "comment"
+
+
+def _is_like_a_remainder(before: str, after: str) -> bool:
+    return bool(_OPERAND_END.search(before) and _MODULUS.fullmatch(after))
 
 
 def _on_last_line(before: str, after: str, *, display: bool) -> Literal["sign", "comment", "doubtful"]:
     """Here `k%` and `i % n` are about as common as a remark."""
+    may_be_one = _is_like_a_remainder(before, after)
     if _WORD.search(after):
-        return "comment" if display and before[-1].isspace() else "doubtful"
-    return "doubtful" if display and any(map(str.isalnum, after)) else "sign"
+        return "comment" if display and before[-1].isspace() and not may_be_one else "doubtful"
+    return "doubtful" if display and not may_be_one and any(map(str.isalnum, after)) else "sign"

@@ -23,7 +23,11 @@ _ENVIRONMENTS = (
     "|cases|array|[pbBvV]?matrix"
 )
 # Every branch starts with a literal, which lets the regex engine skip ordinary text quickly.
-_TOKEN = regex(r"\$|\\(?:\\[(\[]|[^\n])|://[A-Za-z0-9_.:/?#@!$&+,;=%~-]*+")
+_TOKEN = regex(
+    r"\$|\\(?:\\[(\[]|[^\n])|://[A-Za-z0-9_.:/?#@!$&+,;=%~-]*+"
+    # A citation's key may hold a dollar sign.
+    r"|@(?<![^\s\[;(-]@)(?:\{[^\s{}]{1,300}+\}|(?>\w(?:\w|[:.$+~/-](?=[A-Za-z0-9])){0,300})(?![$=^\\({]))"
+)
 _DOLLAR_IN_AN_ADDRESS = regex(r"\][(:][^)$\n]{0,300}\$")
 
 # Groups are atomic, `(?>(?:…)+)`, rather than possessive: before 3.11.5, Python matches `(?:…)++` wrongly.

@@ -1,6 +1,6 @@
 """Puts a note's formulas back into its HTML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from papernotes.common.patterns import regex
@@ -18,7 +18,7 @@ from .scanner import lift_from_text
 _VERBATIM_EDGE = regex(r"<(/?)(?:code|pre)[ >]")
 _LONE_REFERENCE = regex(r"<mtext><a ([^<>]*)>([^<>]*)</a></mtext>")
 _DOUBTFUL_PERCENT = (
-    'a "%" may start a comment, so the rest of its line is left out; '
+    'a "%" may start a comment, so the rest of its line is shown as an ellipsis; '
     r"write \% for the sign, or give the comment a line of its own"
 )
 
@@ -26,7 +26,8 @@ _DOUBTFUL_PERCENT = (
 class Typesetter:
     """The macros, equation numbers and problems of one note."""
 
-    def __init__(self, macros: Mapping[str, str]) -> None:
+    def __init__(self, macros: Mapping[str, str], hidden_definitions: Sequence[Formula] = ()) -> None:
+        self._unlearnt = list(reversed(hidden_definitions))
         self.problems: list[tuple[int, str]] = []
         self._macros = Macros(macros)
         self._numbering = Numbering()
@@ -52,6 +53,7 @@ class Typesetter:
         prepared: dict[Formula, str] = {}
         for formula in formulas:
             if formula not in self._rendered and formula not in prepared:
+                self._learn_up_to(formula.line)
                 try:
                     prepared[formula] = self._prepare(formula)
                 except TexError as error:
@@ -62,15 +64,21 @@ class Typesetter:
             except TexError as error:
                 self._fail(formula, str(error))
 
+    def _learn_up_to(self, line: int) -> None:
+        while self._unlearnt and self._unlearnt[-1].line <= line:
+            hidden = self._unlearnt.pop()
+            try:
+                self._macros.expand(_as_readable(without_tex_comments(hidden.tex, display=True)[0]), hidden.line)
+            except TexError as error:
+                self.problems.append((hidden.line, f"unreadable TeX: {error}"))
+
     def _prepare(self, formula: Formula) -> str:
         tex, doubtful_lines = without_tex_comments(formula.tex, display=formula.display)
         self._public_tex[formula] = tex
         if doubtful_lines:
             opening = formula.source.partition(formula.tex.partition("\n")[0])[0]
             self.problems += [(formula.line + opening.count("\n") + line, _DOUBTFUL_PERCENT) for line in doubtful_lines]
-        if len(tex) > MAX_FORMULA_LENGTH:
-            raise TexError(f"it is longer than {MAX_FORMULA_LENGTH:,} characters")
-        tex = self._macros.expand(as_meant(tex), formula.line)
+        tex = self._macros.expand(_as_readable(tex), formula.line)
         return self._numbering.lay_out(tex, display=formula.display)
 
     def _convert(self, formula: Formula, tex: str) -> str:
@@ -96,6 +104,12 @@ class Typesetter:
         # The source would show the comments, or for a formula picture only an address.
         shown = tex if tex != formula.tex or formula.source.startswith(("<", "!")) else formula.source
         self._rendered[formula] = f'<code class="math-error" title="{escape(reason)}">{escape(shown)}</code>'
+
+
+def _as_readable(tex: str) -> str:
+    if len(tex) > MAX_FORMULA_LENGTH:
+        raise TexError(f"it is longer than {MAX_FORMULA_LENGTH:,} characters")
+    return as_meant(tex)
 
 
 def _are_in_prose(stretches: list[str]) -> Iterator[bool]:

@@ -10,7 +10,7 @@ from html import unescape
 from typing import NamedTuple
 
 from papernotes.common.patterns import regex
-from papernotes.markdown.leniency import LETTER
+from papernotes.markdown.leniency import LETTER, TILDE
 from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.html_text import in_prose
 
@@ -49,7 +49,10 @@ class Piece(NamedTuple):
 
 
 def with_keys_guarded(markdown: str) -> str:
-    """An engine would find an emoji in `@roe:art:2019` and an address in `-@roe.b`, and would forget `\\@`."""
+    """An engine would find an emoji in `@roe:art:2019`, an address in `-@roe.b` and struck text after `@roe~b`.
+
+    It would also forget `\\@`.
+    """
     if "@" not in markdown:
         return markdown
     markdown = KEY.sub(_guarded, _LIKE_A_DEFINITION.sub(rf"\g<0>{LETTER}", markdown))
@@ -57,7 +60,8 @@ def with_keys_guarded(markdown: str) -> str:
 
 
 def _guarded(key: re.Match[str]) -> str:
-    return re.sub("[@:]", rf"\g<0>{LETTER}", key[0]) if ":" in key[0] or "." in key[0] else key[0]
+    text = key[0].replace("~", TILDE)
+    return re.sub("[@:]", rf"\g<0>{LETTER}", text) if ":" in text or "." in text else text
 
 
 def with_escapes_kept(html: str) -> str:

@@ -56,8 +56,9 @@ class _LinkLines:
         return self._tag_lines.get(tag, 1)
 
     def line_of_key(self, key: str) -> int:
-        lines = self._key_lines[key]
-        return self.header_line or (lines.popleft() if lines else self._last)
+        if not self.header_line and (lines := self._key_lines[key]):
+            self._last = lines.popleft()
+        return self.header_line or self._last
 
     @cached_property
     def _key_lines(self) -> dict[str, deque[int]]:
@@ -84,7 +85,7 @@ class ProseRenderer:
 
     def __init__(self, document: Document, header_rows: Collection[int], *, with_sentences: bool) -> None:
         self._document = document
-        self._typesetter = Typesetter(document.options.macros)
+        self._typesetter = Typesetter(document.options.macros, document.hidden_definitions)
         self._link_lines = _LinkLines(document, header_rows)
         self.anchors = Anchors()
         self.refs = Refs(self._link_lines, with_sentences)

@@ -11,9 +11,9 @@ from papernotes.common import limits
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 
-_VOID = {"img", "br", "hr", "wbr", "col", "input"}
+VOID = {"img", "br", "hr", "wbr", "col", "input"}
 _END_TAG_OPTIONAL = {"p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "colgroup", "rt", "rp"}
-_BLOCKS = set(
+BLOCKS = set(
     "blockquote caption center details div dl figcaption figure h1 h2 h3 h4 h5 h6"
     " ol pre section summary table ul".split()
 )
@@ -25,7 +25,7 @@ _DRAWING = set("svg g path rect circle ellipse line polyline polygon text tspan"
 _MATHML = set(
     "math mi mn mo mrow msub msup msubsup mfrac msqrt mroot mtext mover munder munderover mtable mtr mtd".split()
 )
-_ALLOWED = _VOID | _END_TAG_OPTIONAL | _BLOCKS | _INLINE | _DRAWING | _MATHML
+ALLOWED = VOID | _END_TAG_OPTIONAL | BLOCKS | _INLINE | _DRAWING | _MATHML
 _DROPPED_WITH_CONTENT = {"script", "style", "annotation"}
 _UNWRAPPED = set(
     "picture source video audio iframe html body head meta link"
@@ -73,8 +73,8 @@ def check_depth(html: str) -> None:
     for tag in _TAG.finditer(html):
         name = tag[2].lower()
         if (
-            name in _ALLOWED
-            and name not in _VOID
+            name in ALLOWED
+            and name not in VOID
             and name not in _END_TAG_OPTIONAL
             and not (name in _DRAWING and tag[3].endswith("/"))
         ):
@@ -87,14 +87,14 @@ def _is_markup(tag: re.Match[str], ends: Counter[str]) -> bool:
     """`<EOS>` is a word, and so is a `<s>` or `<video>` that nothing closes."""
     name = tag[2].lower()
     if not tag[0].endswith(">"):
-        return name in _ALLOWED and "=" in tag[3]  # An attribute's value holds a `<`.
+        return name in ALLOWED and "=" in tag[3]  # An attribute's value holds a `<`.
     if name == "input":
         return "checkbox" in tag[3]
     if name in _DRAWING:
         return "svg" in ends
-    if name in _VOID or name in _END_TAG_OPTIONAL or name in _BLOCKS:
+    if name in VOID or name in _END_TAG_OPTIONAL or name in BLOCKS:
         return name != "img" or "=" in tag[3]
-    is_known = name in _ALLOWED or name in _UNWRAPPED or name in _DROPPED_WITH_CONTENT
+    is_known = name in ALLOWED or name in _UNWRAPPED or name in _DROPPED_WITH_CONTENT
     return is_known and (name in ends or ("=" in tag[3] and name not in _DROPPED_WITH_CONTENT))
 
 
@@ -107,7 +107,7 @@ def _filter(_tag: str, attribute: str, value: str) -> str | None:
 @cache
 def _cleaner() -> nh3.Cleaner:
     return nh3.Cleaner(
-        tags=_ALLOWED,
+        tags=ALLOWED,
         clean_content_tags=_DROPPED_WITH_CONTENT,
         attributes=_ATTRIBUTES,
         attribute_filter=_filter,
