@@ -68,9 +68,7 @@ class Placer:
         lists_its_notes = home is not None and (has_headings or bool(home.papers) or not self._catalogue.paper_of)
         if not lists_its_notes and not needs_index:
             return place if choice.name or place.name != UNSORTED else place._replace(name="")
-        return place._replace(
-            file=home.path if home is not None else self._new_index(), code=self._code(place.category)
-        )
+        return place._replace(file=home.path if home is not None else self._new_index(), code=self._code(place))
 
     def _category(self, choice: Choice, headed: list[Category]) -> tuple[Category | None, str]:
         """The category if it exists, and its name. `headed` are those that an entry could go under."""
@@ -128,12 +126,13 @@ class Placer:
         has_lists = any(layout.entries for layout in self._catalogue.join.layouts.values())
         return SourcePath("unread.md" if has_lists else "README.md")
 
-    def _code(self, category: Category | None) -> str:
+    def _code(self, place: Place) -> str:
         """The next letter, if categories have letters. Notes that wait for their heading have taken theirs."""
         codes = {each.code for each in self._all if each.code}
-        waiting = [
-            found[0] for paper in (category.papers if category else ()) if (found := re.match("[A-Z]+", paper.facts.id))
-        ]
+        # "Unsorted" names no topic, so its notes have no category.
+        unsorted = (paper for paper in self._catalogue.papers if not (paper.categories or paper.listings))
+        papers = place.category.papers if place.category else unsorted if place.name == UNSORTED else ()
+        waiting = [found[0] for paper in papers if (found := re.match("[A-Z]+", paper.facts.id))]
         if not codes or (waiting and waiting[0] not in codes):
             return waiting[0] if codes else ""
         used = codes | {each.rstrip(string.digits).upper() for each in self._ids}
