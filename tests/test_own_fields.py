@@ -129,7 +129,7 @@ def test_a_name_may_be_one_of_ours_or_have_other_labels(site_of):
         {"notes.toml": settings, "k.md": "---\narea: Wind\n---\n# Kites\n\n**Affiliation**: MIT\n**评分**: 4\n\nText."}
     )
     assert fields_of(site) == {"affiliation": "MIT", "area": "Wind", "rating": 4}
-    assert site.texts("k.html", ".details dt") == ["Affiliation", "评分", "Area"]
+    assert site.texts("k.html", ".details dt") == ["Affiliation", "Area", "Rating"]
     assert site.page("k.html").css_first(".details a").attributes["href"] == "papers.html?affiliation=MIT"
 
 

@@ -1,7 +1,10 @@
 """An Obsidian vault as people keep one: its diary, its links and Dataview's fields."""
 
 import pytest
-from support import run, snapshot
+from support import ROOT, git, run, snapshot
+
+from papernotes.facts import readers
+from papernotes.facts.fields import FIELDS
 
 DAILY = {".obsidian/daily-notes.json": '{"folder": "Daily/"}'}
 
@@ -55,3 +58,80 @@ def test_a_note_named_by_a_number_can_be_linked_to(site_of):
     assert [link.attributes["href"] for link in first.css("a")] == ["2024-03-05.html", "2024-03-05.html", "1984.html"]
     assert first.text() == "2024-03-05 that day 1984, not [[1]], [[1985]] or [[1, 2]]."
     assert "A talk." in site.prose("k.html").text()
+
+
+def test_the_manual_lists_every_key_that_is_read_unasked():
+    manual = (ROOT / "docs/survey.md").read_text(encoding="utf-8")
+    read = [field for field in FIELDS if field.read_key or field.read is not readers.nothing]
+    keys = {key.strip() for field in read for key in field.labels.split(",") if key.isascii()}
+    assert {key for key in keys if f"`{key}`" not in manual} == set()
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ('related: ["[[a|Alpha]]", "[[Wind]]"]\nother: "[[b]]"', "Text."),
+        ("", "related:: [[a|Alpha]], [[Wind]]\n\nText."),
+        ("", "Text.\n\n## End\n\nSee [related:: [[a|Alpha]], [[Wind]]]."),
+    ],
+)
+def test_a_fields_wikilink_is_a_connection_or_else_a_word(collection, keys, text):
+    others = {
+        "a.md": paper("Tall Sails"),
+        "b.md": paper("Calm Air"),
+        "p.md": '---\ntype: page\nrelated: "[[a]]"\n---\nA.',
+    }
+    files = {"notes.toml": 'fields = ["related"]', "k.md": paper("Fast Kites", keys, text), **others}
+    site = collection.write(files).build("--strict")
+    assert site.texts("k.html", '.details a[href="a.html"]') == ["Alpha"]
+    assert site.texts("k.html", ".details dd") == ["Alpha, Wind"] and not site.texts("k.html", ".dead-link")
+    assert '"mentions":[[2,0,0]]' in site.read("static/data/map/graph.js")
+    assert 'href="k.html"' in site.read("a.html") and 'href="p.html"' not in site.read("a.html")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "fields"),
+    [
+        ("Text. (score:: 7) and [rating:: **4**]", "Text. 7 and rating 4", {"score": 7, "rating": 4}),
+        ("It has (score:: 7 (of 9)).", "It has 7 (of 9).", {"score": "7 (of 9)"}),
+        ("On [rating:: [COCO](https://example.org)].", "On rating COCO.", {"rating": "COCO"}),
+        ("Text.\n\nrating:: good #todo #a/b", "Text. rating good #todo #a/b", {"rating": "good"}),
+        ("Text.\n\nrating:: #good #new", "Text. rating #good #new", {"rating": ["good", "new"]}),
+        ("Not `(score:: 7)` but [rating:: 4].", "Not (score:: 7) but rating 4.", {"rating": 4}),
+    ],
+)
+def test_dataviews_fields_in_a_sentence(site_of, text, shown, fields):
+    site = site_of({"notes.toml": 'fields = ["score", "rating"]', "k.md": paper("Fast Kites", text=text)})
+    assert site.texts("k.html", "article .prose") == [shown]
+    assert {name: value for name, value in site.paper("k.md")["fields"].items() if value} == fields
+
+
+def test_the_card_has_the_fields_in_their_order_and_one_style(site_of):
+    note = paper("Fast Kites", "rating: 4", "dataset:: KITTI\n**score**: 7\n\nText.")
+    site = site_of({"notes.toml": 'fields = ["rating", "score", "dataset"]', "k.md": note})
+    assert site.texts("k.html", ".details dt") == ["Rating", "Score", "Dataset"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ("created: 2024-01-02T10:11\nread_on: 2024-02-14", "Text."),
+        ("date: 2024-01-02\nread_on: 2024-02-14", "Text."),
+        ("created: 2024-01-02T10:11", "read_on:: 2024-02-14\n\nText."),
+        ("", "Added: 2024-01-02\nRead: 2024-02-14\n\nText."),
+        ("created: 2024-02-14T10:11", "Text."),
+    ],
+)
+def test_the_day_of_reading_beats_the_day_the_note_was_made(site_of, keys, text):
+    assert site_of({"k.md": paper("Fast Kites", keys, text)}).paper("k.md")["date"] == "2024-02-14"
+
+
+@pytest.mark.parametrize(("output", "ci", "is_added"), [("", "", False), ("", "true", True), ("docs", "", True)])
+def test_git_ignores_only_the_default_output(collection, monkeypatch, output, ci, is_added):
+    monkeypatch.setenv("CI", ci)
+    folder = collection.write({"k.md": "Text."}).folder
+    git(folder, "init")
+    for _ in range(2):
+        assert run("build", folder, *(["-o", folder / output] if output else [])).exit_code == 0
+    git(folder, "add", "-A")
+    assert ("k.html" in git(folder, "ls-files")) == is_added

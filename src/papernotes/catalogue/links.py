@@ -55,6 +55,8 @@ class Linker:
         if ref.kind == "tag":
             return Found("tag") if self._vaults.hold(note) else _NOWHERE, None
         if ref.kind == "term":
+            if "field" in ref.attributes and note.kind != "paper":
+                return _NOWHERE, None
             named = self._files.find(ref.target, note.path, wiki=True)
             return named if named.kind == "note" and not named.fragment else _NOWHERE, None
         return self._resolve_written(note, ref)
@@ -74,6 +76,8 @@ class Linker:
 
     def _resolve_written(self, note: Note, ref: Ref) -> tuple[Found, Problem | None]:
         found = self._target(note, ref)
+        if found.kind == "missing" and "field" in ref.attributes:
+            return found, None
         problem = _problem(note, ref, found) if found.flaw or found.kind in ("missing", "private") else None
         if found.kind == "note" and found.fragment:
             found, of_anchor = self._at_anchor(note, ref, found)

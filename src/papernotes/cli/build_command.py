@@ -25,10 +25,14 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
     """
     started = time.monotonic()
     from papernotes.pipeline.build import build
+    from papernotes.storage.output import keep_out_of_git
 
     out = output or source / "_site"
+    is_new = not output and not out.exists()
     with progress_bar() as progress:
         built = build(open_project(source), out, base_url=base_url, progress=progress)
+    if is_new:
+        keep_out_of_git(out)
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
     if built.too_large:

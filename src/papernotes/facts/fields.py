@@ -189,5 +189,10 @@ def read_key(name: str, items: list[str], *, is_list: bool) -> Sequence[Claim]:
     return [each for item in values for each in read_field(name, parse_phrase(item)).claims]
 
 
+def rule_of(label: str, rule: str) -> str:
+    """Editors stamp a note when it is made, which says less than any other date of when its paper was read."""
+    return "day the note was made" if label_key(label) in ("created", "added") else rule
+
+
 def starts_the_text(name: str) -> bool:
     return name in FIELD_NAMED and FIELD_NAMED[name].starts_the_text

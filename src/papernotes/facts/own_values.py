@@ -7,17 +7,18 @@ from papernotes.common.patterns import regex
 from papernotes.facts.claims import OWN, Claim, Value, claim
 from papernotes.facts.readers import listed
 from papernotes.markdown.inlines import parse_phrase
-from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.phrase import WIKI, InlineLink, Phrase
 
 _UNKNOWN = frozenset(("", "-", "--", "–", "—", "?", "~", "null", "n/a", "tbd"))
 # In `1,200 h`, `9,5`, `4 / 5`, `TL;DR`, `#1` and `March 3, 2020`, a separator of tags separates nothing.
 _INSIDE_A_VALUE = regex(
-    r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)|^[-−+]?\d+,\d\d?(?![\d,])|[/|·]|;(?=\S)|#\d"
+    r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)|^[-−+]?\d+,\d\d?(?![\d,])|[/|·]|;(?=\S)|#\d|(?<=[\w)] )#(?=\w+ [^#])"
     r"|[A-Za-z]{3}\.?(?: \d\d?(?:st|nd|rd|th)?)?, (?:19|20)\d\d\b|https?://\S*[^\s,;]"
 )
 _MASKS = str.maketrans(",/;|·#", "\x01\x02\x03\x04\x05\x06")
 _UNMASKS = {mask: separator for separator, mask in _MASKS.items()}
 _GOES_ON_A_SENTENCE = regex(r"(?:and|but|or|so|yet|though|although|not|with|which|if|as|because) |但|而|不过")
+_TAGS_AFTER = regex(r"(?<=[^\s,;])(?: +#[^\W\d][\w/-]*+)+$")
 _REMARK = regex(r"[(（][^()（）]*[)）]")
 _WORDS_OF_AN_ITEM = 4
 _BYTES_OF_AN_ITEM = 70
@@ -25,6 +26,8 @@ _BYTES_OF_AN_ITEM = 70
 
 def own_claims(name: str, value: Phrase) -> list[Claim]:
     """Commas make a list, unless they are those of a sentence."""
+    if not value.text.startswith("#") and (tags := _TAGS_AFTER.search(value.text[-200:])):
+        value = value[: -len(tags[0])]
     text = value.plain or " ".join(link.url for link in value.links)
     if text.lower() in _UNKNOWN:
         return []
@@ -53,6 +56,15 @@ def _items(value: Any) -> Iterator[str]:
         yield from (item for each in value for item in _items(each))
     else:
         yield _phrase(value).plain
+
+
+def wikilinks_in(value: Any) -> Iterator[InlineLink]:
+    """Of a phrase, or of a value in front matter."""
+    if isinstance(value, list):
+        yield from (link for each in value for link in wikilinks_in(each))
+    elif isinstance(value, str | Phrase):
+        links = (_phrase(value) if isinstance(value, str) else value).links
+        yield from (link for link in links if link.url.startswith(WIKI))
 
 
 def _phrase(text: str) -> Phrase:

@@ -16,6 +16,7 @@ PRECEDENCE = (
     ("header", "title line", "byline", "own citation", "line of links", "line of tags", "date alone", "tl;dr"),
     ("link in the text", "citation in the text", "venue among the tags", "tag in the text"),
     ("field in the text",),
+    ("day the note was made",),
     ("BibTeX",),
     ("index entry",),
     ("other note",),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from papernotes.facts.claims import Claim, Strength, made_by
 from papernotes.facts.dates import NoSuchDateError, date_or_nothing, needs_order, read_date
-from papernotes.facts.fields import Labels, read_key
+from papernotes.facts.fields import Labels, read_key, rule_of
 from papernotes.facts.links import address_claims, is_scholarly
 from papernotes.facts.titles import SAYS_NOTE_FIRST, without_venue
 from papernotes.facts.venues import find_year
@@ -20,8 +20,8 @@ from papernotes.project.settings import LANGUAGE_TAG
 ADDRESS_KEYS = ("post link", "permalink")
 
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRESS_KEYS}
-# `title` outranks `paper`, and on a blog `author` is the reader.
-_VAGUE_KEYS = ("paper", "papers", "author", "authors", "by")
+# `title` outranks `paper`, and on a blog `author` is the reader. `read_on` outranks `date`.
+_VAGUE_KEYS = ("paper", "papers", "author", "authors", "by", "date")
 
 
 class Directives(NamedTuple):
@@ -66,7 +66,7 @@ def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
                 claims = [*claims, *(Claim("is_journal", True, Strength.DERIVED, ("venue", each)) for each in venues)]
             if label_key(name) in _VAGUE_KEYS and not is_group:
                 claims = [replace(claim, strength=max(claim.strength, Strength.IMPLIED)) for claim in claims]
-            yield from made_by("front matter", claims, front.lines[key])
+            yield from made_by(rule_of(name, "front matter"), claims, front.lines[key])
 
 
 def _own_source(sources: Any, front: FrontMatter) -> Sequence[Claim]:

@@ -38,6 +38,8 @@ def find_labelled(phrase: Phrase, labels: Labels) -> list[Labelled]:
     first = _FIRST.match(phrase.text)
     if not first or any(mark.start < first.end() for mark in phrase.marked("link", "code", "wikilink", "formula")):
         return _without_colon(phrase, labels)
+    if first[1].count("(") > first[1].count(")"):
+        return []  # A field inside a sentence.
     label, start, found = first[1], first.end(), []
     bolds = phrase.marked("strong")
     is_property = phrase.text[start - 2 : start + 1] in ("::", ":: ")

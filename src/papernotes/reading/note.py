@@ -32,7 +32,7 @@ from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
 from papernotes.reading.model import Body, Detail, Note, lines_of
 from papernotes.reading.note_text import note_text
-from papernotes.reading.own_fields import keys_seen
+from papernotes.reading.own_fields import keys_seen, with_links_of_fields
 from papernotes.reading.references import link_references
 from papernotes.reading.signs import read_signs
 
@@ -182,6 +182,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
     words = text_to_search(all_html)
     lang, keywords = summary.language_and_keywords(facts.title, words)
     flaws = dict.fromkeys([*front.flaws, *date_flaws(front, top.labels), *top.document.flaws, *renderer.flaws])
+    refs = with_links_of_fields(renderer.refs.all, front, about.header, top)
     note = Note(
         path,
         about.kind,
@@ -191,7 +192,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         directives.addresses,
         directives.layout,
         aliases=aliases_of(front, top.document),
-        refs=(*renderer.refs.all, *(_mentions(prose, words, facts) if not about.is_list else ())),
+        refs=(*refs, *(_mentions(prose, words, facts) if not about.is_list else ())),
         anchors="\n".join([body.title_anchor, *anchors_in(all_html)]),
         sections=sections,
         entries=entries,

@@ -10,17 +10,23 @@ from msgspec.structs import replace
 from papernotes.common.patterns import regex
 from papernotes.facts.claims import Claim, made_by
 from papernotes.facts.fields import Labels
-from papernotes.facts.own_values import items_of, own_claims, own_key_claims
+from papernotes.facts.own_values import items_of, own_claims, own_key_claims, wikilinks_in
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
+from papernotes.markdown.model import Ref
+from papernotes.markdown.phrase import WIKI
 from papernotes.reading.header.header import Header
+from papernotes.reading.header.top import Top
 from papernotes.reading.labelled import Labelled, find_labelled
 
 _GROUPS = ("paper", "params", "extra")
-_PROPERTY = regex(r"^(?P<key>\w[\w /-]{0,39}):: |\[(?P<bracketed>\w[\w -]{0,39}):: (?P<value>[^\[\]]{1,300})\]")
-_MAY_BE_A_LABEL = regex(r"(?:^[-> \t]*+|\[)(?:\*\*)?(\w[\w /-]{0,39})(?:::|\*\*[:：]|[:：]\*\*)", re.MULTILINE)
+_PROPERTY = regex(
+    r"^(?P<key>\w[\w /-]{0,39}):: |(?:(?P<square>\[)|\()(?P<bracketed>\w[\w -]{0,39}):: "
+    r"(?P<value>(?(square)[^\[\]]|(?:[^()]|\([^()]{0,100}\))){1,300}+)[\])]"
+)
+_MAY_BE_A_LABEL = regex(r"(?:^[-> \t]*+|[\[(])(?:\*\*)?(\w[\w /-]{0,39})(?:::|\*\*[:：]|[:：]\*\*)", re.MULTILINE)
 _LONGEST_IN_THE_TEXT = 200
 _MOST_KEYS = 100
 
@@ -33,21 +39,41 @@ def in_front_matter(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
 
 def in_note(header: Header, lines: Iterable[Line], labels: Labels) -> Iterator[Claim]:
     """A label that is repeated in the header, or as `key::`, makes a list. In the text, two that differ give none."""
-    stated, in_passing = [], []
+    stated: list[Claim] = []
+    in_passing: list[Claim] = []
     for each in header.statements:
         stated += made_by("header", _claims(each.said, labels), each.line, each.last_line)
-    for line in lines:
-        if line.kind in ("text", "html") and line.row not in header.rows:
-            properties = list(_properties(line))
-            for found in properties:
-                stated += made_by("field in the text", _claims(found, labels), line.number)
-            for found in () if properties else find_labelled(line.phrase, labels):
-                if len(found.value.text) <= _LONGEST_IN_THE_TEXT:
-                    in_passing += made_by("field in the text", _claims(found, labels), line.number)
+    for found, line, is_property in _in_the_text(header, lines, labels):
+        (stated if is_property else in_passing).extend(made_by("field in the text", _claims(found, labels), line))
     for first, *others in _by_field(stated):
         items = dict.fromkeys(item for each in (first, *others) for item in items_of(each.value))
         yield replace(first, value=tuple(items)) if others and len(items) > 1 else first
     yield from (same[0] for same in _by_field(in_passing) if len({each.value for each in same}) == 1)
+
+
+def with_links_of_fields(refs: list[Ref], front: FrontMatter, header: Header, top: Top) -> list[Ref]:
+    """Marks the wikilinks in the fields' values, and adds those of front matter, which lead only to notes."""
+    labels, marked = top.labels, {}
+    if not labels.has_own:
+        return refs
+    said = [(each.said, each.line) for each in header.statements]
+    if any(ref.kind == "wikilink" for ref in refs) and labels.may_have_own(top.document.source.text):
+        said += [(found, line) for found, line, _ in _in_the_text(header, top.document.lines(), labels)]
+    for found, line in said:
+        for link in wikilinks_in(found.value) if (name := labels.own(found.label)) else ():
+            marked[line, link.url] = {"field": name, "item": link.label}
+    kept = [
+        replace(ref, attributes=marked.get((ref.line, WIKI + ref.target), ref.attributes))
+        if ref.kind == "wikilink"
+        else ref
+        for ref in refs
+    ]
+    return kept + [
+        Ref("term", link.url.removeprefix(WIKI).partition("#")[0], line, "", {"field": name, "item": link.label})
+        for key, value, line in _keys(front)
+        if (name := labels.own(key))
+        for link in wikilinks_in(value)
+    ]
 
 
 def keys_seen(front: FrontMatter, header: Header, document: Document, *, has_entries: bool) -> tuple[str, ...]:
@@ -60,6 +86,17 @@ def keys_seen(front: FrontMatter, header: Header, document: Document, *, has_ent
         *_MAY_BE_A_LABEL.findall(document.source.text),
     ]
     return tuple(dict.fromkeys(filter(None, keys)))[:_MOST_KEYS]
+
+
+def _in_the_text(header: Header, lines: Iterable[Line], labels: Labels) -> Iterator[tuple[Labelled, int, bool]]:
+    """With its line, and whether it is written with `::`."""
+    for line in lines:
+        if line.kind in ("text", "html") and line.row not in header.rows:
+            properties = list(_properties(line))
+            yield from ((found, line.number, True) for found in properties)
+            for found in () if properties else find_labelled(line.phrase, labels):
+                if len(found.value.text) <= _LONGEST_IN_THE_TEXT:
+                    yield found, line.number, False
 
 
 def _keys(front: FrontMatter) -> Iterator[tuple[str, Any, int]]:

@@ -144,13 +144,15 @@ class SlotFiller:
         return set(self._addresses.pages.values())
 
     def _link(self, ref: Ref, found: Found, page: Address) -> Filling:
-        title = f' title="{escape(ref.attributes["title"])}"' if ref.attributes else ""
+        title = f' title="{escape(ref.attributes["title"])}"' if "title" in ref.attributes else ""
         if found.kind == "web":
             return f'<a href="{escape(ref.target)}"{title}>', "</a>"
         if found.withheld and found.withheld.reason in NOT_NOTES:
             source = self.source_url(SourcePath(found.path), "blob")
             return (f'<a href="{escape(source)}">', "</a>") if source else _NOTHING
         if not self.can_reach(found):
+            if "field" in ref.attributes:
+                return _NOTHING
             # The same for both, so that the page doesn't tell that a draft exists.
             why = escape(self.words.tr("This link leads nowhere"))
             return f'<span class="dead-link" title="{why}">', "</span>"

@@ -73,6 +73,7 @@ class NotePages:
         self._describe(page, paper or Paper(note.facts, note))
         if paper:
             self._connect(page, paper, note)
+            page.fields = self._fields(paper, note, targets)
         return page
 
     def backlink_listings(self) -> Iterator[Job]:
@@ -101,11 +102,6 @@ class NotePages:
     def _connect(self, page: NotePage, paper: Paper, note: Note) -> None:
         views = self._views
         page.is_read = paper.is_read
-        page.fields = [
-            (field.label, field.links(paper, url(views.addresses.table)))
-            for field in views.own_fields
-            if paper in field.values
-        ]
         linking = [each.card for each in page.backlinks]
         page.related = [
             Connection(views.card(each.paper.note), _why(each, views.words))
@@ -115,6 +111,26 @@ class NotePages:
         page.map_url = self._map.url_of(paper)
         page.neighbours = self._neighbours(note)
         page.sequences = self._sequences.of(paper)[:_MOST_CATEGORIES]
+
+    def _fields(self, paper: Paper, note: Note, targets: list[Found]) -> list[tuple[str, list[Link]]]:
+        """An item that is a wikilink to a note leads there."""
+        addresses = self._views.addresses
+        fields = [field for field in self._views.own_fields if paper in field.values]
+        linked = {
+            (ref.attributes["field"], ref.attributes["item"]): url(addresses.pages[found.path])
+            for ref, found in zip(note.refs, targets, strict=True)
+            if found.kind == "note" and "field" in ref.attributes
+        }
+        return [
+            (
+                field.label,
+                [
+                    Link(each.label, linked.get((field.name, each.label), each.url))
+                    for each in field.links(paper, url(addresses.table))
+                ],
+            )
+            for field in fields
+        ]
 
     def _buttons(self, paper: Paper) -> list[Link]:
         facts = paper.facts

@@ -1,6 +1,7 @@
 """The template variables that come from a note's own text."""
 
 import re
+from collections.abc import Callable
 from html import escape, unescape
 from typing import Any
 
@@ -30,7 +31,9 @@ _LONGEST_VENUE_IN_PLACE = 80
 _DEEPEST_IN_CONTENTS = 3
 
 
-def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[str, Any]:
+def note_variables(
+    page: NotePage, body: Body, root: str, words: Words, math: Callable[[str], Markup]
+) -> dict[str, Any]:
     """A header line that gives the authors or the venue, and more, takes that field's place in the card."""
     facts = page.facts
     fields = {"authors": page.authors, "venue": [Link(facts.venue, page.venue_url)] if facts.venue else []}
@@ -47,14 +50,20 @@ def note_variables(page: NotePage, body: Body, root: str, words: Words) -> dict[
             labels["categories"] = detail.label
         else:
             details.append({"field": detail.field, "label": detail.label, "html": Markup(html)})
-    fields_left = [(label, items) for label, items in page.fields if not _shown_among(details, label, items, root)]
+    own = [
+        {
+            "field": OWN + label,
+            "label": label,
+            "html": _taken_from(details, label, items, root) or _listed(items, root, math),
+        }
+        for label, items in page.fields
+    ]
     details += _other_facts(page)
     details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
     labels |= {field: text for field, text in page.asides if field == "heading"}
     return {
         "content": Markup(_with_cite_buttons(fill(body.html, page.fillings), page, words)),
-        "details": details,
-        "fields": fields_left,
+        "details": details + own,
         "as_written": as_written,
         "headings": body.headings,
         "contents": _contents(body, page),
@@ -70,16 +79,26 @@ def _other_facts(page: NotePage) -> list[dict[str, Any]]:
     return [{"field": name, "label": "", "html": text} for name, text in page.facts.others.items() if name not in named]
 
 
-def _shown_among(details: list[dict[str, Any]], label: str, items: list[Link], root: str) -> bool:
+def _taken_from(details: list[dict[str, Any]], label: str, items: list[Link], root: str) -> Markup:
     """A header line that gives the field shows it as typed, and gets the links."""
     for detail in details:
         if label_key(label) in (label_key(detail["label"]), label_key(detail["field"].removeprefix(OWN))):
             text = text_to_search(detail["html"])
             if all(item.label in text or "$" in item.label for item in items):
                 own = [item for item in items if not is_web_address(item.url)]
-                detail["html"] = Markup(_linked(str(detail["html"]), own, root))
-                return True
-    return False
+                details.remove(detail)
+                return Markup(_linked(str(detail["html"]), own, root))
+    return Markup()
+
+
+def _listed(items: list[Link], root: str, math: Callable[[str], Markup]) -> Markup:
+    link = Markup('<a href="{}">{}</a>')
+    return Markup(", ").join(
+        link.format(("" if is_web_address(item.url) else root) + item.url, math(item.label))
+        if item.url
+        else math(item.label)
+        for item in items
+    )
 
 
 def _is_among_the_tags(html: str, tags: tuple[str, ...]) -> bool:

@@ -142,7 +142,7 @@ class JobRenderer:
         variables["image"] = image = preview_image(page, self._site)
         template = page.template
         if isinstance(page, NotePage):
-            variables |= note_variables(page, _BODY.decode(body), root, self._site.words)
+            variables |= note_variables(page, _BODY.decode(body), root, self._site.words, self._math)
             if self._own and page.is_paper:  # The theme's Cite button loads it when it is wanted.
                 variables["bibtex"] = bibtex_entry(page.facts, page.key)
             variables["structured_data"] = structured_data(page, self._site, url(job.address), image, self._plain)

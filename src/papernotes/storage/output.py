@@ -18,6 +18,7 @@ import xxhash
 from papernotes.common.paths import THEME_FOLDERS, Address
 from papernotes.common.problems import RefusalError
 from papernotes.storage.cache import cache_folder, file_name_for, sealed, unsealed
+from papernotes.storage.git import ask_git
 from papernotes.storage.locks import locked
 
 MANIFEST = ".notes-manifest.json"
@@ -196,6 +197,12 @@ def open_output(folder: Path, cache: Path) -> Iterator[Output]:
             yield Output(folder, cache)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Not where git tracks it, nor in CI, which may well copy the whole folder to a branch and commit it there."""
+    if not os.environ.get("CI") and ask_git(folder, "ls-files") == "":
+        (folder / ".gitignore").write_text("*\n", encoding="utf-8")
 
 
 def site_files(folder: Path) -> list[str]:

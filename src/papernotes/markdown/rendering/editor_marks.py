@@ -6,10 +6,11 @@ from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import in_prose
 
 _CODE_AND_LINKS = "code|pre|math|a"
+_ELEMENT = r"(?><(?P<inner>a|code|em|strong|del|mark|su[bp]|span|[biu])\b.*?</(?P=inner)>)"
 _highlight = in_prose(
     r"(?<![A-Za-z0-9=)\]])==(?![\s=])"
     r"(?P<marked>(?:[^=<]|=(?!=)|<(?:br|img)\b[^>]*>"
-    r"|(?><(?P<inner>a|code|em|strong|del|su[bp]|span|[biu])\b.*?</(?P=inner)>)){1,2000}+)"
+    rf"|{_ELEMENT}){{1,2000}}+)"
     r"(?<!\s)==(?![A-Za-z0-9=])",
     lambda found: f"<mark>{found['marked']}</mark>",
     outside=_CODE_AND_LINKS,
@@ -19,7 +20,10 @@ _FIELD_ON_A_LINE = (
     rf"(?:(?<=<p>)|(?<=<li>)|(?P<newline>\n)){_KEY}(?P<value>(?:(?!</p>|</li>|<[uo]l>|<pre|<br ?/?>\n)[^\n])*)"
 )
 _TEXT_BELOW = regex(rf"\n(?!{_KEY}|</?(?:[uo]l|li|p|pre|blockquote|div|table|h\d)\b)")
-_FIELD_IN_BRACKETS = r"\[(?P<key>\w[\w -]{0,39}):: (?P<value>(?:[^\[\]<\n]|\[\[[^\[\]<\n]*\]\]){1,300}+)\]"
+_IN_A_VALUE = rf"\[\[[^\[\]<\n]*\]\]|{_ELEMENT}"
+_FIELD_IN_BRACKETS = rf"\[(?P<key>\w[\w -]{{0,39}}):: (?P<value>(?:[^\[\]<\n]|{_IN_A_VALUE}){{1,300}}+)\]"
+# Dataview shows only the value of this one.
+_FIELD_IN_PARENTHESES = rf"\(\w[\w -]{{0,39}}:: (?P<value>(?:{_IN_A_VALUE}|[^()<\n]|\([^()<\n]*\)){{1,300}}+)\)"
 
 
 def with_editor_marks(html: str) -> str:
@@ -27,6 +31,7 @@ def with_editor_marks(html: str) -> str:
         html = _highlight(html)
     if "::" in html:
         html = in_prose(_FIELD_IN_BRACKETS, _field)(in_prose(_FIELD_ON_A_LINE, _field_line)(html))
+        html = in_prose(_FIELD_IN_PARENTHESES, lambda found: found["value"])(html)
     return html
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from papernotes.common.text import covers
 from papernotes.facts.claims import Claim, Finding, made_by
+from papernotes.facts.fields import rule_of
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import all_hold
 from papernotes.facts.titles import read_title_line
@@ -47,7 +48,7 @@ class Header(NamedTuple):
         return [
             claim
             for each in self.statements
-            for claim in made_by(each.rule, each.finding.claims, each.line, each.last_line)
+            for claim in made_by(rule_of(each.said.label, each.rule), each.finding.claims, each.line, each.last_line)
         ]
 
     def card(self, facts: Facts) -> tuple[dict[str, str], list[Statement]]:
