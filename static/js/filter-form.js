@@ -7,6 +7,7 @@ Notes.filterForm = (form) => {
   const { terms, overview } = Notes.papers;
   const { collator, meant } = Notes.tableQuery([]);
   const MOST_SUGGESTIONS = 100;
+  const MOST_UNFOLDED = 2;
   const CONTROLS = ["q", ...Object.keys(terms)];
   const STATES = { read: tr("Read"), unread: tr("Not yet read") };
   const byName = (one, other) => collator.compare(one.name, other.name);
@@ -32,6 +33,16 @@ Notes.filterForm = (form) => {
     element("label", { class: "own" }, `${field.label} `, ...controlOf(field)),
   );
   form.elements.state.closest("label").after(...labels);
+  // Where room is short, the styles hide those of a folded form that aren't in use.
+  if (labels.length > MOST_UNFOLDED) {
+    const click = ({ target }) => {
+      form.classList.remove("folded");
+      labels[0].firstElementChild.focus();
+      target.remove();
+    };
+    form.classList.add("folded");
+    labels.at(-1).after(element("button", { class: "button unfold", type: "button", click }, tr("More filters")));
+  }
   // A field may be called `length` or `item`, which the form's own list of controls has other uses for.
   const controls = new Map(Array.from(form.querySelectorAll("[name]"), (control) => [control.name, control]));
 
@@ -78,6 +89,7 @@ Notes.filterForm = (form) => {
       if (control.value !== value) control.value = value;
       if (name === "q") continue;
       control.closest("label").hidden = !narrows(name) && !value && control !== document.activeElement;
+      if (value) control.closest("label").classList.add("used");
       const counts = matching ? countsOf(name, matching(name)) : overview.counts[name];
       (control.list ? suggest : fillMenu)(control, value.trim(), counts, matching?.());
     }

@@ -2,15 +2,20 @@
 Notes.filters = (() => {
   const KINDS = ["category", "tag", "venue", "year", "author"];
 
-  // Gives the other words, and each filter's `kind` and `value`. With a space after it, as in a title, a colon is text.
+  // Gives the other words, and each filter's `kind` and `value`. With a space after it, as in a title, a colon is text,
+  // unless a limit follows, as in `rating: >4`. A name's hyphens may be typed as `_`.
   function parse(text, kinds = KINDS) {
+    const names = kinds.join("|").replaceAll("-", "[-_]");
     // A quoted phrase comes first, so that a filter inside it stays words. Phones and input methods curl quotes.
-    const token = new RegExp(`["“][^"“”]*["”]|(?<!\\S)(${kinds.join("|")})[:：](?:["“]([^"“”]*)["”]?|(\\S+))`, "gi");
+    const token = new RegExp(
+      `["“][^"“”]*["”]|(?<!\\S)(${names})[:：](?:["“]([^"“”]*)["”]?|( *[<>≤≥]=? *\\S+|\\S+))`,
+      "gi",
+    );
     const filters = [];
     const words = text.replace(token, (whole, kind, quoted, bare) => {
       if (!kind) return whole;
       const value = (quoted ?? bare).trim();
-      if (value) filters.push({ kind: kind.toLowerCase(), value });
+      if (value) filters.push({ kind: kinds.find((each) => key(each) === key(kind)), value });
       return " ";
     });
     return { words: words.replace(/\s+/g, " ").trim(), filters };

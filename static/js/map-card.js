@@ -42,8 +42,8 @@ Notes.mapCard = (holder, graph, cardsAFile, views) => {
     return entry(node, when(node), filled(element("p"), source, source.mentions.indexOf(target) + 1));
   }
 
-  function section(chosen, side, heading) {
-    const nodes = chosen[side].toSorted(graph.byWeight);
+  function section(chosen, side, heading, isGuessed = false) {
+    const nodes = chosen[side].filter((node) => chosen.guessed.has(node) === isGuessed).sort(graph.byWeight);
     if (!nodes.length) return [];
     const entries = (some) => some.sort(graph.byTime).map((node) => neighbour(chosen, node));
     const list = element("ul", {}, ...entries(nodes.slice(0, MOST_AT_FIRST)));
@@ -84,7 +84,9 @@ Notes.mapCard = (holder, graph, cardsAFile, views) => {
       hidden > 0 && element("p", { class: "more" }, view(cleared, {}, unhide)),
       !graph.degree(chosen) && meta(tr("Nothing here connects it to another paper.")),
       ...section(chosen, "earlier", tr("What led to it")),
+      ...section(chosen, "earlier", tr("Earlier, with a note that mentions it"), true),
       ...section(chosen, "later", tr("What came of it")),
+      ...section(chosen, "later", tr("Later, and mentioned in its note"), true),
     ];
   }
 

@@ -185,11 +185,24 @@ Notes.mapDrawing = (graph) => {
     const name = fitted([...lit.keys()][0]?.name ?? "", size, size * 12).text;
     const hasUnread = nodes.some((node) => !node.paper.isRead);
     const hollow = { fill: PAPER, stroke: colour, "stroke-width": 1.2 };
+    const isSure = (side) => ![...lit].some(([node, step]) => step.side === side && node.guessed.has(step.via));
+    const hasPale = !sides.has("chosen") && nodes.some((node) => !graph.degree(node));
     const keys = [
-      [sides.has("earlier"), tr("Led to {name}", { name }), 20, [line(SIDES.earlier)]],
-      [sides.has("later"), tr("Builds on {name}", { name }), 20, [line(SIDES.later)]],
+      [
+        sides.has("earlier"),
+        isSure("earlier") ? tr("Led to {name}", { name }) : tr("Before {name}", { name }),
+        20,
+        [line(SIDES.earlier)],
+      ],
+      [
+        sides.has("later"),
+        isSure("later") ? tr("Builds on {name}", { name }) : tr("After {name}", { name }),
+        20,
+        [line(SIDES.later)],
+      ],
       [hasUnread && nodes.some((node) => node.paper.isRead), tr("Read"), 9, [dot(4.5, 4)]],
       [hasUnread, tr("Not yet read"), 9, [dot(4.5, 3.6, hollow)]],
+      [hasPale, tr("Not connected"), 9, [dot(4.5, 4, { "fill-opacity": 0.45 })]],
       [nodes.some((node) => node.cited), tr("Cited by more papers here"), 22, [dot(3, 2.5), dot(15, 6.5)]],
       [layout.lines.length && !sides.has("chosen"), tr("Citation or link"), 20, [line(QUIET)]],
     ];

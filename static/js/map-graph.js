@@ -1,5 +1,6 @@
 // The papers as the map's nodes, from the data of papernotes/site/map_files.py.
 // A node has `earlier`, those that it builds on, and `later`, those that build on it.
+// Of those, the `guessed` are tied to it only by the earlier one's note, so either may build on the other.
 Notes.mapGraph = (papers, data) => {
   const LONGEST_WAIT_FOR_A_VENUE = 5;
 
@@ -24,6 +25,7 @@ Notes.mapGraph = (papers, data) => {
     cited: 0,
     earlier: [],
     later: [],
+    guessed: new Set(),
   }));
 
   // Positive if the first is known to be the later one.
@@ -47,7 +49,11 @@ Notes.mapGraph = (papers, data) => {
       lines.set(pair, { earlier, later, certainty });
     }
   }
-  for (const { earlier, later } of lines.values()) {
+  for (const { earlier, later, certainty } of lines.values()) {
+    if (!certainty) {
+      earlier.guessed.add(later);
+      later.guessed.add(earlier);
+    }
     earlier.later.push(later);
     later.earlier.push(earlier);
   }

@@ -45,8 +45,9 @@ Notes.tableLatex = (() => {
     { size: "footnotesize", line: 79, page: 52 },
     { size: "scriptsize", line: 85, page: 62 },
   ];
-  const [BETWEEN_COLUMNS, NEVER_WRAPPED, ROOM_TO_SHARE, RAGGEDNESS] = [1.7, 10, 15, 1.3];
+  const [BETWEEN_COLUMNS, NEVER_WRAPPED, ROOM_TO_SHARE, RAGGEDNESS] = [2.3, 10, 15, 1.3];
   const CITATION = " [00]";
+  const sum = (numbers) => numbers.reduce((one, other) => one + other, 0);
 
   function formula(tex) {
     const spelled = tex.replace(/[^ -~]/g, (mark) => (SYMBOLS.has(mark) ? `\\${SYMBOLS.get(mark)} ` : mark));
@@ -58,7 +59,10 @@ Notes.tableLatex = (() => {
 
   // Signs side by side share one formula, since `$$` would open a display.
   function escaped(text) {
-    const marks = text.normalize("NFC").replace(/\p{Cc}|\p{Cf}/gu, "");
+    const marks = text
+      .normalize("NFC")
+      .replace(/\p{Cc}|\p{Cf}/gu, "")
+      .replace(/(?<!\/)~(?= ?[\d.$])/g, "∼");
     const tex = marks.replace(/./gu, (mark) => ESCAPES.get(mark) ?? mark).replace(/(?<!\\)\$\$/g, "");
     return tex
       .replace(/-(?=-)|[`!?](?=`)/g, "$&{}")
@@ -75,7 +79,6 @@ Notes.tableLatex = (() => {
 
   // Columns of long texts share what the short ones leave of the line, in the largest type that leaves them some.
   function layout(texts) {
-    const sum = (numbers) => numbers.reduce((one, other) => one + other, 0);
     const natural = texts.map((column) => column.reduce((most, text) => Math.max(most, text.length), 1));
     const least = natural.map((width) => Math.min(width, NEVER_WRAPPED));
     const usual = texts.map((column) => sum(column.map((text) => text.length)) / column.length);
@@ -136,18 +139,33 @@ Notes.tableLatex = (() => {
     ].filter(Boolean);
   }
 
-  return (columns, rows, papers) => {
-    const citing = Math.max(
-      columns.findIndex((column) => column.name === "title"),
-      0,
-    );
+  // Columns that no type fits on a line go on in a further table, which repeats the one that cites.
+  function shares(columns, rows, citing) {
+    const least = columns.map(({ label }, at) => {
+      const longest = rows.reduce((most, cells) => Math.max(most, cells[at].length), label.length);
+      return Math.min(longest, NEVER_WRAPPED) + BETWEEN_COLUMNS;
+    });
+    const fits = (places) => sum(places.map((at) => least[at])) + NEVER_WRAPPED <= TYPES.at(-1).line + BETWEEN_COLUMNS;
+    const groups = [[citing]];
+    for (const at of [...columns.keys()].filter((each) => each !== citing)) {
+      if (!fits([...groups.at(-1), at])) groups.push([citing]);
+      groups.at(-1).push(at);
+    }
+    return groups.map((places) => places.sort((one, other) => one - other));
+  }
+
+  function tabulars(columns, rows, papers, citing) {
     const texts = rows.map((cells) => cells.map((text, at) => (at === citing ? text + CITATION : text)));
     const labels = columns.map((column) => column.label);
     const { size, line, page, widths, wraps } = layout(
       labels.map((label, at) => [label, ...texts.map((cells) => cells[at])]),
     );
     const kindOf = (column, at) =>
-      wraps[at] ? `p{${(widths[at] / line).toFixed(2)}\\linewidth}` : column.isNumber ? "r" : "l";
+      wraps[at]
+        ? `p{${(Math.floor((100 * widths[at]) / line) / 100).toFixed(2)}\\linewidth}`
+        : column.isNumber
+          ? "r"
+          : "l";
     const heightOf = (text, at) => (text.length > widths[at] ? Math.ceil((RAGGEDNESS * text.length) / widths[at]) : 1);
 
     // A cell's first word takes a hyphen only after some glue. \raggedright changes what `\\` means.
@@ -175,7 +193,19 @@ Notes.tableLatex = (() => {
       "\\bottomrule",
       "\\end{tabular}\\par",
     ]);
-    const table = [`{\\${size}\\setlength{\\tabcolsep}{4pt}`, ...tables, "}\n"].join("\n");
+    return [`{\\${size}\\setlength{\\tabcolsep}{4pt}`, ...tables, "}\n"].join("\n");
+  }
+
+  return (columns, rows, papers) => {
+    const citing = Math.max(
+      columns.findIndex((column) => column.name === "title"),
+      0,
+    );
+    const parts = shares(columns, rows, citing).map((places) => {
+      const picked = (cells) => places.map((at) => cells[at]);
+      return tabulars(picked(columns), rows.map(picked), papers, places.indexOf(citing));
+    });
+    const table = parts.join("\\bigskip\n");
     const cited = papers.map((paper) => [paper.title, paper.venue, ...paper.authors].join("")).join("");
     return [...preamble(table, cited), table].join("\n");
   };

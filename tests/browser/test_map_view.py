@@ -153,7 +153,7 @@ def test_the_saved_picture_stands_alone_and_is_the_same_from_any_window(site, ta
         pictures.add(saved(tab, tmp_path).read_text(encoding="utf-8"))
     (picture,) = pictures
     texts = {each.text for each in ElementTree.fromstring(picture).iter("{http://www.w3.org/2000/svg}text")}
-    assert {"What led to Sails, and what came of it", "Led to Sails", "Kites", "2017", "Sea"} <= texts
+    assert {"What led to Sails, and what came of it", "Before Sails", "Kites", "2017", "Sea"} <= texts
     assert "Strings" not in texts and any(text.startswith("<img") for text in texts)
     assert "var(" not in picture and "href" not in picture
     assert tab.locator("main img").count() == 0
@@ -231,3 +231,19 @@ def test_no_lettering_collides_in_a_real_picture(shared_site, tab, tmp_path, vie
         if min(one["right"], other["right"]) > max(one["left"], other["left"])
         and min(one["bottom"], other["bottom"]) > max(one["top"], other["top"]) + 1
     ] == []
+
+
+def test_a_note_that_points_ahead_claims_no_descent(site_of, tab):
+    files = {
+        "FastKite.md": note(
+            "On Flying Fast", "It takes an idea from [this](PaperA1.md).", arxiv="'2210.00001'", citekey="k"
+        ),
+        "PaperA1.md": note("Tall Sails", arxiv="'2212.00001'"),
+        "SD3.md": note("Scaling Up Sails", year=2024),
+    }
+    visit(tab, site := site_of(files))
+    assert sorted(tab.locator(".map-card li > a").all_text_contents())[::2] == ["FastKite", "Tall Sails"]
+    expect(tab.locator(".legend")).to_contain_text("Not connected")
+    visit(tab, site, "paper=k")
+    expect(tab.locator(".map-card h3")).to_have_text(["Later, and mentioned in its note 1"])
+    expect(tab.locator(".legend")).to_contain_text("After FastKite")

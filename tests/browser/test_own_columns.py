@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import shutil
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
@@ -54,6 +56,8 @@ def test_numbers_and_dates_sort_and_filter_as_such(site, tab):
         "my-page=A": "Beta",
         "q=score:>9 score:<1k": "Beta Gamma",
         "q=dataset:kitti dataset:waymo": "Alpha",
+        "q=score: >9 score: < 1k": "Beta Gamma",
+        "q=my_page:A": "Beta",
         "q=waymo": "Alpha",
     }.items():
         open_table(tab, site, query).to_have_text(titles.split())
@@ -147,3 +151,25 @@ def test_marks_out_of_different_wholes_share_a_scale(site_of, tab):
     site = site_of(files | {"notes.toml": 'fields = ["mark", "pair"]'})
     for query, titles in {"sort=mark": "EBADC", "mark=4": "AD", "mark=>7/10": "ACD", "sort=pair": "BCADE"}.items():
         open_table(tab, site, query).to_have_text(list(titles))
+
+
+def test_latex_with_many_columns_goes_on_in_further_tables(site_of, tab, tmp_path):
+    names = [f"measure_{letter}" for letter in "abcdefghijkl"]
+    keys = "".join(f"{name}: ~400M or so\n" for name in names)
+    note = f"---\ntitle: Fast Kites in a Strong Wind\nyear: 2020\n{keys}---\nText."
+    open_table(tab, site_of({"notes.toml": f"fields = {names}", "k.md": note}))
+    latex = copied(tab, "LaTeX")
+    assert latex.count(r"$\sim$400M") == 12 and latex.count("Fast Kites") == latex.count(r"\toprule") == 3
+    if shutil.which("pdflatex"):
+        text = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{latex}\end{{document}}"
+        (tmp_path / "t.tex").write_text(text, encoding="utf-8")
+        log = subprocess.run(["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, capture_output=True, check=True).stdout
+        assert b"Overfull" not in log
+
+
+def test_on_a_phone_the_fields_filters_are_folded_unless_in_use(site, tab):
+    tab.set_viewport_size({"width": 390, "height": 800})
+    open_table(tab, site, "score=>9")
+    expect(tab.locator(".filters .own:visible")).to_have_count(1)
+    tab.get_by_role("button", name="More filters").click()
+    expect(tab.locator(".filters .own:visible")).to_have_count(5)

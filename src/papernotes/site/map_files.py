@@ -23,6 +23,8 @@ _LONGEST_NAME = 26
 _SENTENCES_TO_SEARCH = 8
 _STARTS_WITH_A_DATE = regex(r"(?:19|20)\d\d|\d{6}")
 _NAME_IN_A_TITLE = regex(r"^(.{2,26}?) ?(?:[:：]| [-–—]{1,2} )|\(([^()]*[A-Z][^()]*[A-Z][^()]*)\)$")
+# With a capital inside, as in `SD3` and `StyleGAN`, and not a year as in a citation key.
+_NAME_OF_A_METHOD = regex(r"(?!README$|INDEX$|NOTES?$|.*\d{4})[A-Za-z][\dA-Za-z +.-]*[A-Z][\dA-Za-z +.-]*")
 
 
 class MapFiles:
@@ -98,15 +100,19 @@ class MapFiles:
             yield Job(Address(f"{DATA}map/{number}.js"), "map-cards", encode(listed[start : start + _CARDS_A_FILE]))
 
     def _short_name(self, paper: Paper) -> str:
-        """The name that its title gives it, or the one by which other notes call it."""
+        """The name that its title gives it, or the one by which other notes call it, or its file's."""
         if (named := _NAME_IN_A_TITLE.search(paper.facts.title[:300])) and len(named[1] or named[2]) <= _LONGEST_NAME:
             return named[1] or named[2]
-        if not paper.note or paper.note.anchor or paper not in self._citing:
+        if not paper.note or paper.note.anchor:
             return ""
-        words = paper.note.path.rpartition("/")[2].rpartition(".")[0].replace("-", "_").split("_")
+        stem = paper.note.path.rpartition("/")[2].rpartition(".")[0]
+        words = stem.replace("-", "_").split("_")
         names = [*sorted(paper.note.aliases, key=len), *(joint.join(words) for joint in ("", " ", "-"))]
-        citing = self._citing[paper][:_SENTENCES_TO_SEARCH]
-        return _as_spelled(names, "\n".join(self._mentions[source, paper] for source in citing))
+        citing = self._citing.get(paper, [])[:_SENTENCES_TO_SEARCH]
+        spelled = _as_spelled(names, "\n".join(self._mentions[source, paper] for source in citing)) if citing else ""
+        is_a_name = len(stem) <= _LONGEST_NAME and _NAME_OF_A_METHOD.fullmatch(stem)
+        is_a_label = paper.facts.id and paper.facts.id in stem
+        return spelled or (stem if is_a_name and not is_a_label else "")
 
 
 def _as_spelled(names: Iterable[str], sentences: str) -> str:
