@@ -253,6 +253,25 @@ def test_a_line_under_the_title(site_of, written, authors, venue, year):
 
 
 @pytest.mark.parametrize(
+    ("written", "authors", "venue", "year"),
+    [
+        ("### Ann Roe and Bo Li, Universiteit van Windhoek - ICLR 2014", TWO, "ICLR", 2014),
+        ("### Ann Roe, Bo Li, UC Windward - ICLR 2014 (oral)", TWO, "ICLR", 2014),
+        ("### Ann Roe et al. (Windward Univ. KITE) - CVPR 2018", ["Ann Roe"], "CVPR", 2018),
+        ("## Ann Roe et al.,Windward/Google - ICLR 2022", ["Ann Roe"], "ICLR", 2022),
+        ("## Ann Roe et al., Windward University", ["Ann Roe"], None, None),
+        ("### Ann Roe, Bo Li (Windward) - ICLR submission", TWO, None, None),
+        ("### Author Information - CVPR 2021", [], "CVPR", 2021),
+        ("## Ann Roe et al., Slow Gliders in Calm Air - ICLR 2022", [], None, None),
+        ("## Roe et al., ACL 2020\n\nOne view.\n\n## Li et al., ACL 2021\n\nAnother.", [], None, None),
+    ],
+)
+def test_a_heading_under_the_title_with_affiliations(site_of, written, authors, venue, year):
+    paper = site_of({"k.md": f"# Fast Kites\n{written}\n#### Summarized by Cy\n\nThe text begins.\n"}).paper("k.md")
+    assert [paper[name] for name in ("authors", "venue", "year")] == [authors, venue, year]
+
+
+@pytest.mark.parametrize(
     ("spellings", "venue"),
     [
         (["NIPS", "NeurIPS"], "NeurIPS"),

@@ -575,3 +575,8 @@ def test_a_book_that_is_mostly_about_other_things_has_no_empty_categories(site_o
         outline += f"- [{name}]({name}/README.md)\n  - [About]({name}/about.md)\n"
         files |= {f"{name}/README.md": f"# {name}", f"{name}/about.md": TEXT}
     assert tree(site_of(files | {"SUMMARY.md": f"# Summary\n\n{outline}"})) == [(None, "Air")]
+
+
+def test_a_title_that_heads_a_note_twice_is_one_paper(site_of):
+    page = "# Fast Kites\n\nAnn Roe, Bo Li, ICCV 2019\n\n" + "Kites fly well in a steady wind. " * 8 + "\n\n"
+    assert [paper["url"] for paper in site_of({"k.md": page * 2}).papers] == ["k.html"]

@@ -38,11 +38,14 @@ _NEVER_IN_A_NAME = frozenset(
     " baseline baselines benchmark dataset writing idea novel simple efficient"
     " technical report magazine letters bulletin workshop symposium thesis communications real time"
     " quarterly review monthly annals algebra calculus physics mathematics tech state academy"
-    " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed".split()
+    " fast large small online semantic spatial temporal visual dense sparse memory latency accuracy speed"
+    " author authors information".split()
 )
 _ABSTRACT_NOUN = regex(r"[a-z]{2}(?:ation|ction|ssion|ology|li[sz]ed)s?$")
 _INSTITUTION = regex(
-    r"\b(?:universit|institut|laborator|college\b|department\b)|大学|学院|研究院|实验室", re.IGNORECASE
+    r"\b(?:universi[td]|univ\b|institut|laborator|college\b|department\b|polit[eé]cnic|polytechni|hochschule|[eé]cole\b"
+    r"|(?-i:(?:U[CT]|TU) [A-Z][a-z]|\w{5,} U$))|大学|学院|研究院|实验室",
+    re.IGNORECASE,
 )
 _PLACES_LIKE_NAMES = frozenset(
     "Carnegie Mellon|Johns Hopkins|Max Planck|Notre Dame|Hugging Face|Hong Kong|New York|Tel Aviv|San Diego"
@@ -179,7 +182,8 @@ def _is_person(name: str, fewest_words: int) -> bool:
     if HAS_CJK.search(name):
         return _is_cjk_person(name)
     parts = name.split()
-    return fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts)) and name not in _PLACES_LIKE_NAMES
+    is_name = fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts))
+    return is_name and name not in _PLACES_LIKE_NAMES and not _INSTITUTION.search(name)
 
 
 def _is_cjk_person(name: str) -> bool:

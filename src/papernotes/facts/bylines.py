@@ -1,13 +1,22 @@
 """A paper's authors with where and when it appeared, and no title."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from papernotes.common.patterns import regex
 from papernotes.common.text import CJK, covers
 from papernotes.facts.authors import Authors, evident_authors, is_institution, two_family_names
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, venue_claims
-from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, venue_or_year, venue_standing_alone
+from papernotes.facts.venues import (
+    Venue,
+    exact_venue,
+    find_year,
+    known_venue,
+    labelled_venue,
+    venue_or_year,
+    venue_standing_alone,
+)
 
 _STARTS_WITH_A_NAME = regex(
     rf"(?:[{CJK}]{{2,3}} ?[,，、;；等(（]|[^\W\d{CJK}][^\s:{CJK}]*\s?(?:[,;]|[^\W\d{CJK}]))[^。！？]*$"
@@ -19,6 +28,10 @@ _DATED_NAME_FIRST = regex(r"([A-Z][\w /-]{1,20}?[ '’]{1,2}(?:\d\d){1,2})[.,]? 
 # `Roe, Li (2019)` may be one person or two.
 _SINGLE_WORDS_AND_A_YEAR = regex(r"[A-Z][\w-]*[a-z](?:, [A-Z][\w-]*[a-z])+ \(\d{4}\)")
 _ENDS_WITH_ET_AL = regex(r"\bal\.?,?$")
+_PLACE_LAST = regex(r"(.*)(?: ?[–—:-] | [–—-])(.*)")
+_BETWEEN_AFFILIATIONS = regex(r"\([^()]*\)|[,;/|()]|(?<=\bal\.)|(?<= al) ")
+_LIKE_AN_AFFILIATION = regex(r"[A-Z]\S*(?: U\.?)?|[A-Z]+(?: [A-Z]\w+){1,2}")
+_NO_NAMES_THEN_VENUE = regex(r"(?:[^\W\d]+,|(?:[A-Z][a-z]+(?: [A-Za-z]+)? ?)?-) (.*)")
 
 
 class Byline(NamedTuple):
@@ -47,7 +60,10 @@ def read_byline(text: str, *, is_under_title: bool = False) -> Byline | None:
 def byline_or_venue(text: str, *, is_under_title: bool = False) -> Byline | None:
     if any(venue := venue_standing_alone(text)):
         return Byline(venue=venue)
-    return read_byline(text, is_under_title=is_under_title) or (_around_a_venue(text) if is_under_title else None)
+    if not is_under_title:
+        return read_byline(text)
+    byline = read_byline(text, is_under_title=True)
+    return byline if byline and any(byline.venue) else _with_affiliations(text) or byline or _around_a_venue(text)
 
 
 def byline_finding(byline: Byline, written: str) -> Finding:
@@ -95,13 +111,40 @@ def _among_institutions(text: str) -> tuple[Venue, str]:
     return Venue(name, next(years, 0)), ", ".join(others)
 
 
+def _with_affiliations(text: str) -> Byline | None:
+    """`Ann Roe and Bo Li, Wind Lab/UW - ICCV 2019 (oral)`. The place may be missing, or only submitted to."""
+    if not _STARTS_WITH_A_NAME.match(text := text.removeprefix("(")):
+        return None
+    parted = _PLACE_LAST.fullmatch(text)
+    people, place = parted.groups() if parted and _is_a_place(parted[2]) else (text, "")
+    authors, others = _names_and_the_rest(people)
+    are_several = len(authors.names) > 1 or authors.et_al
+    authors = authors._replace(et_al=authors.et_al or any(evident_authors(each).names for each in others))
+    # Any other words may be the title of another paper, or the rest of a sentence.
+    is_affiliated = any(map(is_institution, others[:1])) and not any(each[0].islower() for each in others)
+    is_placed = bool(place) and all(is_institution(each) or _LIKE_AN_AFFILIATION.fullmatch(each) for each in others)
+    is_evident = (is_placed or is_affiliated) if are_several else (is_placed and is_affiliated)
+    return Byline(authors, labelled_venue(place), ", ".join(others)) if authors.names and is_evident else None
+
+
+def _names_and_the_rest(text: str) -> tuple[Authors, list[str]]:
+    pieces = [piece for each in _BETWEEN_AFFILIATIONS.split(text) if (piece := each.strip())]
+    names = list(takewhile(lambda piece: evident_authors(piece).names, pieces))
+    end = next((at for at, name in enumerate(names, 1) if _ENDS_WITH_ET_AL.search(name)), len(names))
+    return evident_authors(", ".join(names[:end])), pieces[end:]
+
+
+def _is_a_place(text: str) -> bool:
+    return len(text.split()) <= 6 and bool(known_venue(text).name or any(venue_or_year(text)))
+
+
 def _around_a_venue(text: str) -> Byline | None:
     """`ICCV 2019. Ann Roe, Bo Li`, or `Roe, ICCV 2019`, where one word may as well be a method's name."""
     if (first := _DATED_NAME_FIRST.match(text)) and all(venue := exact_venue(first[1])):
         authors = evident_authors(text[first.end() :])
         return Byline(authors, venue) if len(authors.names) > 1 or authors.et_al else None
-    word, _, rest = text.partition(", ")
-    return Byline(venue=venue) if word.isalpha() and all(venue := exact_venue(rest)) else None
+    last = _NO_NAMES_THEN_VENUE.fullmatch(text)
+    return Byline(venue=venue) if last and all(venue := exact_venue(last[1])) else None
 
 
 def without_citation(title: str) -> tuple[str, Sequence[Claim]]:

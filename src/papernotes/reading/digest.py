@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import github_anchor, similar_titles
+from papernotes.common.text import github_anchor, similar_titles, title_key
 from papernotes.facts.claims import Claim
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
@@ -59,11 +59,16 @@ def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection
         titled = [each for each in sections if each.names_its_paper or _may_be_a_papers(each.heading.phrase.plain)]
         named = [each for each in sections if each.names_its_paper]
         share = sum(len(line.phrase.text) for start, end, _ in spans for line in lines[start:end]) / (whole or 1)
-        is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (len(named) > 1 or _contents(lines))
+        is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (_are_several(named) or _contents(lines))
         with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in named)
         if is_most and with_notes >= max(len(named) / 4, min(len(named), 2)):
             return _uncounted([each for each in titled if each.facts.title])
     return []
+
+
+def _are_several(sections: list[PaperSection]) -> bool:
+    """A cover and a first page give one title twice."""
+    return len({title_key(each.facts.title) for each in sections}) > 1
 
 
 def _uncounted(sections: list[PaperSection]) -> list[PaperSection]:

@@ -12,7 +12,7 @@ from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, cl
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import button_claims, is_scholarly
-from papernotes.facts.venues import exact_venue, find_year
+from papernotes.facts.venues import exact_venue, find_year, known_venue
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.top import Match, Statement, Top
@@ -23,6 +23,7 @@ _READ_ON = regex(r"(?:read|reviewed|added)(?: on)? ", re.IGNORECASE)
 _TAGS = regex(r"(?:♥|❤️?)\s*(?=\S)|(?=#[a-zA-Z][\w/-]*(?: +#\w[\w/-]*)+$)")
 _EMOJI_NAME = regex(r":[a-z_]+:")
 _BEFORE_A_CITATION = regex(r"^(?:reference|ref|\[1\]):? ", re.IGNORECASE)
+_TWO_DIGITS = regex("[0-9]{2}")
 _STARTS_A_HEADER_LINE = ("[", "http", "read ", "♥", "tldr", "tl;dr")
 _LONGEST_LINE = 1000
 
@@ -34,17 +35,26 @@ class _Read(NamedTuple):
 
 def unlabelled_line(top: Top, at: int, context: Context) -> Match | None:
     line = top[at]
-    if line.kind == "heading":
-        is_candidate = line.level >= 3 and ", " in line.phrase.text and bool(find_year(line.phrase.text))
-    else:
-        is_candidate = top.is_text(at) and not top.labelled(at)
-    if not is_candidate:
+    if not (_is_heading_for_its_look(top, at) if line.kind == "heading" else top.is_text(at) and not top.labelled(at)):
         return None
     context = context._replace(follows_a_field=context.follows_a_field or top.has_field(at + 1))
     for name, rule in _RULES.items():
         if (name == "line of tags" or stands_alone(top, at)) and (read := rule(line.phrase, context)):
             return Match([Statement(name, read.said, read.finding, line.number, line.last_number)], at + 1)
     return None
+
+
+def _is_heading_for_its_look(top: Top, at: int) -> bool:
+    """Rather than to open a section, which would have text of its own or others like it."""
+    line, text = top[at], top[at].phrase.text
+    if line.level >= 3 and ", " in text and find_year(text):
+        return True
+    may_be_byline = (
+        " et al" in text
+        or text.count(", ") + (" - " in text) > 1
+        or (_TWO_DIGITS.search(text) and all(known_venue(text)))
+    )
+    return at > 0 and line.level > 1 and bool(may_be_byline) and (top.is_heading(at + 1) or not top.has_peer(line))
 
 
 def citation_in_callout(top: Top, at: int, _: Context) -> Match | None:
