@@ -226,6 +226,14 @@ def test_a_phone_shows_every_fact_whole(few, tab):
     shown(tab).to_have_text([SAILS, KITES, OARS, BALLOONS])
 
 
+def test_the_ways_to_sort_keep_to_one_line_on_a_phone(few, tab):
+    tab.set_viewport_size({"width": 280, "height": 800})
+    tab.goto(table_of(few))
+    shown(tab).to_have_text(TITLES)
+    assert len({button.bounding_box()["y"] for button in tab.locator("[data-sort]:visible").all()}) == 1
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 280
+
+
 def test_closing_search_leaves_the_place_and_the_focus(many, tab):
     tab.goto(table_of(many, "?year=2019"))
     box = tab.get_by_label("Pick Paper 151", exact=True)
