@@ -194,6 +194,19 @@ def test_untracked_files_are_left_out_and_named(notes, remote):
     assert subprocess.run(["git", "grep", "Reject", "gh-pages"], cwd=remote, check=False).returncode == 1
 
 
+def test_untracked_settings_hold_and_are_named(notes, remote):
+    def named():
+        return [line.rpartition(": ")[2] for line in deploy(notes).splitlines() if line.startswith("Applied")]
+
+    notes.write({"air.md": "# Calm Air\n", "low/fog.md": "# Fog\n"})
+    git(notes.folder, "add", ".")
+    notes.write({"notes.toml": 'exclude = ["air.md"]\n', "low/notes.toml": 'exclude = ["fog.md"]\n'})
+    assert named() == ["low/notes.toml", "notes.toml"]
+    assert not deployed(remote) & {"air.html", "low/fog.html"}
+    git(notes.folder, "add", ".")
+    assert named() == []
+
+
 def test_an_untracked_note_that_opts_in_still_keeps_the_others_private(notes, remote):
     notes.write({"air.md": "---\ndg-publish: true\n---\n# Calm Air\n"})
     assert "git tracks no note to publish" in deploy(notes, status=1)

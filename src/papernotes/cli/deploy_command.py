@@ -24,7 +24,7 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
     Example:
       notes deploy my-papers --dry-run
     """
-    from papernotes.authoring.pages.deploy import open_deployment, sources_of, untracked_files
+    from papernotes.authoring.pages.deploy import open_deployment, sources_of, untracked_files, untracked_settings
     from papernotes.pipeline.build import build
 
     project, branch = open_project(source), f"gh-pages on {remote}"
@@ -34,6 +34,7 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
         print_problems(built.problems, capped=True)
         untracked = untracked_files(built, project)
         _print_each("Left out, since git doesn't track it", untracked)
+        _print_each("Applied, though git doesn't track it", untracked_settings(built, project))
         if untracked and not built.plan.views.catalogue.notes:
             raise RefusalError("error: git tracks no note to publish, so nothing was deployed; `git add` your notes")
         if built.has_errors:

@@ -1,5 +1,6 @@
 """`notes deploy`: a clean build, as one more commit on `gh-pages`."""
 
+import posixpath
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,8 @@ from papernotes.authoring.saving import sole_writer
 from papernotes.common.problems import RefusalError
 from papernotes.pipeline.build import Built
 from papernotes.privacy.reasons import Reason
-from papernotes.project.folder import Project
-from papernotes.project.settings import is_base_url
+from papernotes.project.folder import Project, settings_folders_above
+from papernotes.project.settings import FILE_NAME, is_base_url
 from papernotes.storage.cache import cache_folder, file_name_for
 from papernotes.storage.git import ask_git, github_name, is_in_repository
 from papernotes.storage.output import site_files
@@ -78,6 +79,15 @@ def untracked_files(built: Built, project: Project) -> list[str]:
         if withheld and withheld.reason is Reason.UNTRACKED
     ]
     return sorted({*paths, *catalogue.tree.untracked_theme})
+
+
+def untracked_settings(built: Built, project: Project) -> list[str]:
+    """They hold all the same, since they may keep files private."""
+    inner = (project.collection / path for path in built.plan.views.catalogue.tree.untracked)
+    folders = {project.folder, *settings_folders_above(project.folder)}
+    folders |= {file.parent for file in inner if file.name == FILE_NAME}
+    files = (folder / FILE_NAME for folder in folders if not ask_git(folder, "ls-files", FILE_NAME))
+    return sorted(posixpath.relpath(file.as_posix(), project.folder.as_posix()) for file in files if file.is_file())
 
 
 def sources_of(addresses: set[str], built: Built, project: Project) -> list[str]:
