@@ -265,3 +265,31 @@ def test_a_private_mark_in_a_templates_header_is_kept(lettered, mark):
     assert "It is a draft" in new(lettered, "Box Kites", "-c", "A")
     assert mark in read(lettered, "Papers/PaperA2.md")
     assert "Box Kites" not in read(lettered, "readme.md")
+
+
+@pytest.mark.parametrize(("inner", "expected"), [("On Wind {}", "Calm Air/Calm Air.md"), ("text", "Calm Air/text.md")])
+def test_where_each_note_is_alone_in_a_folder_so_is_a_new_one(collection, inner, expected):
+    names = ["Fast Kites", "Slow Gliders", "Long Tails", "Thin Strings", "High Clouds", "Warm Fronts"]
+    collection.write({f"{name}/{inner.format(name)}.md": f"# {name}\n\nText.\n" for name in names})
+    assert f"Created {expected}" in new(collection, "Calm Air")
+    assert collection.build().catalogue["categories"] == []
+
+
+@pytest.mark.parametrize("form", ["%Y/%m", "%Y/%B", "%Y/%m/%d", "%Y-%m/%d"])
+def test_a_date_spread_over_folders_becomes_today_and_its_readme_lists_the_note(collection, form):
+    for month, name in ((7, "Fast"), (8, "Slow")):
+        folder = f"Archive/{datetime.date(2021, month, 15):{form}}"
+        entries = "".join(f"- [{name} {each}](summary/{each}.md)\n" for each in ("kites", "gliders"))
+        collection.write({f"{folder}/README.md": f"# Papers\n\n{entries}"})
+        collection.write(
+            {f"{folder}/summary/{each}.md": f"# {name} {each}\n\nText.\n" for each in ("kites", "gliders")}
+        )
+    collection.write({"README.md": "# Our group\n"})
+    new(collection, "Calm Air")
+    new(collection, "Warm Fronts")
+    listed = read(collection, f"Archive/{TODAY:{form}}/README.md")
+    assert "(summary/calm-air.md)" in listed
+    assert "(summary/warm-fronts.md)" in listed
+    site = collection.build()
+    assert site.paper(f"Archive/{TODAY:{form}}/summary/calm-air.md")["title"] == "Calm Air"
+    assert len(site.papers) == 6

@@ -133,6 +133,8 @@ class Changes:
         named = sorted(
             each for each in folders if place.name and slug(category_name(posixpath.basename(each))) == slug(place.name)
         )
+        if below and (usual := usual_folder(paths)).startswith(f"{below}/") and not place.category:
+            return usual
         if below or named or not paths:
             return below or next(iter(named), "" if self.project.prefix else "papers")
         return self._folder_of_no_category(usual_folder(paths), place.name)
@@ -168,7 +170,7 @@ class Changes:
         if not place.file or not listings:
             return []
         index_file = self.index_file(place.file)
-        if not len(index_file) and place.file.lower() != "readme.md":
+        if not len(index_file) and posixpath.basename(place.file).lower() != "readme.md":
             index_file.insert(0, ["---", "type: page", "---"], {})
         groups: dict[str, list[NewEntry]] = defaultdict(list)
         length = max((len(section.date) for section in index_file.sections), default=0) if place.by_date else 0

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from papernotes.authoring.fact_text import one_line
 from papernotes.authoring.index.file import IndexFile
 from papernotes.authoring.index.sections import is_by_date
+from papernotes.authoring.note.naming import as_of_today
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.categories import names_of_section, walk
 from papernotes.catalogue.model import Category
@@ -59,7 +60,21 @@ class Placer:
             return Place(home.path, by_date=True, category=category, name=name)
         if home is not None and home.papers and not (headed or choice.is_new or (name and needs_index)):
             return Place(home.path, home.papers[-1].section, category=category, name=name)
+        if not (headed or choice.is_new) and (place := self._in_todays_folder()):
+            return place._replace(category=category, name=name)
         return self._under_no_heading(home, choice, Place(category=category, name=name), bool(headed), needs_index)
+
+    def _in_todays_folder(self) -> Place | None:
+        """Where each month's folder has a readme that lists its papers. This month's may be yet to be made."""
+        layouts, notes = self._catalogue.join.layouts, self._catalogue.notes
+        lists = [path for path, layout in layouts.items() if layout.entries and notes[path].kind == "index"]
+        todays = {path: SourcePath(as_of_today(path)) for path in lists}
+        dated = [todays[path] for path in sorted(lists) if todays[path] != path]
+        if len(dated) < 2 or len({path.lower() for path in todays.values()}) > 1:
+            return None
+        path = next((each for each in notes if each.lower() == dated[-1].lower()), dated[-1])
+        papers = self._index_file(path).papers
+        return Place(path, papers[-1].section if papers else None)
 
     def _under_no_heading(
         self, home: IndexFile | None, choice: Choice, place: Place, has_headings: bool, needs_index: bool

@@ -11,14 +11,17 @@ from pathlib import PurePosixPath
 from papernotes.authoring.fact_text import date_like, short_name, today
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import DEVICE_ON_WINDOWS
-from papernotes.common.text import fold
-from papernotes.facts.dates import date_or_nothing
+from papernotes.common.text import MONTHS, fold
+from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.model import Facts
+from papernotes.facts.venues import exact_venue
 from papernotes.privacy.names import is_private_folder, names_no_paper
 from papernotes.reading.description import INDEX_NAMES
 
 _LONGEST_NAME_BYTES = 120
 _FILLER_WORDS = {"a", "an", "the", "of", "for", "with", "in", "on", "to", "and", "via", "by", "from", "is", "are"}
+_FEWEST_TO_SHOW_A_HABIT = 6
+_NUMBER_OF_A_DATE = re.compile(r"(\d\d?)([月日월일]?)")
 _DATE_FIRST = re.compile(r"\d{4}-\d\d-\d\d(?=[ _-])")
 
 
@@ -27,14 +30,40 @@ def usual_folder(paths: Sequence[str]) -> str:
     folders = Counter(posixpath.dirname(path) for path in paths)
     if has_own_folders(paths):
         folders = Counter(posixpath.dirname(folder) for folder in folders)
-    folder = folders.most_common(1)[0][0] if folders else ""
-    parts = folder.split("/")
-    return "/".join(date_like(part, today()) if date_or_nothing(part) else part for part in parts)
+    return as_of_today(folders.most_common(1)[0][0] if folders else "")
+
+
+def as_of_today(folder: str) -> str:
+    """A date may be in one name, or spread over several, as in `2021/08/15` or `2021/August`."""
+    parts, now = [], today()
+    to_come: list[str] = []
+    for part in folder.split("/"):
+        if date := date_or_nothing(part):
+            parts.append(date_like(part, now))
+            to_come = now.split("-")[date.count("-") + 1 :]
+        elif to_come and (number := _NUMBER_OF_A_DATE.fullmatch(part)) and int(number[1]) <= (31, 12)[len(to_come) - 1]:
+            parts.append(str(int(to_come.pop(0))).zfill(len(number[1])) + number[2])
+        elif len(to_come) == 2 and month_number(part):
+            name = MONTHS[int(to_come.pop(0)) - 1][: 3 if len(part) == 3 else None]
+            parts.append(name.lower() if part.islower() else name)
+        else:
+            parts.append(part)
+            to_come = []
+    return "/".join(parts)
 
 
 def has_own_folders(paths: Sequence[str]) -> bool:
+    """By their names, or because most are alone in a folder that is no date and no venue."""
     files = [PurePosixPath(path) for path in paths]
+    alone = [folder.name for folder, notes in Counter(file.parent for file in files).items() if notes == 1]
+    own = [name for name in alone if not (_is_of_a_date(name) or exact_venue(name).name)]
+    if len(own) >= _FEWEST_TO_SHOW_A_HABIT and len(own) * 3 >= len(files) * 2:
+        return True
     return sum(file.stem.lower() in (file.parent.name.lower(), "index", "readme") for file in files) * 2 > len(files)
+
+
+def _is_of_a_date(name: str) -> bool:
+    return bool(date_or_nothing(name) or month_number(name) or _NUMBER_OF_A_DATE.fullmatch(name))
 
 
 class Namer:
@@ -43,7 +72,9 @@ class Namer:
         self._in_own_folder = has_own_folders(paths)
         files = [PurePosixPath(path) for path in paths]
         stems = [file.parent.name if self._in_own_folder else file.stem for file in files]
-        self._inner_name = files[0].stem if files and INDEX_NAMES.fullmatch(files[0].stem) else ""
+        inner = [file.stem for file in files]
+        usual = _commonest(inner, "")
+        self._inner_name = usual if INDEX_NAMES.fullmatch(usual) or inner.count(usual) * 2 > max(len(inner), 2) else ""
         self._suffix = _commonest([file.suffix for file in files], ".md")
         split = [_pattern(stem, paper.facts) for stem, paper in zip(stems, peers, strict=True)]
         self._pattern = _commonest([pattern for pattern, _ in split], "" if peers else "{id}")
