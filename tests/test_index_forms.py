@@ -453,3 +453,43 @@ def test_numbered_lines_are_entries_unless_the_text_cites_them(site_of):
         {"README.md": listed, "k.md": f"# Fast Kites\n\nSee [1].\n\n{listed}[3] Cy Kim. Tall Masts. ICML 2017."}
     )
     assert [paper["title"] for paper in site.papers] == ["Slow Gliders", "Red Boats", "Fast Kites"]
+
+
+@pytest.mark.parametrize("written", [" ([Jo](URL))", "([Jo](URL))", " ([Jo](URL), [Bo](URL-2))", " [[summary](URL)]"])
+def test_an_entry_with_only_a_summary_elsewhere_is_a_read_paper(site_of, written):
+    summary = "https://jo.notion.site/Fast-1"
+    site = site_of({"readme.md": f"# Wind\n\n- Fast Kites in the Wind{written.replace('URL', summary)}\n"})
+    assert (only(site)["title"], only(site)["read"]) == ("Fast Kites in the Wind", True)
+    assert site.page("index.html").css(f'a[href="{summary}"]')
+
+
+def test_a_link_to_a_site_in_brackets_makes_no_paper(site_of):
+    listed = "- Tying a Bridle ([Medium](https://medium.com/a))\n- Kite Shop Online ([Jo](https://kites.example/a))\n"
+    assert site_of({"readme.md": f"# Wind\n\n{listed}"}).papers == []
+
+
+def test_an_entry_finds_its_note_by_the_address_of_its_page(site_of):
+    entry = f"1. Fast Kites [[paper]({ARXIV})] [[notes](./u/w.html)]\n"
+    assert only(site_of({"readme.md": entry, "u/w.md": f"# Wind Learning\n\n{NOTE}"}))["source"] == "u/w.md"
+
+
+def test_a_note_in_html_stays_a_link(site_of):
+    site = site_of({"readme.md": f"1. Fast Kites [[paper]({ARXIV})] [[notes](w.html)]\n", "w.html": "<p>Wind"})
+    assert only(site)["read"]
+    assert site.dead_links() == []
+
+
+def test_papers_that_share_a_file_by_its_sections_stay_apart(site_of):
+    site = site_of(
+        {
+            "readme.md": f"1. Fast Kites [[paper]({ARXIV})] [[notes](air.md#fast)]\n"
+            f"2. Slow Gliders [[paper]({ARXIV[:-1]}1)] [[notes](air.md#slow)]\n",
+            "air.md": f"# Things in the Air\n\n## Fast\n\n{NOTE}\n## Slow\n\n{NOTE}",
+        }
+    )
+    assert [(paper["title"], paper["read"]) for paper in site.papers] == [("Fast Kites", True), ("Slow Gliders", True)]
+    assert site.page("index.html").css('a[href="air.html#slow"]')
+
+
+def test_a_heading_that_only_says_notes_is_no_title(site_of):
+    assert only(site_of({"Fast Kites.md": f"# Reading Notes\n\n{NOTE}"}))["title"] == "Fast Kites"

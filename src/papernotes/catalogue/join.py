@@ -118,7 +118,7 @@ class Join:
         ]
 
     def _completed(self, entry: Entry, index: Note, *, is_unread: bool) -> Entry:
-        """With what its place says: the date of its heading, the venue of its folder, and a note on another host."""
+        """With what its place says: the date of its heading, the venue of its folder, and a note elsewhere."""
         facts, named = entry.facts, index.file_facts
         if (date := date_of(index.sections, entry.section)) and len(date) == 4 and index.path in self._by_year:
             facts = replace(facts, year=facts.year or int(date))
@@ -126,9 +126,15 @@ class Join:
             facts = replace(facts, date=date)
         if is_unread and named.venue and not facts.venue:
             facts = replace(facts, venue=named.venue, year=named.year)
-        if is_unread and (away := [each for each in entry.targets if follow(each, index, self._files).kind == "web"]):
+        if away := [each for each in entry.targets if self._is_elsewhere(each, index, is_unread=is_unread)]:
             facts = replace(facts, links=(*facts.links, *(Link("Notes", url) for url in away)))
         return entry if facts is entry.facts else replace(entry, facts=facts)
+
+    def _is_elsewhere(self, target: str, index: Note, *, is_unread: bool) -> bool:
+        """In a file that is no Markdown, or for want of a note of its own, on the web or in a section of a page."""
+        found = follow(target, index, self._files)
+        is_away = found.kind == "web" or (found.kind == "note" and bool(found.fragment))
+        return not target.startswith(WIKI) and (found.kind == "file" or (is_unread and is_away))
 
     def _accepted(self, index: Note) -> list[tuple[Entry, Verdict]]:
         """An entry that shows nothing either way is a paper if most of its list are."""

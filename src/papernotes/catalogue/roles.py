@@ -65,6 +65,8 @@ class Roles:
             return self._as_a_list(note) or Role("page", "the 'papers' setting leaves it out")
         if note.parts:
             return self._of_sections(note)
+        if note.kind == "paper" and not self._is_chosen and self._links.is_shared(note.path):
+            return Role("page", "an index links to its sections for several papers")
         if note.path not in self._signs:
             return self._as_a_note_of_links(note) or self._as_a_list(note) or Role("page", "it is mainly a list")
         return Role("paper", "the 'papers' setting names it") if self._is_chosen else self._by_the_evidence(note)

@@ -15,12 +15,23 @@ _SCHOLARLY_ADDRESS = regex(
     r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub/\d|alphaxiv|\.pdf(?:$|[?#])",
     re.IGNORECASE,
 )
+_HOST_OF_NOTES = regex(
+    r"https?://(?:[\w-]+\.)*(?:notion\.(?:site|so)|hackmd\.io|docs\.google\.com|gist\.github\.com|publish\.obsidian\.md"
+    r"|medium\.com|substack\.com|velog\.io|tistory\.com|zhuanlan\.zhihu\.com|yuque\.com|feishu\.cn|qiita\.com"
+    r"|scrapbox\.io|github\.com/[^/]+/[^/]+/(?:issues|discussions|wiki))/."
+    r"|https?://[\w-]+\.github\.io/(?:[^?#]*[/_-])?(?:summar|notes?\b|review)",
+    re.IGNORECASE,
+)
 _CODE_ADDRESS = regex(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)
 _ADDRESS_AS_LABEL = regex(r".*://|[\w-]+(?:\.[\w-]+)+/")
 
 
 def is_scholarly(url: str) -> bool:
     return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url))
+
+
+def is_where_notes_are_kept(url: str) -> bool:
+    return bool(_HOST_OF_NOTES.match(url))
 
 
 def address_claims(url: str, strength: Strength = Strength.STATED, *, if_chosen: bool = False) -> list[Claim]:

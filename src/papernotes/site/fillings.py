@@ -69,7 +69,8 @@ class SlotFiller:
     def link(self, link: Link, written_in: Note) -> Link:
         """A local link of a paper, made to start at the site's root, or emptied if it is dead."""
         found = self._catalogue.linker.resolve_link(written_in, link)
-        return Link(link.label, url(self.address(found)) if self.can_reach(found) else "")
+        anchor = f"#{quote(found.fragment, safe=_SAFE_IN_A_FRAGMENT)}" if found.fragment else ""
+        return Link(link.label, url(self.address(found)) + anchor if self.can_reach(found) else "")
 
     def can_reach(self, found: Found) -> bool:
         return found.kind in ("note", "folder") or (found.kind == "file" and found.path in self._referred)

@@ -86,7 +86,7 @@ class Views:
                 local = self.filler.link(
                     link, self.catalogue.notes[SourcePath(path)] if path or not paper.note else paper.note
                 )
-                links += [] if paper.note and local.url == self.url(paper.note) else [local]
+                links += [] if paper.note and local.url.partition("#")[0] == self.url(paper.note) else [local]
             elif link.url != facts.link and not (facts.arxiv and find_arxiv(link.url) == facts.arxiv):
                 links.append(link)
         return links

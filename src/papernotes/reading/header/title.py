@@ -3,7 +3,7 @@
 from papernotes.common.text import title_key
 from papernotes.facts.bylines import read_byline
 from papernotes.facts.titles import SAYS_NOTE_FIRST
-from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
+from papernotes.facts.vocabulary import INFO_HEADINGS, NOTE_WORDS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.top import Top
 
@@ -15,7 +15,8 @@ def find_title(top: Top, file_title: str, known_title: str, *, is_paper: bool) -
     phrase = top[0].phrase
     if not top.is_heading(0):
         return phrase if not known_title and _is_unmarked_title(top, file_title) else None
-    if is_paper and label_key(phrase.plain) in _NAMES_FOR_A_WHOLE_PAGE and len(file_title.split()) > 1:
+    name = label_key(phrase.plain)
+    if is_paper and (name in _NAMES_FOR_A_WHOLE_PAGE or NOTE_WORDS.fullmatch(name)) and len(file_title.split()) > 1:
         return None
     if (labelled := top.labelled(0)) and labelled[0].field == "title" and labelled[0].value:
         return labelled[0].value

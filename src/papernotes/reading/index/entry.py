@@ -21,7 +21,16 @@ from papernotes.facts.own_values import own_claims
 from papernotes.facts.titles import venue_first, without_note_words
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase, joined
-from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
+from papernotes.reading.index.extras import (
+    GAP,
+    SEPARATORS,
+    is_button,
+    is_by_its_writer,
+    may_be_note,
+    without_badges,
+    without_links,
+    writers_note,
+)
 from papernotes.reading.index.parts import Part
 from papernotes.reading.labelled import Labelled, find_labelled
 
@@ -57,7 +66,7 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
             yield Part(remark=opening["stamp"])
             phrase = _with_first_sentence_apart(phrase)
     if writers := _notes_in_brackets(phrase):
-        yield from (Part(target=link.url, remark=link.label) for link in writers)
+        yield from map(writers_note, writers)
         phrase = phrase[: writers[0].start - 1].strip()
     named = next((link for link in phrase.links if link.label and not is_button(link, phrase)), None)
     if named and _is_title_link(named, phrase):
@@ -83,7 +92,7 @@ def _notes_in_brackets(phrase: Phrase) -> list[InlineLink]:
         return []
     links = [link for link in phrase.links if link.start > start]
     is_all = links and links[0].start == start + 2 and not words(phrase.without(links).text[start:])
-    is_named = all(may_be_note(link.url) and not is_button(link, phrase) and len(link.label) < 16 for link in links)
+    is_named = all(is_by_its_writer(link) and not is_button(link, phrase) for link in links)
     return links if is_all and is_named and " " in phrase.text[:start] else []
 
 

@@ -8,7 +8,7 @@ from papernotes.common.patterns import regex
 from papernotes.common.text import covers, fold, words
 from papernotes.facts.claims import Claim, Strength, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing
-from papernotes.facts.links import button_claims
+from papernotes.facts.links import button_claims, is_where_notes_are_kept
 from papernotes.facts.readers import split_tags
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.facts.vocabulary import NOTE_WORDS, STATES, is_link_word
@@ -19,10 +19,11 @@ GAP = "\x01"
 SEPARATORS = " \t\n,.;:|/–—-，。；：·()（）*_" + GAP + OBJECT
 
 _IN_BRACKETS = regex(rf"(?<![\w!\]])\[[^\[\]{GAP}]{{1,300}}\](?![(\[:])")
-_NOTE_FILE = regex(r"(?:\.md|\.markdown|/[^./]*|^[^./#]+)(?:[#?].*)?$|\.\d[^./]*$", re.IGNORECASE)
+_NOTE_FILE = regex(r"(?:\.md|\.markdown|\.html|/[^./]*|^[^./#]+)(?:[#?].*)?$|\.\d[^./]*$", re.IGNORECASE)
 _NOT_LOCAL = regex(r"[a-zA-Z][a-zA-Z+.-]*:|//|#")
 _NOTE_ON_THE_WEB = regex(r"https?://[^/]+/.*\.(?:md|markdown)(?:[#?]|$)", re.IGNORECASE)
 _ONLY_AN_ID = regex(ARXIV_ID)
+_HOSTS_OF_BLOGS = ("medium", "substack", "velog", "tistory", "qiita", "zhihu", "知乎")
 _LONGEST_TAG = 40
 
 
@@ -40,6 +41,19 @@ def is_button(link: InlineLink, phrase: Phrase) -> bool:
     return is_inside_brackets or bool(is_id_before_a_title) or is_link_word(link.label) or is_web_address(link.label)
 
 
+def is_by_its_writer(link: InlineLink) -> bool:
+    """A link to a note, here or elsewhere, that may be named after who wrote it rather than after its host."""
+    if not 0 < len(link.label) < 16 or is_link_word(link.label):
+        return False
+    return may_be_note(link.url) or (is_where_notes_are_kept(link.url) and fold(link.label) not in _HOSTS_OF_BLOGS)
+
+
+def writers_note(link: InlineLink) -> Part:
+    if may_be_note(link.url):
+        return Part(target=link.url, remark=link.label)
+    return Part(claim("links", ("Notes", link.url)), remark=link.label)
+
+
 def without_links(phrase: Phrase, *, within_title: bool) -> tuple[Phrase, list[Part]]:
     """A link that is part of a sentence leaves its words."""
     parts, buttons = [], []
@@ -47,6 +61,8 @@ def without_links(phrase: Phrase, *, within_title: bool) -> tuple[Phrase, list[P
         says_note = NOTE_WORDS.fullmatch(fold(link.label)) or not words(link.label)
         if may_be_note(link.url) and (says_note or (within_title and not link.label.islower())):
             parts.append(Part(target=link.url))
+        elif within_title and phrase.text.startswith("(", link.start) and is_by_its_writer(link) and "://" in link.url:
+            parts.append(writers_note(link))
         else:
             is_local = link.url and not is_web_address(link.url)
             local = claim("links", (link.label or "Link", link.url)) if is_local else []

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from papernotes.common.text import fold
 from papernotes.facts.claims import Claim
-from papernotes.facts.links import is_scholarly
-from papernotes.facts.model import Facts
+from papernotes.facts.links import is_scholarly, is_where_notes_are_kept
+from papernotes.facts.model import Facts, Link
 from papernotes.facts.resolver import all_hold, resolve
+from papernotes.facts.vocabulary import is_note_word
 
 
 class Part(NamedTuple):
@@ -39,4 +40,9 @@ def resolve_parts(found: Iterable[Part]) -> Resolved:
 def _is_scholarly(facts: Facts) -> bool:
     return bool(
         facts.id or facts.arxiv or facts.doi or facts.venue or facts.authors or is_scholarly(facts.link)
-    ) or any(is_scholarly(link.url) or fold(link.label) in ("paper", "arxiv", "pdf", "论文") for link in facts.links)
+    ) or any(map(_shows_a_paper, facts.links))
+
+
+def _shows_a_paper(link: Link) -> bool:
+    is_summary = is_note_word(link.label) and is_where_notes_are_kept(link.url)
+    return is_summary or is_scholarly(link.url) or fold(link.label) in ("paper", "arxiv", "pdf", "论文")
