@@ -9,12 +9,13 @@ LEFT, RIGHT, WIDE = (54, 240), (318, 240), (54, 504)
 class Page:
     """Heights are from the top."""
 
-    def __init__(self, entries=""):
-        self.marks, self.entries = [], entries
+    def __init__(self, entries="", *, is_wrapped=False):
+        """Some apps wrap a page's content in one drawing when they save it."""
+        self.marks, self.entries, self.is_wrapped = [], entries, is_wrapped
 
-    def text(self, left, baseline, words, size=10, colour=BLUE, mode=0):
+    def text(self, left, baseline, words, size=10, colour=BLUE, mode=0, font="F"):
         typed = "".join(f"\\{byte:03o}" for byte in words.encode("cp1252"))
-        self.marks.append(f"BT {colour} rg {mode} Tr /F {size} Tf {left} {792 - baseline} Td ({typed}) Tj ET")
+        self.marks.append(f"BT {colour} rg {mode} Tr /{font} {size} Tf {left} {792 - baseline} Td ({typed}) Tj ET")
         return self
 
     def prose(self, column, top, bottom, mode=0):
@@ -25,6 +26,10 @@ class Page:
 
     def box(self, left, top, width, height, colour=RED):
         self.marks.append(f"{colour} rg {left} {792 - top - height} {width} {height} re f")
+        return self
+
+    def highlight(self, left, top, width, height):
+        self.marks.append(f"q /Clear gs 1 1 0 rg {left} {792 - top - height} {width} {height} re f Q")
         return self
 
     def caption(self, left, baseline, *lines):
@@ -56,18 +61,24 @@ def full_page(columns=(LEFT, RIGHT)):
 def pdf(*pages, columns=(LEFT, RIGHT), trailer="", plain_pages=1):
     """After these pages come some with only text."""
     pages = [*pages, *(full_page(columns) for _ in range(plain_pages))]
-    kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
+    kids = " ".join(f"{4 + 3 * at} 0 R" for at in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
     ]
+    shared = "/Font<</F 3 0 R/Pen<</Type/Font/Subtype/Type1/BaseFont/Times-Italic>>>>/ExtGState<</Clear<</ca 0.4>>>>"
     for page in pages:
-        stream = "\n".join(page.marks)
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R{page.entries}>>"
-        )
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+        marks, at = "\n".join(page.marks), len(objects)
+        resources = f"/Resources<<{shared}/XObject<</All {at + 3} 0 R>>>>"
+        objects += [
+            f"<</Type/Page/Parent 2 0 R{resources}/Contents {at + 2} 0 R{page.entries}>>",
+            _stream("1 0 0 1 0 -300 cm /All Do" if page.is_wrapped else marks),
+            _stream(
+                f"1 0 0 1 0 300 cm {marks}" * page.is_wrapped,
+                f"/Subtype/Form/BBox[0 300 612 1092]/Resources<<{shared}>>",
+            ),
+        ]
     text, places = "%PDF-1.4\n", ""
     for number, content in enumerate(objects, 1):
         places += f"{len(text):010} 00000 n \n"
@@ -75,6 +86,10 @@ def pdf(*pages, columns=(LEFT, RIGHT), trailer="", plain_pages=1):
     size = len(objects) + 1
     table = f"xref\n0 {size}\n0000000000 65535 f \n{places}"
     return f"{text}{table}trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(text)}\n%%EOF\n".encode()
+
+
+def _stream(content, entries=""):
+    return f"<<{entries}/Length {len(content)}>>\nstream\n{content}\nendstream"
 
 
 def kites(*caption):

@@ -177,6 +177,27 @@ def test_the_notes_own_series_goes_on(collection, figure):
     assert "shots/kites-5.png" in figure("kites.md", "table", "1")
 
 
+def test_each_note_has_an_image_of_its_own_name(collection, figure):
+    notes = {f"{name}.md": f"# Kite {name}\n\n![](img/{name}-1.png)\n" for name in ("A2", "B1")}
+    collection.write(notes | {"img/A2-1.png": png(), "img/B1-1.png": png()})
+    assert " as img/B1-2.png," in figure("B1.md", "1")
+    assert " as img/A2-2.png," in figure("A2.md", "1")
+
+
+def test_borrowed_images_start_no_series(collection, figure):
+    borrowed = "# Kite\n\n![](img/A2-1.png)\n\n![](img/A2-2.png)\n"
+    collection.write({"A2.md": borrowed, "B1.md": borrowed, "img/A2-1.png": png(), "img/A2-2.png": png()})
+    assert " as img/B1-1.png," in figure("B1.md", "1")
+
+
+@pytest.mark.parametrize(("end", "typed"), [("", "["), ("\n[sun et al., 2024]: https://example.org\n", "&#91;")])
+def test_a_citation_is_escaped_only_where_it_would_be_a_link(collection, figure, end, typed):
+    collection.write({"kites.md": NOTE + end})
+    figure("kites.md", "1", paper=kites("Figure 1: After [Sun et al., 2024].").decode())
+    assert f"After {typed}Sun et al., 2024].*" in text(collection)
+    assert not collection.build().prose("kites.html").css("em a")
+
+
 @pytest.mark.parametrize("engine", ["github", "python-markdown"])
 @pytest.mark.parametrize(
     "words",
@@ -187,6 +208,9 @@ def test_the_notes_own_series_goes_on(collection, figure):
         r"$5 and $6, $$x$$ \(y\) \[z\] \begin{equation} a\ ",
         '[@roe] @roe #draft key:: value {% raw %} "a" | b :smile:',
         "www.example.org and https://example.org [12], [3][4]",
+        "[Sun et al., 2024] [Li & Wu] [a](b) [x]",
+        "[TOC] [see www.example.org]",
+        "[[a b]] ![c d] [e f]: g [h &amp; i]",
     ],
 )
 def test_the_caption_stays_text(collection, figure, words, engine):

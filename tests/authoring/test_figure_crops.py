@@ -1,8 +1,11 @@
 """What `notes figure` cuts out of each kind of page, and when it declines."""
 
+import random
+import zlib
+
 import numpy as np
 import pytest
-from pdfs import BLACK, GREEN, LEFT, RIGHT, WIDE, Page, full_page, kites, pdf
+from pdfs import BLACK, BLUE, GREEN, LEFT, RIGHT, WIDE, Page, full_page, kites, pdf
 from PIL import Image
 from support import run, snapshot
 
@@ -25,12 +28,14 @@ def under(page, top, *columns):
     return page
 
 
-def with_running_heads(first):
+def with_running_heads(first, remark=""):
     pages = [first, full_page(), full_page(), full_page()]
     for number, page in enumerate(pages, 1):
         page.text(54, 50, f"Journal of Kites, page {number}", size=8).box(54, 54, 504, 0.5, "0 0 1").box(
             250, 30, 20, 20, "0 0 1"
         )
+    if remark:
+        first.text(10, 100, remark, font="Pen").text(400, 50, remark, font="Pen")
     return pdf(*pages, plain_pages=0)
 
 
@@ -93,6 +98,26 @@ LABELLED = (
     .caption(54, 192, "Figure 1: Sail.")
 )
 
+WRAPPED_TABLE = (
+    Page()
+    .box(156, 72, 300, 100, GREEN)
+    .text(
+        75,
+        190,
+        "Figure 1: The sail of a kite, as it is seen from below by whoever holds the line on a day with some wind.",
+    )
+    .prose((54, 290), 193, 290)
+    .table(360, 205, 198)
+    .caption(360, 270, "Table 1: Lift by shape.")
+    .text(54, 302, "5.2 Lines of silk and of cotton in strong wind", size=8)
+)
+
+
+def sail(*caption, **options):
+    page = Page(**options).box(74, 72, 200, 100).caption(54, 190, *caption or ["Figure 1: Sail."])
+    return under(page, 250, LEFT).prose(RIGHT, 72, 720)
+
+
 # The paper, what is asked for, its width over its height, and its colour.
 LAYOUTS = {
     "top of a column": (kites(), "1", 2, "red"),
@@ -114,6 +139,20 @@ LAYOUTS = {
     "under a running head": (with_running_heads(under(Page().box(74, 66, 200, 100).caption(54, 184, "Figure 1: Sail."), 200)), "1", 2, "red"),
     "caption at its side": (pdf(under(Page().box(198, 72, 360, 120).caption(54, 80, "Fig. 1 A kite in flight,", "from below"), 220)), "1", 3, "red"),
     "on its side": (sideways(), "table 1", 8, "red"),
+    "a remark over it": (pdf(sail().text(20, 58, "I doubt all of this", font="Pen")), "1", 2, "red"),
+    "a remark in the paper's font": (pdf(sail().text(10, 100, "Why?")), "1", 2, "red"),
+    "a remark that starts in the margin": (pdf(sail().text(10, 100, "Is this the right shape for it?", font="Pen")), "1", 2, "red"),
+    "an arrow from a remark": (pdf(sail().text(10, 100, "Why?", font="Pen").box(35, 96, 80, 2, BLUE)), "1", 2, "red"),
+    "remarks on it and beside it": (pdf(sail().text(90, 120, "No", font="Pen").text(10, 400, "Why?", font="Pen")), "1", 2, "red"),
+    "ink after a highlight": (pdf(sail().highlight(54, 300, 200, 12).box(100, 100, 30, 150, BLUE)), "1", 2, "red"),
+    "a remark level with the running head": (with_running_heads(sail(), "I doubt it"), "1", 2, "red"),
+    "saved as one drawing": (pdf(sail(is_wrapped=True).box(10, 100, 30, 2, BLUE), plain_pages=2), "1", 2, "red"),
+    "its own part in the margin": (pdf(under(Page().box(10, 72, 20, 100).box(60, 72, 200, 100).caption(54, 190, "Figure 1: Sail."), 210)), "1", 2.5, "red"),
+    "drawn after the text": (pdf(under(Page().caption(54, 190, "Figure 1: Sail."), 210).box(74, 72, 200, 100).prose(RIGHT, 72, 200).box(74, 72, 20, 20).text(10, 100, "Why?", font="Pen")), "1", 2, "red"),
+    "drawn after a space in the margin": (pdf(under(Page().caption(54, 190, "Figure 1: Sail."), 210).text(10, 40, " ").box(74, 72, 200, 100)), "1", 2, "red"),
+    "a table at the foot of the page": (pdf(Page().prose(RIGHT, 72, 720).prose(LEFT, 72, 670).caption(54, 692, "Table 1: Lift.").table(74, 700)), "table 1", 4, "red"),
+    "a table under the authors": (pdf(Page().text(150, 90, "Ann Roe, Bo Li, Cy Wu and Di Ng of the Kite Institute", 12).text(150, 104, "in the hills over the harbour, where the wind blows", 12).caption(318, 130, "Table 1: Lift.").table(338, 140).prose(LEFT, 120, 720).prose(RIGHT, 210, 720)), "table 1", 4, "red"),
+    "a table in the text, over a heading": (pdf(under(WRAPPED_TABLE, 310, WIDE), columns=[WIDE]), "table 1", 4, "red"),
     "cropped page": (pdf(under(Page("/CropBox[20 30 600 780]").box(74, 72, 200, 100).caption(54, 190, "Figure 1: Sail."), 210)), "1", 2, "red"),
 }  # fmt: skip
 
@@ -144,6 +183,47 @@ def test_list_shows_the_captions_and_writes_nothing(figure, collection):
     assert snapshot(collection.folder) == before
 
 
+LONG = [
+    "Figure 1: A kite with a frame of cane and a sail of silk.",
+    "It flies in any wind that is strong enough to lift",
+    "Roe's hat.",
+]
+
+
+def tinted_first(page):
+    page.marks.insert(0, Page().box(54, 193, 230, 12, "1 1 0").marks[0])
+    return page
+
+
+@pytest.mark.parametrize(
+    "page",
+    [sail(*LONG).highlight(54, 182, 230, 22), tinted_first(sail(*LONG)), sail(*LONG).box(54, 202, 230, 1, BLUE)],
+    ids=["highlight", "highlight under the text", "underline"],
+)
+def test_a_marked_caption_is_whole(figure, collection, page):
+    assert figure(pdf(page), "1").stderr == ""
+    assert f"*{' '.join(LONG).replace(':', '.')}*" in (collection.folder / "kites.md").read_text()
+
+
+def test_a_caption_that_breaks_off_says_so(figure, collection):
+    result = figure(pdf(sail("Figure 1: A kite that needs a long sched-")), "1")
+    assert "kites.md:7: warning: the caption may go on in the paper" in result.stderr
+    assert "a long sched-…*" in (collection.folder / "kites.md").read_text()
+
+
+def with_a_picture(packed):
+    picture = b"99 0 obj\n<</Filter/FlateDecode/Length %d>>\nstream\n%b\nendstream\nendobj\n" % (len(packed), packed)
+    return kites().replace(b"startxref", picture + b"startxref")
+
+
+def zeroed(content, start):
+    return content[:start] + bytes(5000) + content[start + 5000 :]
+
+
+def test_a_black_picture_is_no_damage(figure):
+    assert figure(with_a_picture(zlib.compress(bytes(9000), 0)), "1").exit_code == 0
+
+
 def test_page_chooses_between_two_of_one_number(figure, collection):
     pages = [
         under(Page().box(74, 72, 200, 100).caption(54, 190, f"Figure 1: {name}."), 210) for name in ("Sail", "Tail")
@@ -160,6 +240,8 @@ AROUND_THE_TEXT = (
 REFUSED = {
     "is encrypted": pdf(full_page(), trailer=ENCRYPTED),
     "is damaged: its end is missing": kites()[:-900],
+    "is damaged: a part of it is blank": zeroed(kites(), 100),
+    "a part of it is blank;": zeroed(with_a_picture(zlib.compress(random.Random(1).randbytes(30000))), -20000),
     "is damaged, and can't be read": b"%PDF-1.4\nwind\n%%EOF\n",
     "is not a PDF": b"<html>Sign in</html>",
     "git lfs pull": b"version https://git-lfs.github.com/spec/v1\n",

@@ -24,12 +24,13 @@ from papernotes.pipeline.load import load_catalogue
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 from papernotes.reading.note import read_note
+from papernotes.reading.note_text import note_text
 
 _LISTED_CAPTION = 70
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 
 Tell = Callable[[str], None]
-"""Says what is being waited for."""
+"""Says what is being waited for, or needs a look."""
 
 
 class Request(NamedTuple):
@@ -69,11 +70,13 @@ def add_figure(project: Project, request: Request, label: Label, tell: Tell) -> 
         lines = [
             image_line(figure, image, target.note.path, style),
             "",
-            f"{caption_text(figure)} {credit(target.paper.facts)}",
+            f"{caption_text(figure, note_text(target.content))} {credit(target.paper.facts)}",
         ]
         content, line = _with_lines(project, target, lines)
         _save_both(project.collection, image, png, target, content)
     origin = f"page {figure.page.number} of {source.shown}"
+    if figure.caption.endswith("…"):
+        tell(f"{target.shown}:{line + 2}: warning: the caption may go on in the paper; compare its end")
     return printable(f"Added {label} to {target.shown}:{line} as {project.prefix}{image}, from {origin}")
 
 
@@ -109,7 +112,8 @@ def _line_that_has(collection: Path, target: Target, figure: Figure, png: bytes)
         if ref.kind in ("figure", "embed") and _holds(collection / found.path, png):
             return ref.line
     lines = uncommented_lines(target.document).items()
-    return next((number for number, text in lines if number in target.lines and caption_text(figure) in text), 0)
+    caption = caption_text(figure, note_text(target.content))
+    return next((number for number, text in lines if number in target.lines and caption in text), 0)
 
 
 def _holds(file: Path, content: bytes) -> bool:
@@ -119,12 +123,12 @@ def _holds(file: Path, content: bytes) -> bool:
 def _image_path(collection: Path, habits: Habits, label: Label, png: bytes) -> str:
     folder = habits.folder()
     files = sorted((collection / folder).glob("*"))
-    # A run that was stopped, or whose lines were deleted, has left it.
-    if same := next((file for file in files if file.suffix == ".png" and _holds(file, png)), None):
-        return posixpath.join(folder, same.name)
-    names = [*(file.name for file in files), *habits.names_in_note()]
+    # A run that was stopped may have left the same image. It is used only if it has the name that a new one would get.
+    same = {fold(file.stem): file.name for file in files if file.suffix == ".png" and _holds(file, png)}
+    names = [*(file.name for file in files if file.name not in same.values()), *habits.names_in_note()]
     taken = {fold(posixpath.splitext(name)[0]) for name in names}
-    return posixpath.join(folder, next(name for name in habits.names(label, names) if fold(name) not in taken) + ".png")
+    name = next(name for name in habits.names(label, names) if fold(name) not in taken)
+    return posixpath.join(folder, same.get(fold(name), f"{name}.png"))
 
 
 def _with_lines(project: Project, target: Target, lines: list[str]) -> tuple[bytes, int]:

@@ -24,6 +24,7 @@ _MOST_ON_A_PAGE = 30
 """More are a list of figures."""
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _IN_A_LIST_OF_FIGURES = re.compile(r"(?:\. ?){5}\s*\d*$")
+_END = re.compile(r"[.!?。][)\]”’\"]?$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 
 
@@ -43,6 +44,7 @@ class Caption(NamedTuple):
     box: Box
     style: tuple[str, str]
     """Its word for its kind, and the mark after its number."""
+    is_cut_short: bool = False
 
     def name(self) -> str:
         """As the paper has it, such as `Fig. 2`."""
@@ -59,7 +61,7 @@ class Caption(NamedTuple):
                 continue
             is_compound = f"{start[0]}{rest[0]}".lower() in paper_text or not (start[1][-1] + rest[0][0]).islower()
             text = (text if is_compound else text[:-1]) + line.text
-        text = _OPENING.sub("", text.strip(), count=1)
+        text = _OPENING.sub("", text.strip(), count=1) + "…" * self.is_cut_short
         return one_line(_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
@@ -102,8 +104,8 @@ def real_ones(found: Sequence[Caption], layout: Layout) -> list[Caption]:
     return [each for each in found if rank(each) == best[each.label]]
 
 
-def completed(caption: Caption, layout: Layout, drawn: Ink) -> Caption:
-    """With its later lines. `drawn` is the page's ink without its text."""
+def completed(caption: Caption, layout: Layout, ink: Ink) -> Caption:
+    """With its later lines."""
     lines, box, last = list(caption.lines), caption.box, caption.lines[-1]._replace(box=caption.box)
     free = [each for each in caption.page.lines if each.is_level and each.is_placed == last.is_placed]
     is_only_a_name = bool(_OPENING.fullmatch(" ".join(each.text for each in lines)))
@@ -112,15 +114,37 @@ def completed(caption: Caption, layout: Layout, drawn: Ink) -> Caption:
         row = [each for each in under if abs(each.baseline - first.baseline) < 0.5 * first.size]
         row.sort(key=lambda each: each.box.left)
         below = around(each.box for each in row)
-        between = drawn.bounds(Box(below.left, last.box.bottom + 0.5, below.right, below.top - 0.5))
-        if between and between.width > 0.8 * below.width:
-            break
-        if not is_only_a_name and not _carries_on(last, row, box, layout):
-            break
+        is_mid_sentence = _is_mid_sentence(lines[-1], row)
+        is_ruled_off = not is_mid_sentence and _is_ruled_off(last, below, ink)
+        if is_ruled_off or not (is_only_a_name or _carries_on(last, row, box, layout, caption.page)):
+            return caption._replace(lines=tuple(lines), box=box, is_cut_short=is_mid_sentence)
         lines += row
         box, last, is_only_a_name = around([box, below]), max(row, key=lambda each: each.box.width), False
         last = last._replace(box=below)
-    return caption._replace(lines=tuple(lines), box=box)
+    return caption._replace(lines=tuple(lines), box=box, is_cut_short=_breaks_off(lines, box))
+
+
+def _is_mid_sentence(last: TextLine, row: list[TextLine]) -> bool:
+    is_alike = len(row) == 1 and abs(row[0].size - last.size) < 0.3
+    return is_alike and not _END.search(last.text) and (row[0].text[:1].islower() or last.text.endswith(("-", ",")))
+
+
+def _is_ruled_off(last: TextLine, below: Box, ink: Ink) -> bool:
+    """A rule is clear of both lines, as a highlight or an underline is not."""
+
+    def is_solid(band: Box) -> bool:
+        return any(stroke.width > 0.8 * below.width for stroke in ink.strips(band))
+
+    bands = ink.bands(below._replace(top=last.baseline - 1, bottom=below.top - 0.5))
+    clear = (band for band in bands if band.top > last.baseline and band.bottom > last.box.bottom + 0.5)
+    return any(map(is_solid, clear)) and not is_solid(below._replace(bottom=below.top + 0.5))
+
+
+def _breaks_off(lines: list[TextLine], box: Box) -> bool:
+    """As one does that goes on in the next column, or on the next page."""
+    last = lines[-1]
+    fills_its_line = len(lines) > 2 and last.box.right > box.right - 2 and any(". " in each.text for each in lines[1:])
+    return last.text.endswith(("-", ",")) or (fills_its_line and not _END.search(last.text))
 
 
 def _is_under(last: TextLine, line: TextLine, box: Box, *, is_only_a_name: bool) -> bool:
@@ -129,7 +153,7 @@ def _is_under(last: TextLine, line: TextLine, box: Box, *, is_only_a_name: bool)
     return is_next_line(last._replace(box=box), line)
 
 
-def _carries_on(last: TextLine, row: list[TextLine], box: Box, layout: Layout) -> bool:
+def _carries_on(last: TextLine, row: list[TextLine], box: Box, layout: Layout, page: Page) -> bool:
     below, size = around(each.box for each in row), max(row, key=lambda each: each.box.width).size
     is_cells = sum(each.box.width for each in row) < 0.85 * below.width
     if is_cells or not 0.75 < size / last.size < 1.3 or (size > 1.06 * last.size and layout.is_body_type(row[0])):
@@ -141,8 +165,18 @@ def _carries_on(last: TextLine, row: list[TextLine], box: Box, layout: Layout) -
     if is_new_sentence and layout.is_body_type(row[0]) and last.fonts.isdisjoint(row[0].fonts):
         return False
     is_centred = abs(below.centre - last.box.centre) < 2 and abs(below.left - last.box.left) > 2
-    has_ended = last.box.right < max(box.right, below.right) - 4 * size and last.text.endswith(".")
+    is_short = last.box.right < max(box.right, below.right) - 4 * size or _is_set_in(
+        last.box, below, layout.columns(page)
+    )
+    has_ended = is_short and last.text.endswith(".")
     return is_centred or (not has_ended and below.left < box.left + 8 * size)
+
+
+def _is_set_in(line: Box, below: Box, columns: list[Box]) -> bool:
+    """A caption of one line is centred, and the text under it is not."""
+    return below.left < line.left - 4 and any(
+        abs(line.centre - each.centre) < 2 for each in [*columns, around(columns)]
+    )
 
 
 def _row_from(line: TextLine, lines: Sequence[TextLine], columns: list[Box]) -> list[TextLine]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from papernotes.authoring.figure.captions import Caption, Kind
 from papernotes.authoring.figure.layout import SUBCAPTION, SUBSECTION
-from papernotes.authoring.figure.page import Box, around
+from papernotes.authoring.figure.page import Box, TextLine, around
 from papernotes.authoring.figure.sheet import Sheet
 
 Side = Literal["above", "below"]
@@ -67,7 +67,10 @@ class Cropper:
 
     def _either_side(self, caption: Caption) -> dict[Side, Box]:
         sides: tuple[Side, ...] = ("above", "below")
-        return {side: box for side in sides if (box := self._on_side(caption, side))}
+        found = {side: box for side in sides if (box := self._on_side(caption, side))}
+        drawn = {side: box for side, box in found.items() if self._sheet.is_drawing(box)}
+        # A piece cut out of some lines, such as the authors' names, is no rival to a drawing.
+        return {side: box for side, box in found.items() if not drawn or side in drawn or self._is_clean(box)}
 
     def _on_side(self, caption: Caption, side: Side) -> Box | None:
         own = [each for each in self._columns if each.shared_width(caption.box) > 2 * self._layout.size]
@@ -178,7 +181,7 @@ class Cropper:
         lines = [line for line in self._sheet.loose if line.box.meets(band)]
         size = self._layout.size
         if not has_drawing:
-            return gap > 1.8 * size
+            return gap > 1.8 * size or self._is_heading(lines)
         large = [line for line in lines if line.size > 0.95 * size and not line.is_code]
         # Small print under a table is its notes.
         suspects = (
@@ -189,6 +192,9 @@ class Cropper:
         if gap > 0.25 * size and any(self._layout.may_be_prose(line, self._page) for line in suspects):
             return True
         return gap > (0.8 if large and not any(SUBCAPTION.match(line.text) for line in lines) else 1.5) * size
+
+    def _is_heading(self, row: list[TextLine]) -> bool:
+        return len(row) == 1 and bool(SUBSECTION.match(row[0].text)) and self._layout.may_be_prose(row[0], self._page)
 
     def _parted(self, upper: Box, lower: Box) -> tuple[Box, Box]:
         """A table under its caption and a figure over its own meet at the widest gap."""

@@ -51,6 +51,7 @@ class Habits:
         self._collection, self._target = collection, target
         self._ids = {path: paper.facts.id for path, paper in catalogue.paper_of.items()}
         self._ids[target.note.path] = target.paper.facts.id
+        self._names = {*self._ids.values(), *map(_stem, catalogue.notes.values())}
         others = [
             examples
             for path, note in catalogue.notes.items()
@@ -117,7 +118,13 @@ class Habits:
             for name in names
             # A date or a hash is no series.
             if (found := _NUMBERED.fullmatch(name)) and sum(map(str.isdigit, found["start"])) < 3
+            if not self._is_borrowed(name)
         ]
+
+    def _is_borrowed(self, pattern: str) -> bool:
+        """An image that is named after another note is in that note's series."""
+        starts = (pattern[: joint.start()] for joint in re.finditer(r"[ ._-]", pattern) if joint.start())
+        return any(start in self._names and not _ANY_PICTURE.fullmatch(start) for start in starts)
 
     def _folders(self, example: _Example) -> list[str]:
         """As a place in the collection, and as a place beside the note."""

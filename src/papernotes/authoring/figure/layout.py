@@ -31,7 +31,8 @@ class Layout:
         self._columns = [self._columns_of([page for page in upright if page.number % 2 == side]) for side in (0, 1)]
         most = max(self._columns, key=len)
         self._columns = [each if len(each) == len(most) else most for each in self._columns]
-        self._running_heights = self._heights_of_running_text(upright)
+        self._top, self._bottom = self._first_and_last_baseline(upright)
+        self._running = self._running_text(upright)
 
     def is_typeset(self, line: TextLine) -> bool:
         return line.is_level and (self._is_all_placed or not line.is_placed)
@@ -39,9 +40,19 @@ class Layout:
     def is_body_type(self, line: TextLine) -> bool:
         return self.is_typeset(line) and abs(line.size - self.size) < 0.045 * self.size and not line.is_code
 
+    def is_repeated(self, line: TextLine) -> bool:
+        """Whether it is a running head or a page's number, and not just level with one."""
+        return _mark(line) in self._running
+
     def columns(self, page: Page) -> list[Box]:
         found = [] if page.is_sideways else self._columns[page.number % 2]
         return [page.box._replace(left=left, right=right) for left, right in found] or [page.box]
+
+    def text_block(self, page: Page) -> Box:
+        """What the margins leave."""
+        if page.is_sideways or not self._bottom:
+            return page.box
+        return around(self.columns(page))._replace(top=self._top - self.size, bottom=self._bottom)
 
     def furniture(self, page: Page, lines: Sequence[TextLine]) -> list[TextLine]:
         """Running heads, page numbers, and stamps and line numbers in the margins."""
@@ -55,7 +66,8 @@ class Layout:
             if text.shared_width(line.box) < 0
             and (line.text.startswith("arXiv:") or (not line.is_placed and (line.text.isdigit() or not line.is_level)))
         ]
-        return aside + [line for line in self._at_edges(page, lines) if _mark(line)[1] in self._running_heights]
+        heights = {height for _, height in self._running}
+        return aside + [line for line in self._at_edges(page, lines) if _mark(line)[1] in heights]
 
     def prose(self, page: Page, lines: Sequence[TextLine]) -> list[TextLine]:
         """Those of `lines` that are in paragraphs or are headings."""
@@ -121,18 +133,21 @@ class Layout:
                 columns.append((left, rights.most_common(1)[0][0]))
         return sorted(columns)
 
-    def _heights_of_running_text(self, pages: Sequence[Page]) -> set[int]:
+    def _running_text(self, pages: Sequence[Page]) -> set[tuple[str, int]]:
         """What many pages repeat, outside the body. Tables at the tops of pages may have the same head too."""
         marks = Counter(mark for page in pages for mark in {_mark(line) for line in self._at_edges(page, page.lines)})
         repeated = {mark for mark, count in marks.items() if count >= max(2, len(pages) / 4)}
+        top, bottom = self._top - 1.8 * self.size, self._bottom + self.size
+        return {(text, height) for text, height in repeated if not top < 2 * height < bottom}
+
+    def _first_and_last_baseline(self, pages: Sequence[Page]) -> tuple[float, float]:
         body = [
             line.baseline
             for page in pages
             for above, line in pairwise(page.lines)
             if self.is_body_type(line) and line.box.width > 0.9 * self.column_width and is_next_line(above, line)
         ]
-        top, bottom = min(body, default=0) - 1.8 * self.size, max(body, default=0) + self.size
-        return {height for _, height in repeated if not top < 2 * height < bottom}
+        return min(body, default=0), max(body, default=0)
 
     def _at_edges(self, page: Page, lines: Sequence[TextLine]) -> list[TextLine]:
         edge = _EDGE_OF_PAGE * page.box.height

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +58,18 @@ class TextLine(NamedTuple):
     """In a drawing that was placed on the page as a whole, rather than typeset with it."""
     is_code: bool
     fonts: frozenset[bytes]
+    parts: frozenset[int]
+    """The number of each `Part` that has some of it."""
+
+
+class Part(NamedTuple):
+    """A stroke, a run of letters, an image or a placed drawing."""
+
+    number: int
+    """In the order of drawing."""
+    box: Box
+    is_picture: bool
+    is_see_through: bool
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,11 @@ class Page:
     lines: list[TextLine]
     is_sideways: bool
     """Whether it had to be turned to be read."""
+    hidden: frozenset[int] = frozenset()
+    """The parts that are not to be drawn."""
+
+    def without(self, parts: set[int]) -> "Page":
+        return replace(self, lines=[line for line in self.lines if not line.parts <= parts], hidden=frozenset(parts))
 
 
 class Ink:

@@ -11,6 +11,7 @@ from papernotes.authoring.figure.cropping import Cropper, Miss, Side
 from papernotes.authoring.figure.layout import Layout
 from papernotes.authoring.figure.page import Box, Page
 from papernotes.authoring.figure.pdf import Pdf
+from papernotes.authoring.figure.remarks import without_remarks
 from papernotes.authoring.figure.sheet import Sheet
 from papernotes.common.problems import RefusalError, printable
 
@@ -39,7 +40,8 @@ def figures_in(pdf: Pdf, only: Label | None = None) -> Iterator[Figure]:
 
     @lru_cache(maxsize=_SAMPLED_PAGES)
     def cropper_of(number: int) -> Cropper:
-        return Cropper(Sheet(pdf.page(number), pdf.ink(pdf.page(number)), on_page[number], layout))
+        page = without_remarks(pdf, pdf.page(number), on_page[number], layout)
+        return Cropper(Sheet(page, pdf.ink(page), [each._replace(page=page) for each in on_page[number]], layout))
 
     @cache
     def usual_side(kind: Kind) -> Side:

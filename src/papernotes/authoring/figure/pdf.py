@@ -15,7 +15,8 @@ import pypdfium2 as pdfium
 from PIL import ImageOps
 from pypdfium2 import raw
 
-from papernotes.authoring.figure.page import Box, Ink, Page, TextLine, around
+from papernotes.authoring.figure.damage import damage_to
+from papernotes.authoring.figure.page import Box, Ink, Page, Part, TextLine, around
 from papernotes.common import limits
 from papernotes.common.problems import RefusalError, printable
 
@@ -25,6 +26,8 @@ _MOST_PICTURE_HEIGHT = 3000
 _MARGIN_PIXELS = 8
 _LIGHTEST_INK = 247
 _CODE_FONT = re.compile(rb"(?i)mono|courier|consol|menlo|typewriter|tt\d|txtt|NimbusMon")
+
+_Placer = Callable[[float, float], tuple[float, float]]
 
 
 class _Type(NamedTuple):
@@ -36,6 +39,7 @@ class _Type(NamedTuple):
     is_placed: bool
     is_code: bool
     font: bytes
+    part: int
 
 
 class _Letter(NamedTuple):
@@ -57,8 +61,8 @@ def open_pdf(file: Path, shown: str) -> Iterator["Pdf"]:
         raise refusal("is only a pointer to a file in Git LFS; run `git lfs pull`")
     if b"%PDF-" not in data[:1024]:
         raise refusal("is not a PDF")
-    if not is_whole(data):
-        raise refusal("is damaged: its end is missing; download it again")
+    if damage := damage_to(data):
+        raise refusal(f"is damaged: {damage}; download it again")
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             if len(document) > limits.PDF_PAGES:
@@ -71,8 +75,7 @@ def open_pdf(file: Path, shown: str) -> Iterator["Pdf"]:
 
 
 def is_whole(data: bytes) -> bool:
-    """PDFium would mend a file that was cut off, and then draw half a figure."""
-    return b"%PDF-" in data[:1024] and b"%%EOF" in data.rstrip(b"\0 \r\n")[-4096:]
+    return b"%PDF-" in data[:1024] and not damage_to(data)
 
 
 class Pdf:
@@ -109,6 +112,17 @@ class Pdf:
                 self._pages[number] = Page(number, Box(0, 0, width, height), list(_lines(letters)), is_sideways)
         return self._pages[number]
 
+    def parts_after(self, page: Page, number: int) -> list[Part]:
+        with closing(self._document[page.number - 1]) as opened:
+            (objects, matrix), place, parts = _contents(opened), _placer(opened), []
+            edges = [ctypes.c_float() for _ in range(4)]
+            for at, each in enumerate(objects[number + 1 :], number + 1):
+                raw.FPDFPageObj_GetBounds(each, *edges)
+                box = _box(place, *matrix.on_rect(*(edge.value for edge in edges)))
+                is_picture = raw.FPDFPageObj_GetType(each) not in (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH)
+                parts.append(Part(at, box, is_picture, bool(raw.FPDFPageObj_HasTransparency(each))))
+            return parts
+
     def ink(self, page: Page) -> Ink:
         scale = min(2, 3000 / max(page.box))
         return Ink(np.asarray(self._drawn(page, page.box, scale)).min(axis=2) <= _LIGHTEST_INK, scale)
@@ -127,16 +141,50 @@ class Pdf:
         bitmap = pdfium.PdfBitmap.new_native(max(width, 1), max(height, 1), raw.FPDFBitmap_BGR)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, bitmap.width, bitmap.height)
         with closing(self._document[page.number - 1]) as opened:
+            objects = _contents(opened)[0] if page.hidden else []
+            for number in page.hidden:
+                raw.FPDFPageObj_SetIsActive(objects[number], False)
             size = (round(page.box.width * scale), round(page.box.height * scale))
             raw.FPDF_RenderPageBitmap(bitmap, opened, -left, -top, *size, 0, 0)
         return bitmap.to_pil()
+
+
+def _contents(page: Any) -> tuple[list[Any], Any]:
+    """A page's parts, and the matrix that places them. Some apps wrap them all in one drawing when they save it."""
+    objects = [raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw))]
+    matrix, own = pdfium.PdfMatrix(), raw.FS_MATRIX()
+    while len(objects) == 1 and _is_drawing(objects[0]):
+        raw.FPDFPageObj_GetMatrix(objects[0], own)
+        objects, matrix = _inside(objects[0]), pdfium.PdfMatrix.from_raw(own).multiply(matrix)
+    return objects, matrix
+
+
+def _is_drawing(part: Any) -> bool:
+    return bool(raw.FPDFPageObj_GetType(part) == raw.FPDF_PAGEOBJ_FORM)
+
+
+def _inside(drawing: Any) -> list[Any]:
+    return [raw.FPDFFormObj_GetObject(drawing, at) for at in range(raw.FPDFFormObj_CountObjects(drawing))]
+
+
+def _places_of_text(page: Any) -> dict[int, tuple[int, bool]]:
+    """By the address of each run of letters: its part's number, and whether that is a placed drawing."""
+    places = {}
+    waiting = [(each, number, False) for number, each in enumerate(_contents(page)[0])]
+    while waiting:
+        part, number, is_placed = waiting.pop()
+        if (kind := raw.FPDFPageObj_GetType(part)) == raw.FPDF_PAGEOBJ_TEXT:
+            places[_address(part)] = number, is_placed
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            waiting += [(each, number, True) for each in _inside(part)]
+    return places
 
 
 def _letters(page: Any) -> Iterator[_Letter]:
     """In the order of drawing, which is nearly always that of reading. Each has the space before it."""
     opened = page.get_textpage()
     text, place, rotation = opened.raw, _placer(page), page.get_rotation()
-    own = {_address(raw.FPDFPage_GetObject(page.raw, at)) for at in range(raw.FPDFPage_CountObjects(page.raw))}
+    places = _places_of_text(page)
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     types: dict[int, _Type] = {}
     space = ""
@@ -147,11 +195,11 @@ def _letters(page: Any) -> Iterator[_Letter]:
             space = " "
             continue
         if (run := _address(raw.FPDFText_GetTextObject(text, at))) not in types:
-            types[run] = _type_of(text, at, rotation, is_placed=run not in own)
+            part, is_placed = places.get(run, (0, True))
+            types[run] = _type_of(text, at, rotation, part, is_placed=is_placed)
         raw.FPDFText_GetCharBox(text, at, left, right, bottom, top)
         raw.FPDFText_GetCharOrigin(text, at, x, y)
-        (x0, y0), (x1, y1) = place(left.value, top.value), place(right.value, bottom.value)
-        box = Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+        box = _box(place, left.value, bottom.value, right.value, top.value)
         # PDFium has a code of its own for a hyphen that ends a line.
         yield _Letter(space + ("-" if letter in "\x02\ufffe" else letter), box, place(x.value, y.value)[1], types[run])
         space = ""
@@ -161,9 +209,14 @@ def _address(pointer: Any) -> int:
     return ctypes.addressof(pointer.contents) if pointer else 0
 
 
-def _placer(page: Any) -> Callable[[float, float], tuple[float, float]]:
+def _box(place: _Placer, left: float, bottom: float, right: float, top: float) -> Box:
+    (x0, y0), (x1, y1) = place(left, top), place(right, bottom)
+    return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
+
+def _placer(page: Any) -> _Placer:
     left, bottom, right, top = page.get_bbox()
-    placers: dict[int, Callable[[float, float], tuple[float, float]]] = {
+    placers: dict[int, _Placer] = {
         0: lambda x, y: (x - left, top - y),
         90: lambda x, y: (y - bottom, x - left),
         180: lambda x, y: (right - x, y - bottom),
@@ -172,13 +225,13 @@ def _placer(page: Any) -> Callable[[float, float], tuple[float, float]]:
     return placers[page.get_rotation()]
 
 
-def _type_of(text: Any, at: int, rotation: int, *, is_placed: bool) -> _Type:
+def _type_of(text: Any, at: int, rotation: int, part: int, *, is_placed: bool) -> _Type:
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(200)
     raw.FPDFText_GetMatrix(text, at, matrix)
     raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
     size = abs(raw.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d)
     turns = round((math.degrees(math.atan2(matrix.b, matrix.a)) - rotation) / 90, 1) % 4
-    return _Type(max(round(size, 1), 0.1), turns, is_placed, bool(_CODE_FONT.search(name.value)), name.value)
+    return _Type(max(round(size, 1), 0.1), turns, is_placed, bool(_CODE_FONT.search(name.value)), name.value, part)
 
 
 def _lines(letters: list[_Letter]) -> Iterator[TextLine]:
@@ -210,4 +263,5 @@ def _line(letters: list[_Letter]) -> TextLine:
     text = "".join(each.text for each in letters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     is_code = sum(each.type.is_code for each in letters) > 0.8 * len(letters)
     box, fonts = around(each.box for each in letters), frozenset(each.type.font for each in letters)
-    return TextLine(text.strip(), box, usual.baseline, size, not usual.type.turns, usual.type.is_placed, is_code, fonts)
+    is_level, parts = not usual.type.turns, frozenset(each.type.part for each in letters)
+    return TextLine(text.strip(), box, usual.baseline, size, is_level, usual.type.is_placed, is_code, fonts, parts)

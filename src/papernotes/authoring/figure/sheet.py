@@ -17,7 +17,7 @@ class Sheet:
     def __init__(self, page: Page, ink: Ink, openings: Sequence[Caption], layout: Layout) -> None:
         self.page, self.layout, self.columns = page, layout, layout.columns(page)
         self._drawn = ink.without(line.box.grown(_HALO) for line in page.lines if layout.is_typeset(line))
-        self.captions = [completed(each, layout, self._drawn) for each in openings]
+        self.captions = [completed(each, layout, ink) for each in openings]
         free = _without(page.lines, [line for each in self.captions for line in each.lines])
         furniture = layout.furniture(page, free)
         free = _without(free, furniture)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import partial
 from urllib.parse import quote
 
 from papernotes.authoring.fact_text import one_line
@@ -19,7 +20,7 @@ _LONGEST_ALT = 100
 _MARKUP = re.compile(
     r"(?P<parted>=(?==)|#(?=\w)|(?<=\[)\[)|(?P<escaped>[*`_@])"
     r"|[\\<~^|$]|&(?=#?\w+;)|%(?=%)|\{(?=[{%:])|:(?=:|//|\w+:)|(?<=www)\."
-    r"|\[(?!\d{1,4}(?:[,–-] ?\d{1,4})*\](?![(\[]))|\](?=[(\[])"
+    r"|(?P<citation>\[(?!www)[^\W_](?:[^\W_]|[ ,;+’–-]|[.&](?!\w)){0,200}\](?![(\[]))|\[|\](?=[(\[])"
 )
 
 
@@ -40,9 +41,10 @@ def image_line(figure: Figure, image: str, note: str, style: Style) -> str:
     return f"![{alt}]({address})"
 
 
-def caption_text(figure: Figure) -> str:
+def caption_text(figure: Figure, note: str) -> str:
+    """`note` is the text that it will be in."""
     text = f"{figure.name}. {figure.caption}".strip()
-    return f"*{_as_text(text if text[-1] in '.!?。' else text + '.')}*"
+    return f"*{_as_text(text if text[-1] in '.!?。…' else text + '.', note)}*"
 
 
 def credit(facts: Facts) -> str:
@@ -55,10 +57,13 @@ def credit(facts: Facts) -> str:
     return f"From [{name}]({destination(link)})." if is_linked else f"From {name}{'.' * (name[-1] != '.')}"
 
 
-def _as_text(text: str) -> str:
-    return _MARKUP.sub(_escape, text)
+def _as_text(text: str, note: str = "") -> str:
+    return _MARKUP.sub(partial(_escape, note=one_line(note).casefold()), text)
 
 
-def _escape(found: re.Match[str]) -> str:
+def _escape(found: re.Match[str], note: str) -> str:
+    if citation := found["citation"]:
+        # It is a link only in a note that defines it.
+        return f"&#91;{citation[1:]}" if f"{citation.casefold()}:" in note else citation
     entity = {"<": "&lt;", "&": "&amp;"}.get(found[0], f"&#{ord(found[0])};")
     return f"\\{found[0]}" if found["escaped"] else f"<span>{entity}</span>" if found["parted"] else entity
