@@ -580,3 +580,16 @@ def test_a_book_that_is_mostly_about_other_things_has_no_empty_categories(site_o
 def test_a_title_that_heads_a_note_twice_is_one_paper(site_of):
     page = "# Fast Kites\n\nAnn Roe, Bo Li, ICCV 2019\n\n" + "Kites fly well in a steady wind. " * 8 + "\n\n"
     assert [paper["url"] for paper in site_of({"k.md": page * 2}).papers] == ["k.html"]
+
+
+def test_a_list_that_is_titled_after_a_venue_is_no_note_and_keeps_its_title(site_of):
+    entries = "".join(f"- [Kites of Kind {n}](https://arxiv.org/abs/1901.000{n})\n" for n in range(10, 22))
+    site = site_of(
+        {
+            "README.md": "# Kites\n\n- [More](lists/a.md)\n- [Others](lists/b.md)",
+            "lists/a.md": f"# CVPR2019 Kites and Other Things\n\n{entries}",
+            "lists/b.md": f"---\ntitle: ICCV2019 Kites and Other Things\n---\n{entries}",
+        }
+    )
+    assert [paper["source"] for paper in site.papers] == [None] * 12
+    assert site.texts("lists/b.html", "h1") == ["ICCV2019 Kites and Other Things"]

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from papernotes.common.patterns import regex
 from papernotes.facts.claims import Claim
 from papernotes.facts.fields import Labels
@@ -31,6 +33,7 @@ _RELATED_HEADINGS = frozenset(
     "related|related notes|related pages|related papers|related concepts|see also|links|backlinks|connections"
     "|相关|相关笔记|相关论文|相关页面|相关概念|相关链接|关联|关联页面|关联笔记|関連".split("|")
 )
+_LINKS_OF_A_LIST = 10
 
 
 class Description(NamedTuple):
@@ -53,14 +56,17 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
     if directives.type == "paper":
         return _with_the_rest(_as_a_note(alone, top), path, top)
     note = _as_a_note(alone, top) if "/" in path or not is_readme else alone
-    is_about_one = _says_which_paper(note.facts) and not _may_have_peers(top, note.header)
+    names_a_paper = _names_a_paper(note.facts, document)
+    is_about_one = names_a_paper and not _may_have_peers(top, note.header)
     if is_about_one and not is_readme:
         return _with_the_rest(note, path, top)
     index = read_index(document, labels, is_outline=file.name == BOOK_OUTLINE)
     papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
-    is_list = not papers and (is_readme or not _says_which_paper(note.facts)) and _is_mainly_entries(document, index)
+    is_list = not papers and (is_readme or not names_a_paper) and _is_mainly_entries(document, index)
     opens_with_category = is_readme and _starts_with_a_category(top, index)
     if note is alone or papers or is_list or opens_with_category:
+        as_typed = ranked(key_claims(front, labels, is_paper=False))
+        alone = alone._replace(claims=as_typed, facts=resolve(as_typed))
         listing = alone._replace(kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
         return listing if opens_with_category else _with_its_title(listing, top)
     note = _with_the_rest(note, path, top)
@@ -98,6 +104,13 @@ def _with_the_rest(note: Description, path: str, top: Top) -> Description:
 
 def _says_which_paper(facts: Facts) -> bool:
     return bool(facts.arxiv or facts.doi or facts.authors or facts.link or facts.venue or facts.id)
+
+
+def _names_a_paper(facts: Facts, document: Document) -> bool:
+    """Over many links, a venue alone may be that of a list, as in `# CVPR 2024 Reading`."""
+    if _says_which_paper(replace(facts, venue="")):
+        return True
+    return bool(facts.venue) and document.source.text.count("](") < _LINKS_OF_A_LIST
 
 
 def _may_have_peers(top: Top, header: Header) -> bool:

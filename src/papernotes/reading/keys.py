@@ -47,11 +47,11 @@ def read_directives(front: FrontMatter) -> Directives:
     )
 
 
-def key_claims(front: FrontMatter, labels: Labels) -> Iterator[Claim]:
+def key_claims(front: FrontMatter, labels: Labels, *, is_paper: bool = True) -> Iterator[Claim]:
     for key, value in front.values.items():
         is_group = isinstance(value, dict) and label_key(key) == "paper"
         for name, written in value.items() if is_group else [(key, value)]:
-            is_title = labels.field(name) == "title"
+            is_title = is_paper and labels.field(name) == "title"
             each = SAYS_NOTE_FIRST.sub("", written) if is_title and isinstance(written, str) else written
             claims = _claims(labels.field(name), each)
             if label_key(name) == "date" and (year := _year_of_publication(_text(each), front, labels)):
