@@ -107,7 +107,10 @@ def load(
         if listed := listed_as_papers(doubtful, published, repository, diary):
             diary -= listed
             gate = gate_for(sorted(listed))
-    libraries = Libraries(read.stored, code_version())
+    # The library keeps what it is given, so it gets none of the notes.
+    not_of_notes = {key: read.stored[key] for key in read.stored.keys() - read.keys.values()}
+    read.stored.clear()
+    libraries = Libraries(not_of_notes, code_version())
     library = libraries.open(project.collection, tree, gate)
     is_chosen = _chooser(settings.papers, project.prefix) if settings.papers else None
     menu = [(each if isinstance(each, str) else each.url).removeprefix(project.prefix) for each in settings.menu]
@@ -115,7 +118,7 @@ def load(
         tree, gate, dict(sorted(read.notes.items())), library, repository, is_chosen, menu, thorough=thorough
     )
     libraries.keep(cached)
-    cached.forget(read.stored.keys() - read.keys.values() - libraries.keys)
+    cached.forget(not_of_notes.keys() - libraries.keys)
     keys = {path: read.keys[path] for path in catalogue.notes}
     return Loaded(catalogue, keys, [*problems, *of_diary, *libraries.problems, *catalogue.problems])
 

@@ -118,20 +118,13 @@ class Plan:
             jobs.append(page_job(alias, RedirectPage(title=views.title(note), url=views.url(note))))
         jobs += reference_files(views)
         jobs += self._copies()
-        citations = data_files.citation_files(views)
-        cards = list(card_files(views))
+        jobs += [data_files.catalogue_file(views), data_files.words_script(self.words), *table_data(views)]
+        jobs.append(self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers))
+        citations, cards = data_files.citation_files(views), list(card_files(views))
+        # Last, since it is the largest, and can use the memory that the others have given back.
         search = search_files(views, keys, terms_of, self.site.table_url)
-        return [
-            *jobs,
-            data_files.catalogue_file(views),
-            data_files.words_script(self.words),
-            *table_data(views),
-            self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers),
-            *citations,
-            *cards,
-            *search.jobs,
-            data_files.data_summary(**search.counts, citations=len(citations), cards=len(cards)),
-        ]
+        counts = data_files.data_summary(**search.counts, citations=len(citations), cards=len(cards))
+        return [*jobs, *citations, *cards, *search.jobs, counts]
 
     def _copies(self) -> Iterator[Job]:
         """Last, since planning the pages is what finds the files that they refer to."""
