@@ -54,6 +54,9 @@ def find_regions(text: str) -> list[Region]:
 def _in_bytes(events: Iterator[Event], data: bytes) -> Iterator[Region]:
     last_end = 0
     for event, span in events:
+        if "Text" in event:  # Half of all events.
+            last_end = span["end"]
+            continue
         name, content = unpacked(event)
         start, end = span["start"], span["end"]
         if name == "Start":

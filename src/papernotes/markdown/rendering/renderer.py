@@ -33,6 +33,7 @@ _BULLET_LABEL = regex(
     r"(<li>(?:\n<p>)?)([A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
     r"(?=\n(?:The|An?|This|These|We|It|In|Let|For|Each|There|At|To|As|They) )"
 )
+_INLINE_LINK = regex(r"\]\(<?([^()<>\s]*+)(\))?")
 _TAG_NAME = regex(r"#([\w/-]+)")
 _EMPTY_HEADER_CELL = regex(r"<th( [^<>]*)?></th>")
 _CHECKBOX = regex(r"<input\b[^>]*>")
@@ -48,9 +49,13 @@ class _LinkLines:
 
     def line_of(self, target: str) -> int:
         """One that only the engine takes for a link is near the last."""
-        if not self.header_line and (lines := self._lines.get(unquote(target))):
+        if self.header_line:
+            return self.header_line
+        if (offset := self._written_once.get(unquote(target))) is not None:
+            self._last = self._document.source.line_at(offset)
+        elif lines := self._lines.get(unquote(target)):
             self._last = lines.popleft()
-        return self.header_line or self._last
+        return self._last
 
     def line_of_tag(self, tag: str) -> int:
         return self._tag_lines.get(tag, 1)
@@ -74,6 +79,15 @@ class _LinkLines:
     def _tag_lines(self) -> dict[str, int]:
         source = self._document.source
         return {tag[1]: source.line_at(tag.start()) for tag in reversed(list(_TAG_NAME.finditer(source.text)))}
+
+    @cached_property
+    def _written_once(self) -> dict[str, int | None]:
+        """These need no parse, unless the text may also link to them in another form."""
+        text, offsets = self._document.source.text, dict[str, int | None]()
+        for link in () if any(sign in text for sign in ("]:", "[[", "href", "src")) else _INLINE_LINK.finditer(text):
+            address = unquote(link[1])
+            offsets[address] = None if address in offsets or not link[2] else link.start()
+        return offsets
 
     @cached_property
     def _lines(self) -> dict[str, deque[int]]:

@@ -53,7 +53,8 @@ _CLASS = regex(
 # Links and figures are checked again, more strictly, once they are HTML. `C:` is let through to be reported there.
 _SCHEMES = {"http", "https", "mailto", "ftp", "tel", "data", "file", "zotero", "doi", *ascii_lowercase}
 
-_TAG = regex(r"<(/?)([A-Za-z][^\s/<>]*)([^<>]*)>?")
+# The commonest tags are passed over: each is always markup, and adds no depth.
+_TAG = regex(r"<(?!/?(?:p|li|t[dhr])>)(/?)([A-Za-z][^\s/<>]*)([^<>]*)>?")
 _EMBEDDED = regex(r"<(?:iframe|video|audio|source|embed)\b[^<>]*?\ssrc=[\"']([^\"'<>]+)[\"'][^<>]*>", re.IGNORECASE)
 
 
