@@ -593,3 +593,11 @@ def test_a_list_that_is_titled_after_a_venue_is_no_note_and_keeps_its_title(site
     )
     assert [paper["source"] for paper in site.papers] == [None] * 12
     assert site.texts("lists/b.html", "h1") == ["ICCV2019 Kites and Other Things"]
+
+
+def test_a_link_to_a_venues_withheld_list_is_no_paper(site_of):
+    venues = ("ICCV2019", "CVPR2020")
+    files = {f"{each}/index.md": "# All of them" for each in venues} | {"ICCV2019/k.md": "# Fast Kites\n\nThey fly."}
+    readme = "# Kites\n\n" + "".join(f"### 📷 [{each}]({each}/index.md)\n\nMany.\n\n" for each in venues)
+    site = site_of(files | {"README.md": readme, ".gitignore": "index.md"})
+    assert [paper["title"] for paper in site.papers] == ["Fast Kites"]

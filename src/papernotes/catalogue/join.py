@@ -25,6 +25,7 @@ from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
 from papernotes.common.text import similar_titles, words
 from papernotes.facts.model import Facts, Link
+from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import is_note_word
 from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
@@ -177,8 +178,7 @@ class Join:
             is_term = target.startswith(WIKI) and len(entry.facts.title.split()) < 4 and index is not self.home
             leads_to.add("absent" if _is_absent_note(found) and not is_term else found.kind)
         facts = entry.facts
-        is_chapter = entry.line in chapters
-        if is_chapter or (
+        if _stands_for_many(entry, chapters) or (
             leads_to & {"note", "folder"} and not (facts.arxiv or facts.authors or facts.id or facts.link)
         ):
             return "page"
@@ -248,6 +248,11 @@ def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
 def _is_titled(entry: Entry) -> bool:
     """A sentence may name a file, as in `overview.md has the list`."""
     return bool(entry.facts.title) and (entry.scholarly or not NOTE_FILE.search(entry.facts.title))
+
+
+def _stands_for_many(entry: Entry, chapters: set[int]) -> bool:
+    """A chapter, or a link to all of a venue's papers."""
+    return entry.line in chapters or (entry.facts.title[-1:].isdigit() and all(exact_venue(entry.facts.title)))
 
 
 def _is_absent_note(found: Found) -> bool:
