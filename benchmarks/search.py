@@ -159,6 +159,10 @@ class Queries:
         return list(made.values())
 
 
+def _is_of_the_page(file: str) -> bool:
+    return file == "search.html" or (file.startswith("static/") and not re.search(r"^static/data/.*/|\.woff2$", file))
+
+
 @contextmanager
 def hosted(site: Path) -> Iterator[str]:
     """A very large site's search reads its pages, which it can't from the disk."""
@@ -179,7 +183,7 @@ def ask(browser: Browser, site: Path, address: str, queries: list[Query]) -> Ite
     tab.on("request", lambda request: files.add(unquote(urlsplit(request.url).path[1:])))
     tab.goto(f"{address}/search.html")
     tab.evaluate(ASK, "first of all")
-    page_size = sum((site / file).stat().st_size for file in files if not re.search(r"^static/data/.*/|\.woff2$", file))
+    page_size = sum((site / file).stat().st_size for file in files if _is_of_the_page(file))
     for query in queries:
         answer = tab.evaluate(ASK, query.text)
         page = query.paper["url"] and f"{address}/{query.paper['url']}"

@@ -27,6 +27,13 @@ def test_a_wikilink_to_a_common_name_means_the_file_below_its_note(site_of):
     assert not site.has("other/fig1.png")
 
 
+def test_another_notes_figure_does_not_stand_in_for_an_ignored_one(site_of):
+    files = {f"{name}/note.md": f"# Fast {name}\n\n![[fig1.png]]" for name in ("kites", "sails")}
+    site = site_of(files | {"kites/img/fig1.png": png(), "sails/img/fig1.png": png(), ".gitignore": "sails/img/"})
+    assert not site.prose("sails/note.html").css("img")
+    assert "figure 'fig1.png' is left out" in site.stderr
+
+
 def test_a_topics_folders_under_several_venues_are_one_category(site_of):
     titles = {"CVPR2024": "CVPR2024 Kite Papers, 2 in all", "ICCV2023": "Kite Flight 2", "ICML2024": "Kite Flight 2"}
     files = {f"{venue}/kites/index.md": f"# {title}\n" for venue, title in titles.items()}

@@ -160,18 +160,25 @@ class Files:
         private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
         return private or Found("missing", f"{name}.md", flaw=LinkFault.ABSENT)
 
-    @staticmethod
     def _named(
-        name: str, folder: str, by_ending: dict[str, list[str]], lookup: Callable[[str], Found | None]
+        self, name: str, folder: str, by_ending: dict[str, list[str]], lookup: Callable[[str], Found | None]
     ) -> Found | None:
         """A wikilink gives the end of a path. Of several such files it means the one below its own note's folder."""
         for spelling in (f"{name}.md", name):
             named = by_ending.get(_loose(spelling.strip()), [])
             start = bisect_left(named, f"{folder}/") if folder else len(named)
             below = [path for path in named[start : start + 2] if path.startswith(f"{folder}/")]
+            if named and not below and folder and (own := self._withheld_twin(named[0], folder)):
+                return own
             if len(meant := below or named) == 1:
                 return lookup(meant[0])
         return None
+
+    def _withheld_twin(self, path: str, folder: str) -> Found | None:
+        """If a note's own `img/` is ignored, another note's `img/fig1.png` is not the one that it means."""
+        parts = path.split("/")
+        twins = (self._privately("/".join([folder, *parts[start:]])) for start in range(1, len(parts)))
+        return next(filter(None, twins), None)
 
     def _called(self, name: str) -> Found | None:
         called = self._by_alias.get(_loose(name.strip())) or self._by_title.get(title_key(name), [])
