@@ -150,9 +150,9 @@ Notes.results = (() => {
     async function next() {
       sort(waiting);
       for (let count = 0, isFirst = true; count < MOST_READ; isFirst = false) {
-        const next = wanted();
-        const bytes = next[0]?.record?.is_in_page ? USUAL_BYTES_OF_A_PAGE : USUAL_BYTES_OF_TEXT;
-        const reading = next.slice(0, isFirst ? AT_A_TIME : Math.max((MOST_BYTES - spent()) / bytes, 0));
+        const unread = wanted();
+        const bytes = unread[0]?.record?.is_in_page ? USUAL_BYTES_OF_A_PAGE : USUAL_BYTES_OF_TEXT;
+        const reading = unread.slice(0, isFirst ? AT_A_TIME : Math.max((MOST_BYTES - spent()) / bytes, 0));
         if (!reading.length) break;
         count += reading.length;
         await Promise.all(reading.map(read));

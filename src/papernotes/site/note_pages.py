@@ -116,6 +116,8 @@ class NotePages:
         """An item that is a wikilink to a note leads there."""
         addresses = self._views.addresses
         fields = [field for field in self._views.own_fields if paper in field.values]
+        if not fields:
+            return []
         linked = {
             (ref.attributes["field"], ref.attributes["item"]): url(addresses.pages[found.path])
             for ref, found in zip(note.refs, targets, strict=True)

@@ -70,7 +70,6 @@ def note_variables(
         "title_anchor": body.title_anchor,
         "labels": labels,
         "meta": body.extra,
-        "bibtex": "",
     }
 
 

@@ -143,8 +143,8 @@ class JobRenderer:
         template = page.template
         if isinstance(page, NotePage):
             variables |= note_variables(page, _BODY.decode(body), root, self._site.words, self._math)
-            if self._own and page.is_paper:  # The theme's Cite button loads it when it is wanted.
-                variables["bibtex"] = bibtex_entry(page.facts, page.key)
+            # Only for the user's templates: the theme's Cite button loads it when it is wanted.
+            variables["bibtex"] = bibtex_entry(page.facts, page.key) if self._own and page.is_paper else ""
             variables["structured_data"] = structured_data(page, self._site, url(job.address), image, self._plain)
             own_layout = f"{page.layout}.html"
             template = (
