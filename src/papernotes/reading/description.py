@@ -50,7 +50,8 @@ class Description(NamedTuple):
 
 def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Description:
     file, document, directives = PurePosixPath(path), top.document, read_directives(front)
-    of_keys = [*key_claims(front, labels), *own_fields.in_front_matter(front, labels)]
+    own = list(own_fields.in_front_matter(front, labels))
+    of_keys = [*key_claims(front, labels), *own]
     alone = Description("page", ranked(of_keys), resolve(of_keys), read_file_name(path), directives, Header())
     is_readme = bool(INDEX_NAMES.fullmatch(file.stem))
     if directives.type == "paper":
@@ -65,7 +66,7 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
     is_list = not papers and (is_readme or not names_a_paper) and _is_mainly_entries(document, index)
     opens_with_category = is_readme and _starts_with_a_category(top, index)
     if note is alone or papers or is_list or opens_with_category:
-        as_typed = ranked(key_claims(front, labels, is_paper=False))
+        as_typed = ranked([*key_claims(front, labels, is_paper=False), *own])
         alone = alone._replace(claims=as_typed, facts=resolve(as_typed))
         listing = alone._replace(kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
         return listing if opens_with_category else _with_its_title(listing, top)
