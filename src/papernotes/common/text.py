@@ -13,6 +13,8 @@ _ACCENTS = regex("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = regex(r"[\W_]+")
 _NOT_IN_AN_ANCHOR = regex(r"[^\w -]")
 _WORD = regex(rf"[{CJK}]|[^\W_{CJK}]+")
+# The ranges of CJK take milliseconds to compile.
+_ASCII_WORD = regex("[a-z0-9]+")
 _SLUG_SYMBOLS = regex(r"(?<=[\w+#])[+#](?=[+#]*(?!\w))")
 _FULL_STOP = regex(r"(?:[^\W\d]{2}|[\d)$%])\.$")
 _JOINING_WORDS = {"and", "et", "al", "等"}
@@ -35,7 +37,7 @@ def title_key(title: str) -> str:
 
 def words(text: str) -> list[str]:
     """Folded words, where each Chinese, Japanese or Korean character is one."""
-    return _WORD.findall(fold(text))
+    return (_ASCII_WORD if (folded := fold(text)).isascii() else _WORD).findall(folded)
 
 
 @lru_cache(maxsize=1 << 16)

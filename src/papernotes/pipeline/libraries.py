@@ -17,7 +17,7 @@ from papernotes.library.public import is_sound_key, published
 from papernotes.library.record import Record
 from papernotes.library.shelf import Shelf, shelve
 from papernotes.privacy.gate import Gate
-from papernotes.search.terms import terms_of_text
+from papernotes.search.terms import Text, terms_of_texts
 from papernotes.storage.cache import Cache
 from papernotes.storage.model import Tree
 
@@ -81,5 +81,5 @@ def _read_record(packed: bytes) -> Reading:
     record = msgspec.msgpack.decode(packed, type=Record)
     facts, abstract = record_facts(record), record.abstract
     text = str(published(record if is_sound_key(record.key) else replace(record, key="")))
-    terms = terms_of_text(" ".join([facts.title, *facts.authors, abstract]))
+    (terms,) = terms_of_texts([Text(" ".join([facts.title, *facts.authors, abstract]))])
     return Reading(record, replace(facts, bibtex=text), abstract, terms)

@@ -25,7 +25,7 @@ from papernotes.project.folder import Project
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note
 from papernotes.reading.note import read_notes
-from papernotes.search.terms import terms_of_text
+from papernotes.search.terms import Text, terms_of_texts
 from papernotes.storage.cache import Cache, CachedNote, DamagedCacheError, open_cache
 from papernotes.storage.diary import find_diary
 from papernotes.storage.git import find_repository
@@ -182,12 +182,19 @@ class Reader:
             if isinstance(error, OSError):
                 problem = Problem(path, 1, "error", "unreadable", f"can't be read: {error.strerror}")
                 read[path] = Note(path, "withheld", problems=(problem,)), Body()
-        return {path: _record(fetched[path][0], note, body) for path, (note, body) in read.items()}
+        terms = terms_of_texts([_to_search(note, body) for note, body in read.values()])
+        return {
+            path: _record(fetched[path][0], note, body, its_terms)
+            for (path, (note, body)), its_terms in zip(read.items(), terms, strict=True)
+        }
 
 
-def _record(key: bytes, note: Note, body: Body) -> CachedNote:
+def _to_search(note: Note, body: Body) -> Text:
+    return Text(body.text, note.signs.is_list, [part.note.text_start for part in note.parts])
+
+
+def _record(key: bytes, note: Note, body: Body, terms: bytes) -> CachedNote:
     encode = msgspec.msgpack.encode
-    terms = terms_of_text(body.text, is_list=note.signs.is_list, cuts=[part.note.text_start for part in note.parts])
     return CachedNote(key, encode(note), terms, encode(replace(body, text="")), body.text.encode())
 
 

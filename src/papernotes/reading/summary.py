@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from itertools import islice
 
+import numpy as np
+
+from papernotes.common.code_points import classes_by_ranges, code_points
 from papernotes.common.patterns import regex
 from papernotes.common.text import shorten
 from papernotes.markdown.rendering.html_text import text_of, text_with_tex
 
-_TERM = regex(r"[A-Za-z][A-Za-z0-9]{2,24}(?![\w])", re.ASCII)
+_TERM = regex(r"[A-Za-z][A-Za-z0-9]{2,24}+(?!\w)", re.ASCII)
 _STOP_WORDS = frozenset(
     """about above after again all also among and another any approach are around based because been before being
     below best better between both but can com could data different does doing done down during each either even few
@@ -33,13 +36,15 @@ _COMMON_WORDS = {
     "it": {"che", "della", "sono", "gli", "una"},
 }
 # Japanese and Korean also use Chinese characters, so their own scripts are looked for first.
-_SCRIPTS = [
-    ("ja", regex("[\u3040-\u30ff]+"), 0.05),
-    ("ko", regex("[\uac00-\ud7af]+"), 0.1),
-    ("zh", regex("[\u4e00-\u9fff]+"), 0.1),
-    ("uk", regex("[іїє]+"), 0.01),
-    ("ru", regex("[а-яё]+"), 0.3),
-]
+_SCRIPTS = {
+    "ja": ("\u3040-\u30ff", 0.05),
+    "ko": ("\uac00-\ud7af", 0.1),
+    "zh": ("\u4e00-\u9fff", 0.1),
+    "uk": ("і-їє-є", 0.01),
+    "ru": ("а-яё-ё", 0.3),
+}
+_SCRIPT_OF = classes_by_ranges(*(letters for letters, _ in _SCRIPTS.values()))
+_TRADITIONAL, _SIMPLIFIED = "這個們為學論與對於說時會來過資網習實現", "这个们为学论与对于说时会来过资网习实现"
 _PARAGRAPH = regex(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
 _TLDR = regex(r"^tl;?dr\W+", re.IGNORECASE)
 _ADDRESS = regex(r"https?://[!-~]+")
@@ -51,7 +56,7 @@ EXCERPT_LENGTH = 260
 
 def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     counts = Counter(_TERM.findall(text))
-    frequent = (word for word, count in counts.most_common()[:80] if count > 1)
+    frequent = sorted([word for word, count in counts.items() if count > 1], key=counts.__getitem__, reverse=True)[:80]
     in_title = [word for word in _TERM.findall(title) if word.lower() not in _STOP_WORDS]
     in_text = islice((word for word in frequent if word.lower() not in _STOP_WORDS and word[-2:] != "ly"), _KEYWORDS)
     keywords: dict[str, str] = {}
@@ -82,15 +87,15 @@ def is_blank(html: str) -> bool:
 
 
 def _is_traditional(sample: str) -> bool:
-    return sum(map(sample.count, "這個們為學論與對於說時會來過資網習實現")) > sum(
-        map(sample.count, "这个们为学论与对于说时会来过资网习实现")
-    )
+    traditional = sum(map(sample.count, filter(sample.__contains__, _TRADITIONAL)))
+    return traditional > 0 and traditional > sum(map(sample.count, _SIMPLIFIED))
 
 
 def _language(sample: str, counts: Counter[str]) -> str:
     if not sample.isascii():
-        for language, script, share in _SCRIPTS:
-            if len(script.sub("", sample)) < (1 - share) * len(sample):
+        _, *uses = np.bincount(_SCRIPT_OF.take(code_points(sample), mode="clip")).tolist()
+        for (language, (_, share)), count in zip(_SCRIPTS.items(), uses, strict=False):
+            if len(sample) - count < (1 - share) * len(sample):
                 return "zh-Hant" if language == "zh" and _is_traditional(sample) else language
     scores = {language: sum(counts[word] for word in common) for language, common in _COMMON_WORDS.items()}
     best = max(scores, key=scores.__getitem__)

@@ -5,14 +5,14 @@ vocabulary, and makes each word of a query a single look-up.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import accumulate, groupby, islice, pairwise
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from papernotes.common.patterns import regex
-from papernotes.common.text import CJK, fold
+from papernotes.common.code_points import CodePoints, as_text, classes_by_ranges, code_points, folded_code_points
+from papernotes.common.text import CJK
 
 LONGEST_WORD = 24
 SHORTEST_PREFIX_IN_TEXT = 3
@@ -28,27 +28,26 @@ MARK_BITS = 5
 _PLACES = (1 << MARK_BITS) - FIRST_PLACE
 _MOST_COUNTED = 24
 _MOST_PLACES = {WORD: 10, PAIR: 3}
-# By uses and kind: the one mark that stands for them all, or 0 to keep their places.
+# By uses and kind: the one mark that stands for them all, or `FIRST_PLACE` to keep their places.
 _INSTEAD_OF_PLACES = np.array(
     [
-        [IN_TEXT if most is None else 0 if uses <= most else OFTEN + (uses == _MOST_COUNTED) for most in kinds]
-        for kinds in [[_MOST_PLACES.get(kind) for kind in range(4)]]
+        IN_TEXT if most is None else FIRST_PLACE if uses <= most else OFTEN + (uses == _MOST_COUNTED)
         for uses in range(_MOST_COUNTED + 1)
+        for most in map(_MOST_PLACES.get, range(4))
     ],
     dtype=np.uint8,
 )
 
 _LETTERS = "0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u10ff\u1200-\u1fff"
-_SEPARATOR, _LETTER, _IDEOGRAPH = 0, 1, 2
-_CLASSES = np.zeros(0x10000, dtype=np.uint8)
-for _class, _ranges in ((_LETTER, _LETTERS), (_IDEOGRAPH, CJK)):
-    for _first, _last in zip(_ranges[::3], _ranges[2::3], strict=True):
-        _CLASSES[ord(_first) : ord(_last) + 1] = _class
-_LONG_WORD = regex(f"[{_LETTERS}][{_LETTERS}]{{3,}}")
+_LETTER, _IDEOGRAPH = 1, 2
+_CLASSES = classes_by_ranges(_LETTERS, CJK)
+_SPACE = code_points(" ")
+# Texts share the cost of each call to NumPy, as far as their arrays stay in the processor's cache.
+_CHARACTERS_AT_ONCE = 60_000
 
 
 def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    values = values.copy()
+    """In place."""
     values ^= values >> 16
     values *= np.uint32(0x7FEB352D)
     values ^= values >> 15
@@ -62,12 +61,20 @@ _MULTIPLIERS = _mixed(np.arange(1, LONGEST_WORD + 1, dtype=np.uint32)) | np.uint
 _WITHOUT_KIND = np.uint32(0xFFFFFFFC)
 
 
-class Terms(NamedTuple):
+class Terms(msgspec.Struct):
     hashes: NDArray[np.uint32]
     positions: NDArray[np.intp]
     """Of a character of each."""
     places: NDArray[np.int32]
     """For each character, the number of words and CJK characters up to it."""
+
+
+class Text(msgspec.Struct):
+    words: str
+    is_list: bool = False
+    """A list of papers repeats what its notes say, and ranks last."""
+    cuts: Sequence[int] = ()
+    """At each, a paper's section starts."""
 
 
 class TextTerms(msgspec.Struct, array_like=True, gc=False):
@@ -84,10 +91,12 @@ NO_TERMS = TextTerms(memoryview(b""), memoryview(b""), "")
 
 
 def split(folded: str, shortest_prefix: int) -> Terms:
-    codes = np.frombuffer(f" {folded} ".encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-    classes = _CLASSES.take(codes, mode="clip")
+    codes = code_points(f" {folded} ")
+    return _split(codes, _CLASSES.take(codes, mode="clip"), shortest_prefix)
 
-    # On arrays as short as a note's, `take` and the methods cost less than indexing and NumPy's functions.
+
+def _split(codes: CodePoints, classes: NDArray[np.uint8], shortest_prefix: int) -> Terms:
+    """The text has a space at each end. `take` and the methods cost less than indexing and NumPy's functions."""
     is_letter = classes == _LETTER
     (letters,) = is_letter.nonzero()
     (edges,) = (is_letter[1:] != is_letter[:-1]).nonzero()
@@ -119,43 +128,79 @@ def split(folded: str, shortest_prefix: int) -> Terms:
 
 
 def long_words(folded: str) -> list[str]:
-    return _LONG_WORD.findall(folded)
+    codes = code_points(f" {folded} ")
+    return _long_words(codes, _CLASSES.take(codes, mode="clip"), np.array([0, len(codes)]))[0].split()
 
 
-def terms_of_text(text: str, *, is_list: bool = False, cuts: Sequence[int] = ()) -> bytes:
-    """A list of papers repeats what its notes say, and ranks last. At each cut, a paper's section starts."""
-    whole = _terms(text, is_list)
-    if cuts:
-        whole.sections = [_terms(text[start:end], False) for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-    return msgspec.msgpack.encode(whole)
+def _long_words(codes: CodePoints, classes: NDArray[np.uint8], starts: NDArray[np.intp]) -> list[str]:
+    """For each text, its words of four letters or more, between spaces."""
+    is_letter = classes == _LETTER
+    has_three_more = is_letter[:-3] & is_letter[1:-2] & is_letter[2:-1] & is_letter[3:]
+    is_kept = np.zeros(len(codes) + 1, dtype=np.bool_)
+    for ahead in range(5):
+        is_kept[ahead : ahead + len(has_three_more)] |= has_three_more
+    (kept,) = is_kept.nonzero()
+    spelled = as_text((codes.take(kept) - _SPACE) * is_letter.take(kept) + _SPACE)
+    return [spelled[start:end] for start, end in pairwise(kept.searchsorted(starts).tolist())]
 
 
-def _terms(text: str, is_list: bool) -> TextTerms:
-    folded = fold(text)
-    terms = split(folded, SHORTEST_PREFIX_IN_TEXT)
-    if not len(terms.hashes):
-        return TextTerms(NO_TERMS.hashes, NO_TERMS.marks, "")
-    # A term and its mark are sorted as one number, and read as its two halves.
-    halves = np.empty((len(terms.hashes), 2), dtype="<u4")
-    halves[:, 1] = terms.hashes
-    places = terms.places.take(terms.positions)
+def terms_of_texts(texts: Sequence[Text]) -> list[bytes]:
+    pieces = []
+    for text in texts:
+        pieces.append(text)
+        if text.cuts:
+            pieces += [Text(text.words[start:end]) for start, end in pairwise([0, *text.cuts, len(text.words)])]
+    ends = accumulate(len(piece.words) + 1 for piece in pieces)
+    groups = groupby(pieces, lambda _: next(ends) // _CHARACTERS_AT_ONCE)
+    found = (terms for _, group in groups for terms in _terms(list(group)))
+    wholes = []
+    for text, whole in zip(texts, found, strict=False):
+        whole.sections = list(islice(found, len(text.cuts) + 1)) if text.cuts else []
+        wholes.append(msgspec.msgpack.encode(whole))
+    return wholes
+
+
+def _terms(texts: Sequence[Text]) -> list[TextTerms]:
+    folded = [folded_code_points(text.words + " ") for text in texts]
+    starts = np.array([0, *accumulate(map(len, folded))])
+    codes = np.concatenate([_SPACE, *folded])
+    classes = _CLASSES.take(codes, mode="clip")
+    terms = _split(codes, classes, SHORTEST_PREFIX_IN_TEXT)
+    hashes, marks, edges = _postings(terms, starts, [text.is_list for text in texts])
+    return [
+        TextTerms(hashes[start:end].data, marks[start:end].data, " ".join(dict.fromkeys(words.split())))
+        for (start, end), words in zip(pairwise(edges), _long_words(codes, classes, starts), strict=True)
+    ]
+
+
+def _postings(
+    terms: Terms, starts: NDArray[np.intp], are_lists: list[bool]
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8], list[int]]:
+    """The terms and the marks of texts that start at these characters, and where each text's start."""
+    lengths, before = starts[1:] - starts[:-1], terms.places.take(starts[:-1] - 1)
+    before[0] = 0
+    places = terms.places - before.repeat(lengths)
+    # A text's number, a term and its mark are sorted as one number.
+    least = np.arange(len(starts), dtype=np.int64) << (32 + MARK_BITS)
     # NumPy divides many times faster than it takes a remainder.
-    halves[:, 0] = IN_LIST if is_list else places - places // _PLACES * _PLACES + FIRST_PLACE
-    halves.view("<u8").ravel().sort()
-    hashes, marks = halves[:, 1].copy(), halves[:, 0].astype(np.uint8)
-    is_kept = np.ones(len(hashes) + 1, dtype=np.bool_)
-    np.not_equal(hashes[1:], hashes[:-1], out=is_kept[1:-1])
-    if not is_list:
-        (edges,) = is_kept.nonzero()
-        firsts, uses = edges[:-1], edges[1:] - edges[:-1]
-        instead = _INSTEAD_OF_PLACES.take(np.minimum(uses, _MOST_COUNTED) << 2 | hashes.take(firsts) & 3)
-        has_places = instead == 0
-        marks[firsts] = marks.take(firsts) * has_places + instead
-        (repeats,) = (~is_kept).nonzero()
-        # Each earlier repeat is one place that starts no term.
-        is_kept[repeats] = has_places.take(repeats - np.arange(1, len(repeats) + 1))
-    (kept,) = is_kept[:-1].nonzero()
-    return TextTerms(hashes.take(kept).data, marks.take(kept).data, " ".join(dict.fromkeys(long_words(folded))))
+    keys = ((least[:-1] + FIRST_PLACE).repeat(lengths) + (places - places // _PLACES * _PLACES)).take(terms.positions)
+    keys |= terms.hashes.astype(np.int64) << MARK_BITS
+    keys.sort()
+
+    in_texts = keys >> MARK_BITS
+    is_first = np.ones(len(keys) + 1, dtype=np.bool_)
+    np.not_equal(in_texts[1:], in_texts[:-1], out=is_first[1:-1])
+    (edges,) = is_first.nonzero()
+    firsts, uses = edges[:-1], edges[1:] - edges[:-1]
+    instead = _INSTEAD_OF_PLACES.take(np.minimum(uses, _MOST_COUNTED) << 2 | in_texts.take(firsts) & 3)
+    if any(are_lists):
+        instead[np.take(are_lists, in_texts.take(firsts) >> 32)] = IN_LIST
+    instead = instead.repeat(uses)
+    has_place = instead == FIRST_PLACE
+    (kept,) = (is_first[:-1] | has_place).nonzero()
+    keys = keys.take(kept)
+    marks = np.where(has_place.take(kept), keys.astype(np.uint8) & (1 << MARK_BITS) - 1, instead.take(kept))
+    return (keys >> MARK_BITS).astype("<u4"), marks, keys.searchsorted(least).tolist()
 
 
 def name_terms(names: Sequence[str]) -> NDArray[np.uint32]:
@@ -164,7 +209,7 @@ def name_terms(names: Sequence[str]) -> NDArray[np.uint32]:
         return np.zeros(0, dtype=np.uint32)
     lengths = np.array([len(name) + 1 for name in names])
     starts = np.cumsum(lengths) - lengths
-    codes = np.frombuffer(("=" + "=".join(names)).encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    codes = code_points("=" + "=".join(names))
     multipliers = _mixed(np.arange(1, lengths.max() + 1, dtype=np.uint32)) | np.uint32(1)
     addends = codes * multipliers.take(np.arange(len(codes)) - np.repeat(starts, lengths))
     return _mixed(np.add.reduceat(addends, starts, dtype=np.uint32)) | np.uint32(NAME)

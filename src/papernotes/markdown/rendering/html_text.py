@@ -12,7 +12,7 @@ HEADING_START = "\f"
 
 _HEADING = regex(r"<h[1-6]\b[^>]*>")
 _ATTRIBUTE = regex(r'([\w-]+)="([^"]*)"')
-_RUN_OF_TAGS = regex(r"<[^>]*+>(?:<[^>]*+>){0,100}")
+_AFTER_A_TAG = regex(r">([^<][^<]*+)")
 _ID = regex(r' id="([^"<>]*)"')
 _BLOCK_END = regex(r"<(?:/(?:p|li|h[1-6]|t[dh]|d[td]|pre|div|summary|figcaption|center)|br ?/?)>(?!\n)")
 _TAG = regex(r"<(/?)(?!(?:img|br|hr|wbr|col|input)\b)(\w+)[^>]*+(?<!/)>")
@@ -20,11 +20,12 @@ _NOT_PROSE = r"<(?P<tag>%s)\b.*?</(?P=tag)>|<[^>]*>|\0(?P<slot>\d+)\0(?=[^\0]*\0
 
 
 def attributes(tag: str) -> dict[str, str]:
-    return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
+    found = _ATTRIBUTE.findall(tag)
+    return {name: html.unescape(value) for name, value in found} if "&" in tag else dict(found)
 
 
 def anchors_in(fragment: str) -> list[str]:
-    return [html.unescape(anchor) for anchor in _ID.findall(fragment)]
+    return [html.unescape(anchor) if "&" in anchor else anchor for anchor in _ID.findall(fragment)]
 
 
 def tags_in(fragment: str, start: int = 0) -> Iterator[tuple[re.Match[str], int]]:
@@ -38,7 +39,7 @@ def tags_in(fragment: str, start: int = 0) -> Iterator[tuple[re.Match[str], int]
 
 def text_of(fragment: str) -> str:
     """With a line end after each block, and slots left in."""
-    text = _RUN_OF_TAGS.sub("", _BLOCK_END.sub("\n", fragment))
+    text = "".join(_AFTER_A_TAG.findall(">" + _BLOCK_END.sub("\n", fragment))) if "<" in fragment else fragment
     return html.unescape(text) if "&" in text else text
 
 
