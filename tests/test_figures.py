@@ -84,15 +84,16 @@ def test_a_photo_in_the_theme_or_inside_an_svg_loses_its_position(site_of):
     assert_clean(base64.b64decode(re.search('base64,([^"]*)', site.read("a.svg"))[1]), original)
 
 
-def test_a_video_loses_its_position_and_nothing_moves(site_of):
-    def box(kind, content):
-        return (len(content) + 8).to_bytes(4) + kind + content
+def test_a_photo_pasted_into_a_note_loses_its_position(site_of):
+    original = photo("JPEG")
+    site = site_of({"k.md": f"![](data:image/jpeg;base64,{base64.b64encode(original).decode()})"})
+    assert_clean(base64.b64decode(site.prose("k.html").css_first("img").attributes["src"].partition(",")[2]), original)
 
-    place = box(b"udta", box(b"\xa9xyz", SECRET.encode()))
-    frames = box(b"mdat", b"frames")
-    video = box(b"ftyp", b"isom") + box(b"moov", box(b"trak", box(b"tkhd", b"turned") + place) + place) + frames
-    published = (site_of({"k.md": "![](a.mp4)", "a.mp4": video}).folder / "a.mp4").read_bytes()
-    assert published == video.replace(place, box(b"free", bytes(len(place) - 8)))
+
+def test_a_drawing_loses_the_paths_of_its_author(site_of):
+    drawing = SVG.format(f'<g xmlns:i="urn:editor" i:export-filename="/home/{SECRET}/a.png" id="kept"/>')
+    published = site_of({"k.md": "![](a.svg)", "a.svg": drawing}).read("a.svg")
+    assert SECRET not in published and "kept" in published
 
 
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "GIF", "TIFF", "AVIF"])

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 import xxhash
 
@@ -13,6 +12,7 @@ from papernotes.pipeline.workers import Workers
 from papernotes.site.jobs import Job
 from papernotes.site.render import RenderContext, TemplateFailedError, renderer_for
 from papernotes.storage.cache import Cache
+from papernotes.storage.model import Content
 from papernotes.storage.output import Output, Stamp, write_file
 
 _JOBS_A_BATCH = 60
@@ -69,7 +69,7 @@ def _batches(jobs: list[Job], cache: Cache) -> Iterator[list[tuple[Job, bytes]]]
 
 def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes]]) -> list[Stamp | Problem]:
     renderer = renderer_for(context)
-    rendered: list[bytes | Path | Problem] = []
+    rendered: list[Content | Problem] = []
     for job, part in batch:
         try:
             rendered.append(renderer.render(job, part))

@@ -1,5 +1,7 @@
-"""Takes the position and the camera's data out of a photo or a video. No pixel is decoded, so none changes."""
+"""Takes the position and the camera's data out of a photo. No pixel is decoded, so none changes."""
 
+import base64
+import io
 import re
 import struct
 import zlib
@@ -7,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from papernotes.common.patterns import regex
+from papernotes.privacy.videos import without_position
 
 ByteOrder = Literal["little", "big"]
 
@@ -38,6 +41,19 @@ def stripper_for(start: bytes) -> Callable[[bytes], bytes] | None:
     if start[4:8] in (b"ftyp", b"JXL "):
         return _boxed
     return _without_xmp if start.startswith(b"GIF8") else None
+
+
+def without_camera_data(address: str) -> str:
+    """Editors and drawing programs embed a photo whole, as a `data:` address."""
+    if address[:11].lower() != "data:image/":
+        return address
+    kind, _, encoded = address.partition(";base64,")
+    try:
+        photo = base64.b64decode(encoded + "==")
+    except ValueError:
+        return address
+    stripped = strip(photo) if (strip := stripper_for(photo[:12])) else photo
+    return address if stripped == photo else f"{kind};base64,{base64.b64encode(stripped).decode()}"
 
 
 def _jpeg(data: bytes) -> bytes:
@@ -97,24 +113,11 @@ def _tiff(data: bytes) -> bytes:
 
 
 def _boxed(data: bytes) -> bytes:
-    """AVIF, HEIC, JPEG XL, MP4 and QuickTime. Their parts point to each other by offset, so nothing may move."""
+    """AVIF, HEIC and JPEG XL. Their parts point to each other by offset, so nothing may move."""
     blanked = bytearray(_without_xmp(data))
     for exif in _EXIF_IN_A_BOX.finditer(data):
         _blank_private_tags(memoryview(blanked)[exif.start() :])
-    for movie in _boxes(memoryview(blanked), b"moov"):
-        for part in (movie, *_boxes(movie[8:], b"trak")):
-            for box in _boxes(part[8:], b"udta", b"meta"):
-                box[:] = len(box).to_bytes(4) + b"free" + bytes(len(box) - 8)
-    return bytes(blanked)
-
-
-def _boxes(content: memoryview, *kinds: bytes) -> Iterator[memoryview]:
-    while len(content) >= 8:
-        size = int.from_bytes(content[:4]) or len(content)
-        size = max(int.from_bytes(content[8:16]) if size == 1 else size, 8)
-        if bytes(content[4:8]) in kinds:
-            yield content[:size]
-        content = content[size:]
+    return b"".join(without_position(io.BytesIO(blanked)))
 
 
 def _without_xmp(data: bytes) -> bytes:

@@ -15,6 +15,7 @@ from papernotes.common.patterns import regex
 from papernotes.facts.model import Link
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling
+from papernotes.privacy.photos import without_camera_data
 from papernotes.privacy.reasons import NOT_NOTES
 from papernotes.reading.model import Body, Note
 from papernotes.site.addresses import HOME, Addresses, relative_url, root_from, search_url, url
@@ -187,7 +188,7 @@ class SlotFiller:
 
 
 def _web_source(address: str) -> str:
-    return re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", address)
+    return re.sub(r"^(https://github\.com/[^/]+/[^/]+)/blob/", r"\1/raw/", without_camera_data(address))
 
 
 def _image(source: str, given: dict[str, str], natural: tuple[int, int] | None) -> str:

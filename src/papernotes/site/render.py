@@ -32,6 +32,7 @@ from papernotes.site.table_data import with_formulas
 from papernotes.site.theme import THEME_FOLDER
 from papernotes.site.views import names
 from papernotes.storage.figures import public_copy
+from papernotes.storage.model import Content
 
 _NOT_IN_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
@@ -96,7 +97,7 @@ class JobRenderer:
             at=_at,
         )
 
-    def render(self, job: Job, part: bytes) -> bytes | Path:
+    def render(self, job: Job, part: bytes) -> Content:
         """`part` is the note's body or text, if the job names a note. A path means "copy this file"."""
         name = job.address.removeprefix(DATA).removesuffix(".js")
         match job.kind:

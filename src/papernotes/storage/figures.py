@@ -1,7 +1,7 @@
 """The files that pages refer to: their size, and their copy without camera data or anything that runs."""
 
-import base64
 import re
+from collections.abc import Iterator
 from html.entities import html5
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,12 +13,15 @@ from papernotes.common.patterns import regex
 from papernotes.library import bibtex
 from papernotes.library.public import without_private_fields
 from papernotes.markdown.document import without_comments
-from papernotes.privacy.photos import stripper_for
-from papernotes.storage.model import FileFacts
+from papernotes.privacy.photos import stripper_for, without_camera_data
+from papernotes.privacy.videos import is_video, without_position
+from papernotes.storage.model import Content, FileFacts
 
 _SVG = "http://www.w3.org/2000/svg"
 _ACTIVE_ELEMENTS = set("script iframe embed object handler listener meta base link form frame".split())
 _ADDRESS_ATTRIBUTES = {"href", "src", "action", "formaction", "data", "base"}
+_PATHS_ON_THE_DISK = {"export-filename", "absref", "docbase"}
+"""As Inkscape saves them."""
 _SAFE_ADDRESS = regex(r"#|https?://|mailto:|data:image/(?:png|jpe?g|gif|webp)[;,]|[^:]*$", re.IGNORECASE)
 _NAMED_CHARACTER = regex(rb"&(\w+;)")
 _UNREADABLE = (
@@ -46,7 +49,7 @@ def file_version(file: Path) -> bytes:
     return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}".encode()
 
 
-def public_copy(file: Path) -> bytes | Path:
+def public_copy(file: Path) -> Content:
     """The path itself, if the file may be published as it is."""
     if file.suffix.lower() == ".svg":
         return _inert_svg(file.read_bytes())
@@ -56,11 +59,18 @@ def public_copy(file: Path) -> bytes | Path:
         text = decode_leniently(file.read_bytes()).replace("\r\n", "\n")
         return file if (public := without_comments(text)) == text else public.encode()
     with file.open("rb") as stream:
-        strip = stripper_for(stream.read(12))
-    if not strip:
+        start = stream.read(64)
+    if is_video(start):
+        return _public_video(file)
+    if not (strip := stripper_for(start)):
         return file
     data = file.read_bytes()
     return file if (stripped := strip(data)) == data else stripped
+
+
+def _public_video(file: Path) -> Iterator[bytes]:
+    with file.open("rb") as stream:
+        yield from without_position(stream)
 
 
 def _public_library(file: Path) -> bytes | Path:
@@ -140,22 +150,11 @@ def _clean(element: ElementTree.Element) -> bool:
     before = len(element), element.attrib
     element[:] = [child for child in element if not _is_active(child)]
     element.attrib = {
-        name: _without_camera_data(value) for name, value in element.items() if not _is_handler(_local(name), value)
+        name: without_camera_data(value)
+        for name, value in element.items()
+        if not _is_handler(_local(name), value) and _local(name) not in _PATHS_ON_THE_DISK
     }
     return before != (len(element), element.attrib)
-
-
-def _without_camera_data(value: str) -> str:
-    """A drawing program embeds a photo whole."""
-    if not value.startswith("data:image/"):
-        return value
-    kind, _, encoded = value.partition(";base64,")
-    try:
-        photo = base64.b64decode(encoded + "==")
-    except ValueError:
-        return value
-    stripped = strip(photo) if (strip := stripper_for(photo[:12])) else photo
-    return value if stripped == photo else f"{kind};base64,{base64.b64encode(stripped).decode()}"
 
 
 def _svg_size(root: ElementTree.Element) -> tuple[int, int] | None:

@@ -1,11 +1,15 @@
 """What the disk and git say of a collection."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from papernotes.common.paths import SourcePath
 from papernotes.privacy.reasons import Reason
+
+Content = bytes | Path | Iterator[bytes]
+"""Of a file to be written: whole, as a file to copy, or in pieces."""
 
 
 class Tree(Struct):

@@ -20,6 +20,7 @@ from papernotes.common.problems import RefusalError
 from papernotes.storage.cache import cache_folder, file_name_for, sealed, unsealed
 from papernotes.storage.git import ask_git
 from papernotes.storage.locks import locked
+from papernotes.storage.model import Content
 
 MANIFEST = ".notes-manifest.json"
 _LOCK = ".notes-lock"
@@ -51,14 +52,14 @@ def check_output(folder: Path, collection: Path, project: Path) -> None:
         )
 
 
-def write_file(folder: str, address: str, content: bytes | Path) -> Stamp:
+def write_file(folder: str, address: str, content: Content) -> Stamp:
     """Replaces one file atomically. Its folder exists already. Any process may call this."""
     unfinished = f"{folder}/{_UNFINISHED}/{os.getpid()}"
     if isinstance(content, Path):
         shutil.copyfile(content, unfinished)
     else:
         with open(unfinished, "wb") as file:  # noqa: PTH123 - pathlib's cost shows over thousands of files
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
     written = os.stat(unfinished)  # noqa: PTH116
     os.replace(unfinished, f"{folder}/{address}")  # noqa: PTH105
     return written.st_size, written.st_mtime_ns, written.st_ino
