@@ -1,14 +1,15 @@
 """Finds the papers most like each paper, in time that grows with the collection and not with its square."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, groupby
-from typing import Literal, NamedTuple
+from itertools import chain, compress, groupby
+from operator import itemgetter
+from typing import Literal
 
 import numpy as np
 
-from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import slug
+from papernotes.facts.model import Facts
 
 _WEIGHTS = {"#": 3.0, "@": 3.0, ">": 2.5, "~": 1.0}
 Tie = Literal["tag", "author", "term", "out", "in", "same links"]
@@ -28,25 +29,33 @@ _FEWEST_PLAIN_WORDS = 3
 Feature = str
 """A tag, an author, a linked note or a term, after the mark of its kind."""
 
-
-class Related(NamedTuple):
-    paper: Paper
-    shared: list[tuple[Tie, list[str]]]
-    """What the two have in common, each kind with its names."""
+Ties = list[tuple[Tie, list[str]]]
+"""What two papers have in common, each kind with its names."""
 
 
-def find_related(
-    papers: Sequence[Paper], links: Mapping[SourcePath, Iterable[SourcePath]]
-) -> dict[Paper, list[Related]]:
-    """`papers` all have notes, and `links` gives the notes that each one links to."""
-    numbers: dict[Feature, int] = {}
-    features = [
-        {numbers.setdefault(feature, len(numbers)): shown for feature, shown in _features(paper, links)}
-        for paper in papers
-    ]
+def features_of(
+    facts: Facts, place: SourcePath, links: Mapping[SourcePath, Iterable[SourcePath]]
+) -> dict[Feature, str]:
+    """Each with the words to show for it. `links` gives the notes that each one links to."""
+    return {
+        **{"#" + slug(tag): tag for tag in facts.tags},
+        **{"@" + slug(name): name for name in facts.authors},
+        **{">" + path: "to" for path in links.get(place, ())},
+        ">" + place: "self",
+    }
+
+
+def keyword_features(keywords: Iterable[str]) -> dict[Feature, str]:
+    return {"~" + word.lower(): word for word in keywords}
+
+
+def find_related(papers: Sequence[dict[Feature, str]]) -> tuple[dict[int, list[int]], list[dict[Feature, str]]]:
+    """From a paper's position to those of the papers most like it; and of each, the features that tell something."""
+    every = list(chain.from_iterable(papers))
+    numbers = {feature: number for number, feature in enumerate(dict.fromkeys(every))}
     kinds = [feature[0] for feature in numbers]
-    listed = np.fromiter(chain.from_iterable(features), dtype=np.int64)
-    owners = np.repeat(np.arange(len(papers), dtype=np.int64), [len(own) for own in features])
+    listed = np.fromiter(map(numbers.__getitem__, every), np.int64, len(every))
+    owners = np.repeat(np.arange(len(papers), dtype=np.int64), [len(own) for own in papers])
     counts = np.bincount(listed)
     weights = np.array([_WEIGHTS[kind] for kind in kinds]) / np.log2(1 + counts)
     order = np.argsort(listed, kind="stable")
@@ -73,31 +82,16 @@ def find_related(
     ours, theirs = ours[ranked], theirs[ranked]
     best = np.arange(len(ours)) - np.searchsorted(ours, ours) < _MOST_RELATED
 
-    related: dict[Paper, list[Related]] = {}
-    telling = is_telling.tolist()
+    related: dict[int, list[int]] = {}
     for one, other in zip(ours[best].tolist(), theirs[best].tolist(), strict=True):
-        if shared := _shared(features[one], features[other], kinds, telling):
-            related.setdefault(papers[one], []).append(Related(papers[other], shared))
-    return related
+        related.setdefault(one, []).append(other)
+    telling = set(compress(numbers, is_telling.tolist()))
+    return related, [{feature: shown for feature, shown in own.items() if feature in telling} for own in papers]
 
 
-def _features(paper: Paper, links: Mapping[SourcePath, Iterable[SourcePath]]) -> list[tuple[Feature, str]]:
-    """Each with the words to show for it."""
-    assert paper.note
-    return [
-        *[("#" + slug(tag), tag) for tag in paper.facts.tags],
-        *[("@" + slug(name), name) for name in paper.facts.authors],
-        *[(">" + path, "to") for path in links.get(paper.note.place, ())],
-        (">" + paper.note.place, "self"),
-        *[("~" + word.lower(), word) for word in paper.note.keywords],
-    ]
-
-
-def _shared(
-    ours: dict[int, str], theirs: dict[int, str], kinds: list[str], telling: list[bool]
-) -> list[tuple[Tie, list[str]]]:
-    ties: list[tuple[Tie, list[str]]] = []
-    for kind, shared in groupby((each for each in ours if each in theirs and telling[each]), key=kinds.__getitem__):
+def ties_between(ours: dict[Feature, str], theirs: dict[Feature, str]) -> Ties:
+    ties: Ties = []
+    for kind, shared in groupby(filter(theirs.__contains__, ours), key=itemgetter(0)):
         if kind == ">":
             ways = {(ours[feature], theirs[feature]) for feature in shared}
             ties.append((next(tie for way, tie in _TIES_OF_LINKS.items() if way in ways), []))

@@ -192,7 +192,7 @@ class Roles:
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
         folder = self._folders[name]
-        if not (note.text_length or note.facts.title or is_like_a_title(note)) and self._usual_share > 0.7:
+        if not (note.has_text or note.facts.title or is_like_a_title(note)) and self._usual_share > 0.7:
             return Role("page", "it is empty")
         is_briefly_named = len(words(note.file_facts.title)) < 4 and not note.facts.authors
         if not name and is_briefly_named and folder.total * 10 <= len(self._signs) and folder.share < 0.5:

@@ -4,8 +4,9 @@ from pathlib import Path
 import click
 
 from papernotes.cli.options import base_url_option, source_argument
-from papernotes.cli.report import print_incomplete, print_opt_in, print_problems, progress_bar, summary
+from papernotes.cli.report import print_opt_in, print_problems, progress_bar, summary
 from papernotes.common.problems import printable
+from papernotes.common.text import counted
 from papernotes.project.folder import open_project
 
 
@@ -24,20 +25,21 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
       notes build my-papers -o site --base-url https://you.github.io/my-papers/
     """
     started = time.monotonic()
-    from papernotes.pipeline.build import build
+    from papernotes.pipeline.build import update
     from papernotes.storage.output import keep_out_of_git
 
     out = output or source / "_site"
     is_new = not output and not out.exists()
     with progress_bar() as progress:
-        built = build(open_project(source), out, base_url=base_url, progress=progress)
+        built = update(open_project(source), out, base_url=base_url, progress=progress)
     if is_new:
         keep_out_of_git(out)
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
     if built.too_large:
         click.echo(printable(f"warning: {built.too_large}"), err=True)
-    print_opt_in(built.gate)
-    print_incomplete(built)
+    print_opt_in(built.totals.unmarked)
+    if count := built.totals.incomplete:
+        click.echo(f"Cite is incomplete for {counted(count, 'paper')}; `notes fetch` looks up what is missing.")
     if built.has_errors or (strict and built.problems):
         raise SystemExit(1)

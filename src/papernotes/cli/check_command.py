@@ -53,9 +53,11 @@ def command(source: Path, form: str, known: Path | None) -> None:
             click.echo(_annotation(problem, source))
     else:
         print_left_out(gate, project.prefix)
-        print_opt_in(gate)
+        print_opt_in(gate.unmarked)
         print_problems(problems, capped=False)
-        click.echo(", ".join(filter(None, [tally(problems) or "No problems", left_out(gate)])) + ".")
+        click.echo(
+            ", ".join(filter(None, [tally(problems) or "No problems", left_out(len(gate.notes_left_out))])) + "."
+        )
     if problems:
         raise SystemExit(1)
 

@@ -31,18 +31,19 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
     with open_deployment(project, remote, base_url) as deployment:
         with progress_bar() as progress:
             built = build(project, deployment.site, base_url=deployment.base_url, tracked_only=True, progress=progress)
-        print_problems(built.problems, capped=True)
+        outcome = built.outcome
+        print_problems(outcome.problems, capped=True)
         untracked = untracked_files(built, project)
         _print_each("Left out, since git doesn't track it", untracked)
         _print_each("Applied, though git doesn't track it", untracked_settings(built, project))
         if untracked and not built.plan.views.catalogue.notes:
             raise RefusalError("error: git tracks no note to publish, so nothing was deployed; `git add` your notes")
-        if built.has_errors:
+        if outcome.has_errors:
             raise RefusalError("error: the build failed, so nothing was deployed")
-        if built.too_large and deployment.is_on_github:
-            raise RefusalError(printable(f"error: {built.too_large}; nothing was deployed"))
-        click.echo(f"Built {summary(built)}.")
-        print_opt_in(built.gate)
+        if outcome.too_large and deployment.is_on_github:
+            raise RefusalError(printable(f"error: {outcome.too_large}; nothing was deployed"))
+        click.echo(f"Built {summary(outcome)}.")
+        print_opt_in(outcome.totals.unmarked)
         tree = deployment.store_site()
         changed = deployment.branch.changes(tree)
         changes = Counter(changed.values())

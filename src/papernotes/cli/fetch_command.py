@@ -14,7 +14,7 @@ from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
     from papernotes.authoring.fetch.run import Outcome
-    from papernotes.pipeline.load import Progress
+    from papernotes.pipeline.workers import Progress
 
 _TITLES_SHOWN = 5
 

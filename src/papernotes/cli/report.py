@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from papernotes.common.paths import IMAGE_FILE
 from papernotes.common.problems import Problem, printable
 from papernotes.common.text import counted
-from papernotes.privacy.reasons import Reason
 
 if TYPE_CHECKING:
-    from papernotes.pipeline.build import Built
-    from papernotes.pipeline.load import Progress
+    from papernotes.pipeline.build import Outcome
+    from papernotes.pipeline.workers import Progress
     from papernotes.privacy.gate import Gate
 
 _WARNINGS_OF_A_KIND = 5
@@ -44,40 +42,30 @@ def tally(problems: Sequence[Problem]) -> str:
     return ", ".join(counted(counts[severity], severity) for severity in ("error", "warning") if counts[severity])
 
 
-def summary(built: "Built") -> str:
-    from papernotes.catalogue.categories import walk
-
-    catalogue = built.plan.views.catalogue
-    figures = sum(bool(IMAGE_FILE.search(address)) for address in built.plan.filler.files)
+def summary(outcome: "Outcome") -> str:
+    totals = outcome.totals
     parts = [
-        f"{counted(len(catalogue.papers), 'paper')} ({sum(paper.is_read for paper in catalogue.papers):,} with notes)",
-        counted(len(list(walk(catalogue.categories))), "category", "categories"),
-        counted(figures, "figure"),
-        counted(sum(note.formulas for note in catalogue.notes.values()), "formula"),
-        left_out(catalogue.gate),
-        tally(built.problems),
+        f"{counted(totals.papers, 'paper')} ({totals.read:,} with notes)",
+        counted(totals.categories, "category", "categories"),
+        counted(totals.figures, "figure"),
+        counted(outcome.formulas, "formula"),
+        left_out(totals.left_out),
+        tally(outcome.problems),
     ]
     return ", ".join(filter(None, parts))
 
 
-def left_out(gate: "Gate") -> str:
-    return f"{counted(len(gate.notes_left_out), 'note')} left out" if gate.notes_left_out else ""
+def left_out(count: int) -> str:
+    return f"{counted(count, 'note')} left out" if count else ""
 
 
-def print_opt_in(gate: "Gate") -> None:
+def print_opt_in(unmarked: int) -> None:
     """One mark turns this on for the whole collection, which must surprise nobody."""
-    if unmarked := sum(each.reason is Reason.NOT_OPTED_IN for each in gate.notes_left_out.values()):
+    if unmarked:
         click.echo(
             f"Only notes that say 'publish: true' are published, which leaves out {unmarked:,}. "
             'To publish those too, write publish = "all" in notes.toml.'
         )
-
-
-def print_incomplete(built: "Built") -> None:
-    from papernotes.catalogue.citing import needs_record
-
-    if count := sum(needs_record(paper.facts) for paper in built.plan.views.catalogue.papers):
-        click.echo(f"Cite is incomplete for {counted(count, 'paper')}; `notes fetch` looks up what is missing.")
 
 
 def print_left_out(gate: "Gate", prefix: str) -> None:

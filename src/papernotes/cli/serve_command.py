@@ -13,7 +13,7 @@ from papernotes.common.problems import Problem, RefusalError
 from papernotes.project.folder import open_project
 
 if TYPE_CHECKING:
-    from papernotes.pipeline.build import Built
+    from papernotes.pipeline.build import Outcome
 
 
 @click.command("serve")
@@ -60,7 +60,7 @@ class _Reporter:
     def __init__(self) -> None:
         self._known: set[Problem] = set()
 
-    def __call__(self, outcome: "Built | str") -> None:
+    def __call__(self, outcome: "Outcome | str") -> None:
         if isinstance(outcome, str):
             click.secho(outcome, err=True, fg="red")
             return

@@ -1,61 +1,60 @@
 """The pipeline.
 
     scan -> read each note -> gate -> join into a catalogue -> plan the pages -> render -> write
-    '------------------------ load.py -----------------------'  site/plan.py     '-- publish.py --'
+    '----- sources.py ----'   '--------- load.py ---------'    planning.py       '-- publish.py --'
 
-Reading is cached by content, and a file is rendered only when the digest of its job changes.
-Everything between is derived afresh, so a warm build can't differ from a clean one.
+Each result is kept under a digest of all its inputs, so a warm build can't differ from a clean one.
 """
 
 import os
 import posixpath
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from papernotes.catalogue.model import IndexLayout
-from papernotes.common.decoding import read_text
-from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
-from papernotes.pipeline.load import Loaded, Progress, code_version, load, with_cache
+from papernotes.pipeline.kept_plan import PlanKeeper
+from papernotes.pipeline.load import load, with_cache
+from papernotes.pipeline.planning import plan_site, render_context
 from papernotes.pipeline.publish import publish
-from papernotes.pipeline.referred import figure_problems, referred_files
-from papernotes.pipeline.workers import Workers
+from papernotes.pipeline.sources import Sources
+from papernotes.pipeline.workers import Progress, Workers
 from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
-from papernotes.reading.model import Body
-from papernotes.site.embeds import embedded_notes
-from papernotes.site.home_text import HomeText, share_out
-from papernotes.site.masthead import Masthead
-from papernotes.site.own_fields import field_problems
+from papernotes.site.blueprint import Blueprint, Totals
+from papernotes.site.data_files import data_summary
+from papernotes.site.jobs import Job
 from papernotes.site.plan import Plan
+from papernotes.site.related_notes import RelatedNotes
 from papernotes.site.render import RenderContext, renderer_for
+from papernotes.site.search_files import search_files
 from papernotes.site.theme import Theme
 from papernotes.site.weight import past_what_pages_takes
-from papernotes.site.words import language_problems
 from papernotes.storage.cache import Cache
 from papernotes.storage.output import check_output, open_output
 
 
-class Built(NamedTuple):
-    plan: Plan
-    context: RenderContext
+class Outcome(NamedTuple):
     problems: list[Problem]
     """In order, with paths from the project's folder."""
+    totals: Totals
+    formulas: int
     written: int
     too_large: str
     """Why GitHub Pages wouldn't take the site, if it wouldn't."""
 
     @property
-    def gate(self) -> Gate:
-        return self.plan.views.catalogue.gate
-
-    @property
     def has_errors(self) -> bool:
         return any(problem.severity == "error" for problem in self.problems)
+
+
+class Built(NamedTuple):
+    outcome: Outcome
+    related: RelatedNotes
+    context: RenderContext
+    plan: Plan
 
 
 def build(
@@ -67,69 +66,48 @@ def build(
     tracked_only: bool = False,
     progress: Progress | None = None,
 ) -> Built:
-    out = Path(os.path.realpath(out))
-    check_output(out, project.collection, project.folder)
+    """For those who need the plan itself."""
+    out = _checked(out, project)
 
     def run(cache: Cache, workers: Workers) -> Built:
-        loaded = load(project, cache, workers, drafts=drafts, tracked_only=tracked_only, progress=progress)
-        plan, context = plan_site(project, loaded, cache, base_url)
-        jobs = plan.jobs(loaded.keys, partial(cache.part, "terms"))
-        with open_output(out, cache.folder) as output:
-            written, failures = publish(jobs, context, plan.theme.digest, output, cache, workers, progress)
-        problems = in_project(project, [*loaded.problems, *plan.problems], failures)
-        return Built(plan, context, problems, written, past_what_pages_takes(output.sizes))
+        sources = Sources(project, cache, workers, drafts=drafts, tracked_only=tracked_only, progress=progress)
+        theme = _theme_of(sources)
+        plan = plan_site(sources, load(sources, cache), theme, cache, base_url)
+        return Built(*_Writer(sources, theme, cache, workers, out, progress).write(plan, plan.jobs()), plan)
 
     return with_cache(project, run, drafts=drafts)
+
+
+def update(project: Project, out: Path, *, base_url: str = "", progress: Progress | None = None) -> Outcome:
+    """The same site as `build` gives, from the last plan where only prose has changed."""
+    out = _checked(out, project)
+
+    def run(cache: Cache, workers: Workers) -> Outcome:
+        sources = Sources(project, cache, workers, progress=progress)
+        theme = _theme_of(sources)
+        keeper = PlanKeeper(cache, sources, theme, base_url)
+        writer = _Writer(sources, theme, cache, workers, out, progress)
+        if blueprint := keeper.recall():
+            return writer.write(blueprint, keeper.jobs())[0]
+        loaded = load(sources, cache)
+        plan = plan_site(sources, loaded, theme, cache, base_url)
+        return writer.write(plan, keeper.keeping(plan, loaded.other_keys))[0]
+
+    return with_cache(project, run)
 
 
 def check(project: Project) -> tuple[list[Problem], Gate]:
     """All that a build would report before it renders, and the housekeeping that it wouldn't."""
 
     def run(cache: Cache, workers: Workers) -> tuple[list[Problem], Gate]:
-        loaded = load(project, cache, workers, thorough=True)
-        plan, context = plan_site(project, loaded, cache, "")
-        problems = in_project(
-            project,
-            [*loaded.problems, *plan.problems, *loaded.catalogue.housekeeping()],
-            renderer_for(context).syntax_errors(),
-        )
+        sources = Sources(project, cache, workers)
+        theme, loaded = _theme_of(sources), load(sources, cache, thorough=True)
+        plan = plan_site(sources, loaded, theme, cache, "")
+        of_templates = renderer_for(render_context(project, plan.site, theme, cache)).syntax_errors()
+        problems = in_project(project, [*plan.problems, *loaded.catalogue.housekeeping()], of_templates)
         return problems, loaded.catalogue.gate
 
     return with_cache(project, run)
-
-
-def plan_site(project: Project, loaded: Loaded, cache: Cache, base_url: str) -> tuple[Plan, RenderContext]:
-    settings, catalogue = project.settings, loaded.catalogue
-
-    def body_of(path: SourcePath) -> Body:
-        return msgspec.msgpack.decode(cache.part("body", loaded.keys[path]), type=Body)
-
-    home_text = HomeText()
-    if readme := catalogue.home:
-        html = body_of(readme.path).html
-        layout = catalogue.join.layouts.get(readme.path, IndexLayout())
-        home_text = share_out(readme, html, layout, has_listing=bool(catalogue.papers or layout.groups))
-    theme = Theme(project.folder, catalogue.tree.theme, settings.logo)
-    masthead = Masthead(project, catalogue, theme)
-    base_url = base_url or settings.base_url
-    files = referred_files(catalogue, project.collection, masthead.files)
-    embedded = {path: body_of(path) for path in embedded_notes(catalogue)}
-    plan = Plan(
-        catalogue,
-        home_text,
-        theme,
-        masthead,
-        files,
-        embedded,
-        settings.title,
-        settings.lang,
-        base_url and base_url.rstrip("/") + "/",
-        settings.fields,
-    )
-    plan.problems += field_problems(plan.views.own_fields, catalogue, project)
-    plan.problems += [*masthead.problems, *figure_problems(files), *language_problems(plan.words, project)]
-    templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
-    return plan, RenderContext(plan.site, templates, tuple(settings.macros.items()), cache.folder, code_version())
 
 
 def in_project(project: Project, of_collection: list[Problem], others: list[Problem]) -> list[Problem]:
@@ -140,3 +118,39 @@ def in_project(project: Project, of_collection: list[Problem], others: list[Prob
         else of_collection
     )
     return sorted(dict.fromkeys([*project.problems, *moved, *others]))
+
+
+class _Writer(NamedTuple):
+    sources: Sources
+    theme: Theme
+    cache: Cache
+    workers: Workers
+    out: Path
+    progress: Progress | None
+
+    def write(self, plan: Plan | Blueprint, planned: Iterable[Job]) -> tuple[Outcome, RelatedNotes, RenderContext]:
+        project, read, cache = self.sources.project, self.sources.read, self.cache
+        context = render_context(project, plan.site, self.theme, cache)
+        related = RelatedNotes(plan.relatables, read.stats)
+
+        def jobs() -> Iterator[Job]:
+            yield from map(related.added_to, planned)
+            search = search_files(plan.searched, read.stats, lambda path: cache.part("terms", read.keys[path]))
+            yield from search.jobs
+            yield data_summary(**search.counts, **plan.file_counts)
+
+        with open_output(self.out, cache.folder) as output:
+            written, failures = publish(jobs(), read.keys, context, output, cache, self.workers, self.progress)
+        problems = in_project(project, plan.problems, failures)
+        formulas = sum(read.stats[voice.path].formulas for voice in plan.voices)
+        return Outcome(problems, plan.totals, formulas, written, past_what_pages_takes(output.sizes)), related, context
+
+
+def _checked(out: Path, project: Project) -> Path:
+    out = Path(os.path.realpath(out))
+    check_output(out, project.collection, project.folder)
+    return out
+
+
+def _theme_of(sources: Sources) -> Theme:
+    return Theme(sources.project.folder, sources.tree.theme, sources.project.settings.logo)

@@ -25,6 +25,10 @@ _SHELF = msgspec.msgpack.Decoder(Shelf)
 _READING = msgspec.msgpack.Decoder(Reading)
 
 
+def is_library(path: str) -> bool:
+    return path[-4:].lower() == ".bib"
+
+
 class Libraries:
     def __init__(self, stored: Mapping[bytes, bytes], salt: int) -> None:
         self._stored, self._salt = stored, salt
@@ -34,14 +38,14 @@ class Libraries:
         self.problems: list[Problem] = []
 
     def open(self, collection: Path, tree: Tree, gate: Gate) -> Library:
-        paths = [path for path in tree.files if path[-4:].lower() == ".bib" and gate.admits(path)]
+        paths = [path for path in tree.files if is_library(path) and gate.admits(path)]
         shelves: dict[str, Shelf] = {path: self._shelf(collection / path) for path in paths}
         self.problems = [replace(problem, path=path) for path, shelf in shelves.items() for problem in shelf.problems]
         return Library(shelves, self._reading)
 
     def keep(self, cache: Cache) -> None:
         for key, value in self._fresh.items():
-            cache.add_summary(key, value)
+            cache.put("summary", key, value)
 
     def _shelf(self, file: Path) -> Shelf:
         try:

@@ -15,9 +15,15 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
 Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+Progress = Callable[[str, int, int], None]
+"""Told the stage, how much of it is done, and its size."""
+
 _SECONDS_TO_START_A_WORKER = 0.5
+_BYTES_A_BATCH = 500_000
+_LEAST_BYTES = 4000
 
 
 class Workers:
@@ -69,6 +75,20 @@ class Workers:
             context = multiprocessing.get_context(method if may_fork else "spawn")
             self._pool = ProcessPoolExecutor(count, context, _prepare_worker)
             self._count = count
+
+
+def in_batches(sized: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
+    """Each item comes with its size in bytes. However small it is, it takes some time."""
+    batch: list[Item] = []
+    total = 0
+    for item, size in sized:
+        batch.append(item)
+        total += max(size, _LEAST_BYTES)
+        if total >= _BYTES_A_BATCH:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def collect_garbage_rarely() -> None:

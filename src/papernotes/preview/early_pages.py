@@ -4,15 +4,13 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import xxhash
 
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
 from papernotes.pipeline.build import Built, in_project
-from papernotes.pipeline.load import Reader
+from papernotes.pipeline.reader import Reader, note_in
 from papernotes.project.folder import Project
-from papernotes.reading.model import Note
 from papernotes.site.embeds import embedded_in
 from papernotes.site.jobs import page_job
 from papernotes.site.render import renderer_for
@@ -34,7 +32,7 @@ def render_early(file: Path, project: Project, built: Built, out: Path, drafts: 
     if not before or before.kind != "paper":
         return None
     record = Reader(project.collection, project.settings.reading, drafts).read([path])[path]
-    note = plan.views.catalogue.vaults.tagged(msgspec.msgpack.decode(record.note, type=Note))
+    note = plan.views.catalogue.vaults.tagged(note_in(record))
     if (note.kind, note.facts, note.has_diagram) != (before.kind, before.facts, before.has_diagram):
         return None
     targets, problems = plan.views.catalogue.resolve(note)
@@ -43,10 +41,10 @@ def render_early(file: Path, project: Project, built: Built, out: Path, drafts: 
     files = [found for found in targets if found.kind == "file"]
     if not all(plan.filler.can_reach(found) and (out / plan.filler.address(found)).exists() for found in files):
         return None
-    job = page_job(plan.addresses.pages[path], plan.note_pages.page(note, targets))
-    html = renderer_for(built.context).render(job, record.body)
+    job = page_job(plan.addresses.pages[path], plan.note_pages.page(note, targets), path)
+    html = renderer_for(built.context).render(built.related.added_to(job), record.body)
     assert isinstance(html, bytes)
-    others = [problem for problem in built.problems if problem.path != project.prefix + path]
+    others = [problem for problem in built.outcome.problems if problem.path != project.prefix + path]
     return EarlyPage(job.address, html, in_project(project, [*note.problems, *problems], others))
 
 

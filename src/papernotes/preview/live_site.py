@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from papernotes.common.problems import Problem, RefusalError
-from papernotes.pipeline.build import Built, build
+from papernotes.pipeline.build import Built, Outcome, build
 from papernotes.preview.early_pages import ServedPages, render_early
 from papernotes.preview.open_notes import OpenNotes
 from papernotes.project.folder import Project, open_project
@@ -25,7 +25,7 @@ _SECONDS_BEFORE_THE_BUILD_FOLLOWS = 0.15
 
 class LiveSite:
     def __init__(
-        self, source: Path, out: Path, base_url: str, drafts: bool, report: Callable[[Built | str], None]
+        self, source: Path, out: Path, base_url: str, drafts: bool, report: Callable[[Outcome | str], None]
     ) -> None:
         self.out = out
         self._source, self._base_url, self._drafts, self._report = source, base_url, drafts, report
@@ -112,7 +112,7 @@ class LiveSite:
         with self._building:
             if self._is_stopped:
                 return
-            outcome: Built | str
+            outcome: Outcome | str
             self._is_building = True
             try:
                 outcome = self._build_and_adopt()
@@ -127,7 +127,7 @@ class LiveSite:
             self._announce()
             self._report(outcome)
 
-    def _build_and_adopt(self) -> Built:
+    def _build_and_adopt(self) -> Outcome:
         saves = self._saves
         project = open_project(self._source)
         built = build(project, self.out, base_url=self._base_url, drafts=self._drafts)
@@ -140,11 +140,11 @@ class LiveSite:
         # A new figure comes with a change to its page, which is reload enough.
         if any(known.get(file, stamp) != stamp for file, stamp in stamps.items()) or not known.keys() >= set(static):
             self._assets_changed_at = self.turn
-        if built.written:
+        if built.outcome.written:
             self._data_changed_at = self.turn
         self._last = project, built
         self.open_notes.follow(built.plan)
         self._pages.release(saves)
         if saves == self._saves:
-            self.problems = built.problems
-        return built
+            self.problems = built.outcome.problems
+        return built.outcome

@@ -10,7 +10,7 @@ from papernotes.site.plan import Plan
 
 # The surest first. A rename often comes with a new title, and a move with new links.
 _LIKENESSES: tuple[Callable[[Note], str], ...] = (
-    lambda note: f"{note.text_length} {note.facts.title} {note.excerpt}",
+    lambda note: f"{note.facts.title} {note.excerpt} {note.anchors}",
     lambda note: note.facts.title,
     lambda note: note.excerpt,
     lambda note: posixpath.basename(note.path),

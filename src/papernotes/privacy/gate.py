@@ -118,6 +118,11 @@ class Gate:
             and withheld.reason not in (Reason.HOUSEKEEPING, Reason.HIDDEN, Reason.FOREIGN)
         }
 
+    @property
+    def unmarked(self) -> int:
+        """How many notes are left out only because others opt in."""
+        return sum(each.reason is Reason.NOT_OPTED_IN for each in self.notes_left_out.values())
+
     def _judge_note(self, note: ReadNote, is_daily: bool) -> Withheld | None:
         if mark := note.private_mark:
             return Withheld(Reason.MARKED, mark.line, mark.written)

@@ -133,13 +133,9 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     sections: tuple[Section, ...] = ()
     entries: tuple[Entry, ...] = ()
     excerpt: str = ""
-    keywords: tuple[str, ...] = ()
     lang: str = "en"
     has_diagram: bool = False
-    formulas: int = 0
-    text_length: int = 0
-    text_start: int = 0
-    """Of a part, in its file's `Body.text`."""
+    has_text: bool = False
     private_mark: PrivateMark | None = None
     """Of a note that is withheld at its own wish."""
     opts_in: bool = False
@@ -173,6 +169,16 @@ class Detail(Struct, frozen=True, array_like=True, gc=False):
     html: str
 
 
+class TextStats(Struct, frozen=True, array_like=True, gc=False):
+    """What any edit changes of a note or a part. It is no part of `Note`, so the catalogue can't depend on it."""
+
+    start: int
+    """In its file's `Body.text`."""
+    length: int
+    keywords: tuple[str, ...]
+    formulas: int = 0
+
+
 class Body(Struct, frozen=True):
     """What only a note's own page needs. The HTML has a slot for each of the note's refs."""
 
@@ -184,3 +190,5 @@ class Body(Struct, frozen=True):
     """The author's own word for each field that moved into the card."""
     extra: dict[str, Any] = {}
     text: str = ""
+    stats: dict[SourcePath, TextStats] = {}
+    """By the place of the note, and of each of its parts."""

@@ -30,7 +30,7 @@ from papernotes.reading.description import Description, describe
 from papernotes.reading.digest_notes import parts_of
 from papernotes.reading.header.top import Top
 from papernotes.reading.keys import date_flaws
-from papernotes.reading.model import Body, Detail, Note, lines_of
+from papernotes.reading.model import Body, Detail, Note, TextStats, lines_of
 from papernotes.reading.note_text import note_text
 from papernotes.reading.own_fields import keys_seen, with_links_of_fields
 from papernotes.reading.references import link_references
@@ -197,18 +197,18 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         sections=sections,
         entries=entries,
         excerpt=summary.excerpt(prose, facts.title),
-        keywords=keywords,
         lang=directives.lang or lang,
         has_diagram=renderer.has_diagram,
-        formulas=all_html.count("<math"),
-        text_length=len(words),
+        has_text=bool(words),
         opts_in=opts_in,
         signs=signs,
-        parts=parts,
+        parts=tuple(part for part, _ in parts),
         keys=keys_seen(front, about.header, top.document, has_entries=bool(entries)) if top.labels.has_own else (),
         problems=tuple(Problem(path, flaw.line, "warning", *flaw[1:]) for flaw in flaws),
     )
-    return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words)
+    stats = {part.note.place: own for part, own in parts}
+    stats[path] = TextStats(0, len(words), keywords, all_html.count("<math"))
+    return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words, stats=stats)
 
 
 def _mentions(prose: str, words: str, facts: Facts) -> list[Ref]:

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,27 +42,34 @@ def number_documents(names: Sequence[str]) -> list[int]:
     return numbers
 
 
+def field_postings(documents: Sequence[Searchable]) -> bytes:
+    numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
+    names = [name for document in documents for name in document.names]
+    owners = np.repeat(numbers, [len(document.names) for document in documents])
+    return b"".join(
+        [
+            _postings(terms.name_terms(names), owners | np.uint32(terms.IN_TITLE)),
+            *_of_field([document.title for document in documents], numbers, terms.IN_TITLE),
+            *_of_field([document.details for document in documents], numbers, terms.IN_DETAILS),
+        ]
+    )
+
+
 class Index:
     """Takes one text at a time, so that only the postings are ever in memory all together."""
 
-    def __init__(self) -> None:
-        self._postings = bytearray()
+    def __init__(self, of_fields: bytes) -> None:
+        self._postings = bytearray(of_fields)
         self.words: Counter[str] = Counter()
         """In how many texts each long word is."""
 
     def add_text(self, number: int, text: terms.TextTerms) -> None:
         marks = np.frombuffer(text.marks, np.uint8)
-        self._add(np.frombuffer(text.hashes, "<u4"), marks | np.uint32(number << MARK_BITS))
+        self._postings += _postings(np.frombuffer(text.hashes, "<u4"), marks | np.uint32(number << MARK_BITS))
         self.words.update(text.words.split())
 
-    def shards(self, documents: Sequence[Searchable]) -> list[Postings]:
+    def shards(self) -> list[Postings]:
         """A power of two of them. A posting may appear twice."""
-        numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
-        names = [name for document in documents for name in document.names]
-        owners = np.repeat(numbers, [len(document.names) for document in documents])
-        self._add(terms.name_terms(names), owners | np.uint32(terms.IN_TITLE))
-        self._add_field([document.title for document in documents], numbers, terms.IN_TITLE)
-        self._add_field([document.details for document in documents], numbers, terms.IN_DETAILS)
         postings = np.frombuffer(self._postings, "<u8")
         postings.sort()
         bits = (len(postings) // _POSTINGS_IN_A_SHARD).bit_length()
@@ -70,18 +77,20 @@ class Index:
         edges = [*np.searchsorted(postings, firsts).tolist(), len(postings)]
         return [postings[start:end] for start, end in pairwise(edges)]
 
-    def _add_field(self, texts: list[str], numbers: NDArray[np.uint32], mark: int) -> None:
-        """Splits many short texts in one call, a batch at a time to bound the memory."""
-        for start in range(0, len(texts), 200):
-            folded = [fold(text) for text in texts[start : start + 200]]
-            found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
-            owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
-            self._add(found.hashes, owners | np.uint32(mark))
 
-    def _add(self, hashes: NDArray[np.uint32], rest: NDArray[np.uint32]) -> None:
-        halves = np.empty((len(hashes), 2), dtype="<u4")
-        halves[:, 1], halves[:, 0] = hashes, rest
-        self._postings += halves.data
+def _of_field(texts: list[str], numbers: NDArray[np.uint32], mark: int) -> Iterator[memoryview]:
+    """Splits many short texts in one call, a batch at a time to bound the memory."""
+    for start in range(0, len(texts), 200):
+        folded = [fold(text) for text in texts[start : start + 200]]
+        found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
+        owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
+        yield _postings(found.hashes, owners | np.uint32(mark))
+
+
+def _postings(hashes: NDArray[np.uint32], rest: NDArray[np.uint32]) -> memoryview:
+    halves = np.empty((len(hashes), 2), dtype="<u4")
+    halves[:, 1], halves[:, 0] = hashes, rest
+    return halves.data
 
 
 def encode(postings: Postings) -> str:

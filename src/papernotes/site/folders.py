@@ -21,7 +21,7 @@ class Folders:
         catalogue = views.catalogue
         others = (note for note in catalogue.notes.values() if note.kind != "paper" and note is not catalogue.home)
         self.pages = sorted(
-            (note for note in others if note.text_length),
+            (note for note in others if note.has_text),
             key=_readmes_last,
         )
         self.all_pages = views.addresses.made("pages.html")

@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 import xxhash
 
-from papernotes.common.paths import Address
+from papernotes.common.paths import Address, SourcePath
 from papernotes.site.addresses import DATA
 from papernotes.site.pages import Page
 
@@ -16,25 +16,28 @@ Kind = Literal[
 ]
 
 
-class Job(NamedTuple):
+class Job(msgspec.Struct, array_like=True, gc=False):
     address: Address
     kind: Kind
-    data: bytes | memoryview
-    note_key: bytes = b""
-    """The cache key of the note whose body or text it also needs."""
+    data: bytes
+    note: SourcePath = SourcePath("")
+    """The note whose body or text it also needs."""
     version: bytes = b""
     """Of whatever else it depends on."""
     in_sitemap: bool = False
+    related: bytes = b""
+    """For a note's page; see related_notes.py."""
 
-    def digest(self, salt: int) -> bytes:
-        return xxhash.xxh3_128_digest(self.data, seed=xxhash.xxh3_64_intdigest(self.note_key + self.version, seed=salt))
+    def digest(self, note_key: bytes, salt: int) -> bytes:
+        seed = xxhash.xxh3_64_intdigest(note_key + self.version + self.related, seed=salt)
+        return xxhash.xxh3_128_digest(self.data, seed=seed)
 
 
 encode = msgspec.msgpack.Encoder().encode
 
 
-def page_job(address: Address, page: Page, note_key: bytes = b"") -> Job:
-    return Job(address, "page", encode(page), note_key, in_sitemap=page.in_sitemap)
+def page_job(address: Address, page: Page, note: str = "") -> Job:
+    return Job(address, "page", encode(page), SourcePath(note), in_sitemap=page.in_sitemap)
 
 
 def copy_job(address: Address, file: Path, version: bytes) -> Job:

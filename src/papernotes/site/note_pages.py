@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.files import Found
 from papernotes.catalogue.model import Paper
-from papernotes.catalogue.related import Related, find_related
 from papernotes.common.identifiers import arxiv_url, doi_url, find_arxiv
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.model import Link
@@ -32,9 +31,8 @@ _MOST_CATEGORIES = 6
 class NotePages:
     def __init__(self, views: Views, listings: Listings, folders: Folders, map_files: MapFiles) -> None:
         self._views, self._listings, self._folders, self._map = views, listings, folders, map_files
-        self._catalogue = catalogue = views.catalogue
+        self._catalogue = views.catalogue
         self._sequences = Sequences(views)
-        self._related = find_related([paper for paper in catalogue.papers if paper.note], catalogue.links)
 
     def page(self, note: Note, targets: list[Found]) -> NotePage:
         views, catalogue = self._views, self._catalogue
@@ -100,14 +98,7 @@ class NotePages:
         page.buttons = self._buttons(paper)
 
     def _connect(self, page: NotePage, paper: Paper, note: Note) -> None:
-        views = self._views
         page.is_read = paper.is_read
-        linking = [each.card for each in page.backlinks]
-        page.related = [
-            Connection(views.card(each.paper.note), _why(each, views.words))
-            for each in self._related.get(paper, ())
-            if each.paper.note and views.card(each.paper.note) not in linking
-        ]
         page.map_url = self._map.url_of(paper)
         page.neighbours = self._neighbours(note)
         page.sequences = self._sequences.of(paper)[:_MOST_CATEGORIES]
@@ -174,26 +165,6 @@ class NotePages:
             )
             for path in [*inward[: _MOST_NEIGHBOURS - len(outward)], *outward]
         ]
-
-
-def _why(related: Related, words: Words) -> str:
-    reasons = []
-    for kind, names in related.shared[:2]:
-        listed = {"n": len(names), "names": words.tr(", ").join(names[:3])}
-        match kind:
-            case "tag":
-                reasons.append(words.tr("Shared tag: {names}|Shared tags: {names}", **listed))
-            case "author":
-                reasons.append(words.tr("Also by {names}", **listed))
-            case "term":
-                reasons.append(words.tr("Both discuss {names}", **listed))
-            case "out":
-                reasons.append(words.tr("Linked from this note"))
-            case "in":
-                reasons.append(words.tr("Links to this note"))
-            case "same links":
-                reasons.append(words.tr("Links to the same notes"))
-    return " · ".join(reasons)
 
 
 def _aside(set_aside: SetAside, words: Words) -> tuple[str, str]:

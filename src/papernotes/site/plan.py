@@ -1,15 +1,19 @@
 """Plans every file of the site, each as a job that can be done on its own."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from papernotes.catalogue.catalogue import Catalogue
-from papernotes.common.paths import Address, SourcePath
+from papernotes.catalogue.categories import walk
+from papernotes.catalogue.citing import needs_record
+from papernotes.catalogue.model import IndexLayout
+from papernotes.common.paths import IMAGE_FILE, Address, SourcePath
 from papernotes.common.problems import Problem
 from papernotes.facts.model import Link
 from papernotes.facts.titles import name_as_title
 from papernotes.facts.vocabulary import SECTION_HEADINGS, label_key
-from papernotes.reading.model import Body, Note
+from papernotes.project.settings import Settings
+from papernotes.reading.model import Body, Note, TextStats
 from papernotes.site import data_files
 from papernotes.site.addresses import (
     BIBLIOGRAPHY,
@@ -22,11 +26,12 @@ from papernotes.site.addresses import (
     search_url,
     url,
 )
+from papernotes.site.blueprint import Totals, Voice, overall
 from papernotes.site.cards import card_files
 from papernotes.site.fillings import SlotFiller
 from papernotes.site.folders import Folders
 from papernotes.site.home import Home
-from papernotes.site.home_text import HomeText
+from papernotes.site.home_text import HomeText, share_out
 from papernotes.site.jobs import Job, copy_job, page_job
 from papernotes.site.listings import Listings
 from papernotes.site.map_files import MapFiles
@@ -34,10 +39,12 @@ from papernotes.site.masthead import Masthead
 from papernotes.site.note_pages import NotePages
 from papernotes.site.pages import ComparePage, NotFoundPage, RedirectPage, SearchPage, Site, TablePage
 from papernotes.site.references import reference_files
-from papernotes.site.search_files import search_files
+from papernotes.site.related_notes import relatables
+from papernotes.site.search_files import Searched
+from papernotes.site.search_plan import plan_search
 from papernotes.site.table_data import table_data
 from papernotes.site.theme import DIAGRAM_FILES, Theme
-from papernotes.site.views import Views
+from papernotes.site.views import Views, count_read
 from papernotes.storage.model import FileFacts
 
 _NAMES_NO_SITE = SECTION_HEADINGS - {"notes", "笔记"} | {
@@ -56,30 +63,33 @@ class Plan:
     def __init__(
         self,
         catalogue: Catalogue,
-        home_text: HomeText,
+        stats: Mapping[SourcePath, TextStats],
+        bodies: Mapping[SourcePath, Body],
+        files: Mapping[str, FileFacts],
         theme: Theme,
         masthead: Masthead,
-        files: Mapping[str, FileFacts],
-        embedded: Mapping[SourcePath, Body],
-        title: str,
-        lang: str,
-        base_url: str,
-        fields: Sequence[str],
+        settings: Settings,
     ) -> None:
-        self._catalogue, self.theme = catalogue, theme
+        """`bodies` are those of the readme, and of the notes that others embed."""
+        self._catalogue, self.theme, self.bodies = catalogue, theme, bodies
         self.problems: list[Problem] = []
         self.addresses = addresses = Addresses(catalogue, theme.static)
         self._redirects = dict(self._aliases())
-        lang = lang.replace("_", "-") or _language_of(catalogue)
+        self.voices = [Voice(path, note.lang, note.signs.is_list) for path, note in catalogue.notes.items()]
+        self.overall = overall(self.voices, stats)
+        lang, base_url = settings.lang.replace("_", "-") or self.overall.lang, settings.base_url
         self.words = words = theme.words(lang)
-        self.filler = SlotFiller(catalogue, addresses, words, files, embedded)
-        title = title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or words.tr("Notes")
-        self.views = Views(catalogue, addresses, self.filler, title, fields)
+        self.filler = SlotFiller(catalogue, addresses, words, files, bodies)
+        title = settings.title or _title_of(catalogue.home) or name_as_title(catalogue.tree.name) or words.tr("Notes")
+        self.views = Views(catalogue, addresses, self.filler, title, settings.fields, is_lean=self.overall.is_lean)
+        self.relatables = relatables(self.views)
+        self.file_counts: dict[str, int] = {}
+        """This and `totals` are known once the jobs have been gone through."""
         self._table, self._compare = addresses.table, addresses.made("compare.html")
         self._map = MapFiles(self.views)
         self._listings = Listings(self.views)
         self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
-        self._home = Home(self.views, self._listings, home_text)
+        self._home = Home(self.views, self._listings, _home_text(catalogue, bodies))
         self._folders = Folders(self.views, self._listings)
         self.note_pages = NotePages(self.views, self._listings, self._folders, self._map)
         self.site = Site(
@@ -98,33 +108,54 @@ class Plan:
             logo=masthead.logo(self.views),
         )
 
-    def jobs(self, keys: Mapping[SourcePath, bytes], terms_of: Callable[[bytes], bytes]) -> list[Job]:
-        """`keys` has each note's cache key, by which `terms_of` gives its search terms."""
-        catalogue, views = self._catalogue, self.views
-        jobs = [
-            page_job(self.addresses.pages[path], self.note_pages.page(note, catalogue.targets[path]), keys[path])
-            for path, note in catalogue.notes.items()
-            if note is not catalogue.home
-        ]
-        jobs += self._front_pages()
-        jobs += self._map.jobs()
-        jobs += self._listings.jobs(self._home.descriptions)
-        jobs += self.note_pages.backlink_listings()
-        jobs += [*self._folders.jobs(), *self._folders.linked()]
+    def jobs(self) -> Iterator[Job]:
+        """All but those of search, and with no related notes yet."""
+        views = self.views
+        in_sitemap = []
+        for job in self._pages():
+            in_sitemap += [job.address] * job.in_sitemap
+            yield job
         if self.site.has_feed:
-            jobs += data_files.sitemaps(views, [job.address for job in jobs if job.in_sitemap])
-            jobs.append(data_files.feed(views, self.site.title))
+            yield from data_files.sitemaps(views, in_sitemap)
+            yield data_files.feed(views, self.site.title)
         for alias, note in self._redirects.items():
-            jobs.append(page_job(alias, RedirectPage(title=views.title(note), url=views.url(note))))
-        jobs += reference_files(views)
-        jobs += self._copies()
-        jobs += [data_files.catalogue_file(views), data_files.words_script(self.words), *table_data(views)]
-        jobs.append(self._listings.bibliography(BIBLIOGRAPHY, catalogue.papers))
-        citations, cards = data_files.citation_files(views), list(card_files(views))
-        # Last, since it is the largest, and can use the memory that the others have given back.
-        search = search_files(views, keys, terms_of, self.site.table_url)
-        counts = data_files.data_summary(**search.counts, citations=len(citations), cards=len(cards))
-        return [*jobs, *citations, *cards, *search.jobs, counts]
+            yield page_job(alias, RedirectPage(title=views.title(note), url=views.url(note)))
+        yield from reference_files(views)
+        yield from self._copies()
+        yield from (data_files.catalogue_file(views), data_files.words_script(self.words), *table_data(views))
+        yield self._listings.bibliography(BIBLIOGRAPHY, self._catalogue.papers)
+        for kind, files in (("citations", data_files.citation_files(views)), ("cards", list(card_files(views)))):
+            self.file_counts[kind] = len(files)
+            yield from files
+
+    @cached_property
+    def searched(self) -> Searched:
+        return plan_search(self.views, self.site.table_url)
+
+    @property
+    def totals(self) -> Totals:
+        papers, gate = self._catalogue.papers, self._catalogue.gate
+        return Totals(
+            len(papers),
+            count_read(papers),
+            sum(needs_record(paper.facts) for paper in papers),
+            len(list(walk(self._catalogue.categories))),
+            sum(bool(IMAGE_FILE.search(address)) for address in self.filler.files),
+            len(gate.notes_left_out),
+            gate.unmarked,
+        )
+
+    def _pages(self) -> Iterator[Job]:
+        catalogue = self._catalogue
+        for path, note in catalogue.notes.items():
+            if note is not catalogue.home:
+                yield page_job(self.addresses.pages[path], self.note_pages.page(note, catalogue.targets[path]), path)
+        yield from self._front_pages()
+        yield from self._map.jobs()
+        yield from self._listings.jobs(self._home.descriptions)
+        yield from self.note_pages.backlink_listings()
+        yield from self._folders.jobs()
+        yield from self._folders.linked()
 
     def _copies(self) -> Iterator[Job]:
         """Last, since planning the pages is what finds the files that they refer to."""
@@ -156,12 +187,11 @@ class Plan:
         yield page_job(self._compare, ComparePage(title=self.words.tr("Compare")))
 
 
-def _language_of(catalogue: Catalogue) -> str:
-    """That of most of the text. A readme that only lists titles says little."""
-    lengths: Counter[str] = Counter()
-    for note in catalogue.notes.values():
-        lengths[note.lang] += 1 if note.signs.is_list else min(note.text_length, 2000)
-    return max(lengths, key=lengths.__getitem__, default="en")
+def _home_text(catalogue: Catalogue, bodies: Mapping[SourcePath, Body]) -> HomeText:
+    if not (readme := catalogue.home):
+        return HomeText()
+    layout = catalogue.join.layouts.get(readme.path, IndexLayout())
+    return share_out(readme, bodies[readme.path].html, layout, has_listing=bool(catalogue.papers or layout.groups))
 
 
 def _title_of(home: Note | None) -> str:

@@ -26,6 +26,7 @@ from papernotes.site.compiled_templates import CompiledTemplates
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, Card, NotePage, Site
+from papernotes.site.related_notes import connections
 from papernotes.site.search_files import SearchRecord, with_text
 from papernotes.site.sharing import preview_image, structured_data
 from papernotes.site.table_data import with_formulas
@@ -48,6 +49,7 @@ class RenderContext(NamedTuple):
     site: Site
     own_templates: tuple[tuple[str, str], ...]
     """Each by name, with its text."""
+    theme_digest: bytes
     macros: tuple[tuple[str, str], ...]
     cache_folder: Path
     code_version: int
@@ -143,6 +145,8 @@ class JobRenderer:
         variables["image"] = image = preview_image(page, self._site)
         template = page.template
         if isinstance(page, NotePage):
+            if job.related:
+                page.related = list(connections(page, job.related, self._site.words))
             variables |= note_variables(page, _BODY.decode(body), root, self._site.words, self._math)
             # Only for the user's templates: the theme's Cite button loads it when it is wanted.
             variables["bibtex"] = bibtex_entry(page.facts, page.key) if self._own and page.is_paper else ""

@@ -1,6 +1,7 @@
 """The templates and static files in force: the theme's, with the user's in place of any of them."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -48,11 +49,17 @@ class Theme:
         self.icon = next((name for name in own_static if name.startswith("favicon.")), "favicon.svg")
         self.static.pop("fonts/README.md", None)
         self.versions = {name: file_version(file) for name, file in self.static.items()}
-        templates = [*sorted(_files_in(THEME_FOLDER / "templates").items()), *sorted(self.own_templates.items())]
-        self.digest = xxhash.xxh3_128_digest(b"\0".join(name.encode() + file.read_bytes() for name, file in templates))
+        self._templates = _files_in(THEME_FOLDER / "templates")
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Of the templates and the words."""
+        own_words = {name: file for name, file in self._own_files.items() if name.lower().startswith("words/")}
+        files = [*self._templates.items(), *sorted((self.own_templates | own_words).items())]
+        return xxhash.xxh3_128_digest(b"\0".join(name.encode() + file.read_bytes() for name, file in files))
 
     def words(self, lang: str) -> Words:
-        return load_words(lang, _files_in(THEME_FOLDER / "templates"), self._own_files)
+        return load_words(lang, self._templates, self._own_files)
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

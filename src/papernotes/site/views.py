@@ -7,7 +7,6 @@ from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.categories import says_nothing
 from papernotes.catalogue.merge import claims_about
 from papernotes.catalogue.model import Category, Paper
-from papernotes.common import limits
 from papernotes.common.identifiers import arxiv_url, find_arxiv, is_web_address
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import covers, shorten, title_key
@@ -27,7 +26,14 @@ _MOST_AUTHORS_IN_A_ROW = 50
 
 class Views:
     def __init__(
-        self, catalogue: Catalogue, addresses: Addresses, filler: SlotFiller, site_title: str, fields: Sequence[str]
+        self,
+        catalogue: Catalogue,
+        addresses: Addresses,
+        filler: SlotFiller,
+        site_title: str,
+        fields: Sequence[str],
+        *,
+        is_lean: bool,
     ) -> None:
         self._site_title, self.words = site_title, filler.words
         self.catalogue, self.addresses, self.filler = catalogue, addresses, filler
@@ -35,7 +41,7 @@ class Views:
         self.rows = {paper: self._row(paper) for paper in catalogue.papers}
         self.facets = Facets(catalogue.papers, catalogue.categories)
         self.own_fields = own_fields(fields, catalogue.papers)
-        self.is_lean = sum(note.text_length for note in catalogue.notes.values()) > limits.TEXT_OF_A_FULL_SITE
+        self.is_lean = is_lean
         self._cards: dict[str, Card] = {}
         self._trails: dict[Category, list[Link]] = {}
 

@@ -12,16 +12,12 @@ import xxhash
 
 from papernotes.storage.locks import locked
 
-Part = Literal["body", "text", "terms"]
+Table = Literal["summary", "terms", "body", "text", "plan"]
+_OF_A_NOTE: tuple[Table, ...] = ("summary", "terms", "body", "text")
 
-_SCHEMA = """
-    PRAGMA synchronous = OFF;
-    PRAGMA page_size = 16384;
-    CREATE TABLE IF NOT EXISTS summary (key BLOB PRIMARY KEY, value BLOB);
-    CREATE TABLE IF NOT EXISTS terms (key BLOB PRIMARY KEY, value BLOB);
-    CREATE TABLE IF NOT EXISTS body (key BLOB PRIMARY KEY, value BLOB);
-    CREATE TABLE IF NOT EXISTS text (key BLOB PRIMARY KEY, value BLOB);
-"""
+_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
+    f"CREATE TABLE IF NOT EXISTS {table} (key BLOB PRIMARY KEY, value BLOB);" for table in get_args(Table)
+)
 
 
 class ChecksumError(ValueError):
@@ -36,7 +32,7 @@ class CachedNote(NamedTuple):
     """Every build loads every note, and their search terms in turn; body and text, only for a page that changed."""
 
     key: bytes
-    note: bytes
+    summary: bytes
     terms: bytes
     body: bytes
     text: bytes
@@ -81,25 +77,29 @@ class Cache:
     def summaries(self) -> dict[bytes, bytes]:
         return {key: unsealed(key, value) for key, value in self._database.execute("SELECT key, value FROM summary")}
 
-    def part(self, part: Part, key: bytes) -> bytes:
-        row = self._database.execute(f"SELECT value FROM {part} WHERE key = ?", (key,)).fetchone()
-        return unsealed(key, row and row[0])
+    def find(self, table: Table, key: bytes) -> bytes | None:
+        row = self._database.execute(f"SELECT value FROM {table} WHERE key = ?", (key,)).fetchone()
+        return unsealed(key, row[0]) if row else None
+
+    def part(self, table: Table, key: bytes) -> bytes:
+        if (value := self.find(table, key)) is None:
+            raise ChecksumError("a row is missing")
+        return value
 
     def add(self, record: CachedNote) -> None:
-        self.add_summary(record.key, record.note)
-        for part in get_args(Part):
-            self._put(part, record.key, getattr(record, part))
+        for table in _OF_A_NOTE:
+            self.put(table, record.key, getattr(record, table))
 
-    def add_summary(self, key: bytes, value: bytes) -> None:
-        self._put("summary", key, value)
-
-    def _put(self, table: str, key: bytes, value: bytes) -> None:
+    def put(self, table: Table, key: bytes, value: bytes) -> None:
         self._database.execute(f"REPLACE INTO {table} VALUES (?, ?)", (key, sealed(key, value)))
 
     def forget(self, keys: Iterable[bytes]) -> None:
         rows = [(key,) for key in keys]
-        for table in ("summary", *get_args(Part)):
+        for table in _OF_A_NOTE:
             self._database.executemany(f"DELETE FROM {table} WHERE key = ?", rows)
+
+    def clear(self, table: Table) -> None:
+        self._database.execute(f"DELETE FROM {table}")
 
 
 @contextmanager

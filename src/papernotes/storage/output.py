@@ -73,6 +73,10 @@ class Output:
         self._manifest = self._read_manifest()
         self._ours = set(self._written) if self._manifest is None else self._manifest
 
+    @property
+    def is_empty(self) -> bool:
+        return {each.name for each in self.folder.iterdir()} <= {_LOCK, _UNFINISHED}
+
     def is_current(self, address: Address, digest: bytes) -> bool:
         known = self._written.get(address)
         if not known or known[0] != digest:

@@ -22,7 +22,8 @@ from papernotes.catalogue.library import RECORDS_FILE
 from papernotes.catalogue.model import Paper
 from papernotes.common.problems import Problem
 from papernotes.facts.of_bibtex import record_facts
-from papernotes.pipeline.load import Progress, load_catalogue
+from papernotes.pipeline.load import load_catalogue
+from papernotes.pipeline.workers import Progress
 from papernotes.project.folder import Project
 
 FEW_PAPERS = 20

@@ -75,7 +75,7 @@ def untracked_files(built: Built, project: Project) -> list[str]:
     referred = {found.path: found.withheld for targets in catalogue.targets.values() for found in targets}
     paths = [
         project.prefix + path
-        for path, withheld in (referred | built.gate.notes_left_out).items()
+        for path, withheld in (referred | catalogue.gate.notes_left_out).items()
         if withheld and withheld.reason is Reason.UNTRACKED
     ]
     return sorted({*paths, *catalogue.tree.untracked_theme})

@@ -1,0 +1,40 @@
+"""Gathers what the site's plan needs besides the catalogue, so that planning itself need not touch the disk."""
+
+import msgspec
+
+from papernotes.common.decoding import read_text
+from papernotes.pipeline.load import Loaded
+from papernotes.pipeline.referred import figure_problems, referred_files
+from papernotes.pipeline.sources import Sources
+from papernotes.pipeline.version import code_version
+from papernotes.project.folder import Project
+from papernotes.reading.model import Body
+from papernotes.site.embeds import embedded_notes
+from papernotes.site.masthead import Masthead
+from papernotes.site.own_fields import field_problems
+from papernotes.site.pages import Site
+from papernotes.site.plan import Plan
+from papernotes.site.render import RenderContext
+from papernotes.site.theme import Theme
+from papernotes.site.words import language_problems
+from papernotes.storage.cache import Cache
+
+
+def plan_site(sources: Sources, loaded: Loaded, theme: Theme, cache: Cache, base_url: str) -> Plan:
+    project, catalogue, read = sources.project, loaded.catalogue, sources.read
+    shown_elsewhere = embedded_notes(catalogue) | ({catalogue.home.path} if catalogue.home else set())
+    bodies = {path: msgspec.msgpack.decode(cache.part("body", read.keys[path]), type=Body) for path in shown_elsewhere}
+    masthead = Masthead(project, catalogue, theme)
+    files = referred_files(catalogue, project.collection, masthead.files)
+    base_url = base_url or project.settings.base_url
+    settings = msgspec.structs.replace(project.settings, base_url=base_url and base_url.rstrip("/") + "/")
+    plan = Plan(catalogue, read.stats, bodies, files, theme, masthead, settings)
+    plan.problems += [*loaded.problems, *field_problems(plan.views.own_fields, catalogue, project)]
+    plan.problems += [*masthead.problems, *figure_problems(files), *language_problems(plan.words, project)]
+    return plan
+
+
+def render_context(project: Project, site: Site, theme: Theme, cache: Cache) -> RenderContext:
+    templates = tuple((name, read_text(file, f"templates/{name}")) for name, file in theme.own_templates.items())
+    macros = tuple(project.settings.macros.items())
+    return RenderContext(site, templates, theme.digest, macros, cache.folder, code_version())

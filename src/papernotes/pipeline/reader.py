@@ -1,0 +1,118 @@
+"""Reads notes from the disk, on all cores, or takes them from the cache."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import xxhash
+from msgspec.structs import replace
+
+from papernotes.common import limits
+from papernotes.common.paths import SourcePath
+from papernotes.common.problems import Problem
+from papernotes.pipeline.version import code_version
+from papernotes.pipeline.workers import Progress, Workers, in_batches
+from papernotes.project.settings import ReadingOptions
+from papernotes.reading.model import Body, Note, TextStats
+from papernotes.reading.note import read_notes
+from papernotes.search.terms import Text, terms_of_texts
+from papernotes.storage.cache import Cache, CachedNote
+
+_NOTE = msgspec.msgpack.Decoder(Note)
+_SUMMARY = msgspec.msgpack.Decoder(tuple[memoryview, dict[SourcePath, TextStats]])
+_BYTES_READ_A_SECOND = 3_000_000
+
+
+class Reader:
+    """Reads notes for one build, in any process. A key stands for everything that the result depends on."""
+
+    def __init__(self, collection: Path, options: ReadingOptions, drafts: bool) -> None:
+        self._collection, self._options, self._drafts = str(collection), options, drafts
+        self._salt = xxhash.xxh3_64_intdigest(repr((options, drafts)).encode(), seed=code_version())
+
+    def fetch(self, path: SourcePath) -> tuple[bytes, bytes | OSError]:
+        """Always by content: a time stamp can stay the same through an edit."""
+        data: bytes | OSError
+        try:
+            with open(f"{self._collection}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib's cost shows here
+                is_past_limit = os.fstat(file.fileno()).st_size > limits.NOTE_BYTES
+                data = file.read(limits.NOTE_BYTES + 1) if is_past_limit else file.readall()
+        except OSError as error:
+            data = error
+        content = data if isinstance(data, bytes) else f"\0{data.strerror}".encode()
+        return xxhash.xxh3_128_digest(content, seed=xxhash.xxh3_64_intdigest(path.encode(), seed=self._salt)), data
+
+    def size(self, path: SourcePath) -> int:
+        with suppress(OSError):
+            return os.stat(f"{self._collection}/{path}").st_size  # noqa: PTH116
+        return 0
+
+    def read(self, paths: list[SourcePath]) -> dict[SourcePath, CachedNote]:
+        fetched = {path: self.fetch(path) for path in paths}
+        files = {path: data for path, (_, data) in fetched.items() if isinstance(data, bytes)}
+        read = read_notes(files, self._options, drafts=self._drafts)
+        for path, (_, error) in fetched.items():
+            if isinstance(error, OSError):
+                problem = Problem(path, 1, "error", "unreadable", f"can't be read: {error.strerror}")
+                read[path] = Note(path, "withheld", problems=(problem,)), Body()
+        terms = terms_of_texts([_to_search(note, body) for note, body in read.values()])
+        return {
+            path: _record(fetched[path][0], note, body, its_terms)
+            for (path, (note, body)), its_terms in zip(read.items(), terms, strict=True)
+        }
+
+
+class ReadNotes:
+    """The notes read so far, each from the cache if it is there."""
+
+    def __init__(self, reader: Reader, cache: Cache, workers: Workers, progress: Progress | None) -> None:
+        self._reader, self._cache, self._workers, self._progress = reader, cache, workers, progress
+        self._stored = cache.summaries()
+        self.keys: dict[SourcePath, bytes] = {}
+        self.packed: dict[SourcePath, memoryview] = {}
+        """Each `Note`, as it is stored."""
+        self.stats: dict[SourcePath, TextStats] = {}
+        """By a note's place."""
+
+    def add(self, paths: list[SourcePath]) -> None:
+        self.keys |= {path: self._reader.fetch(path)[0] for path in paths if self._stored}
+        unread = {path: self._reader.size(path) for path in paths if self.keys.get(path) not in self._stored}
+        done, seconds = 0, sum(unread.values()) / _BYTES_READ_A_SECOND
+        # Largest first, so that no worker is left with a long one at the end.
+        batches = in_batches(sorted(unread.items(), key=lambda item: -item[1]))
+        for records in self._workers.run(self._reader.read, batches, seconds):
+            for path, record in records.items():
+                self._cache.add(record)
+                self.keys[path], self._stored[record.key] = record.key, record.summary
+            done += len(records)
+            if self._progress:
+                self._progress("Reading", done, len(unread))
+        for path in paths:
+            self.packed[path], stats = _SUMMARY.decode(self._stored[self.keys[path]])
+            self.stats |= stats
+
+    def notes(self, paths: Iterable[SourcePath]) -> dict[SourcePath, Note]:
+        return {path: _NOTE.decode(self.packed[path]) for path in paths}
+
+    def hand_over_the_rest(self) -> dict[bytes, bytes]:
+        """What else the cache holds. No note can be added or unpacked after this."""
+        rest = {key: self._stored[key] for key in self._stored.keys() - self.keys.values()}
+        self._stored.clear()
+        self.packed.clear()
+        return rest
+
+
+def note_in(record: CachedNote) -> Note:
+    return _NOTE.decode(_SUMMARY.decode(record.summary)[0])
+
+
+def _to_search(note: Note, body: Body) -> Text:
+    return Text(body.text, note.signs.is_list, [body.stats[part.note.place].start for part in note.parts])
+
+
+def _record(key: bytes, note: Note, body: Body, terms: bytes) -> CachedNote:
+    encode = msgspec.msgpack.encode
+    summary = encode((encode(note), body.stats))
+    return CachedNote(key, summary, terms, encode(replace(body, text="", stats={})), body.text.encode())

@@ -1,0 +1,74 @@
+"""The related notes below a note. They follow its keywords, which any edit may change, so they are planned last."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+
+from papernotes.catalogue.related import Feature, Ties, features_of, find_related, keyword_features, ties_between
+from papernotes.common.paths import SourcePath
+from papernotes.reading.model import TextStats
+from papernotes.site.jobs import Job, encode
+from papernotes.site.pages import Card, Connection, NotePage
+from papernotes.site.views import Views
+from papernotes.site.words import Words
+
+_PROFILES = msgspec.msgpack.Decoder(list[tuple[Card, dict[Feature, str]]])
+
+
+class Relatable(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    place: SourcePath
+    card: msgspec.Raw
+    features: dict[Feature, str]
+    """Without its keywords."""
+
+
+def relatables(views: Views) -> list[Relatable]:
+    links = views.catalogue.links
+    return [
+        Relatable(note.place, msgspec.Raw(encode(views.card(note))), features_of(paper.facts, note.place, links))
+        for paper in views.catalogue.papers
+        if (note := paper.note)
+    ]
+
+
+class RelatedNotes:
+    def __init__(self, papers: Sequence[Relatable], stats: Mapping[SourcePath, TextStats]) -> None:
+        related, telling = find_related(
+            [each.features | keyword_features(stats[each.place].keywords) for each in papers]
+        )
+        profiles = [msgspec.Raw(encode((paper.card, own))) for paper, own in zip(papers, telling, strict=True)]
+        self._profiles = {papers[one].place: [profiles[at] for at in (one, *others)] for one, others in related.items()}
+
+    def added_to(self, job: Job) -> Job:
+        if job.kind == "page" and job.note in self._profiles:
+            job.related = encode(self._profiles[job.note])
+        return job
+
+
+def connections(page: NotePage, related: bytes, words: Words) -> Iterator[Connection]:
+    """From what was added to the page's job. A note that links here is listed as that."""
+    (_, ours), *others = _PROFILES.decode(related)
+    linking = [each.card for each in page.backlinks]
+    for card, theirs in others:
+        if card not in linking and (ties := ties_between(ours, theirs)):
+            yield Connection(card, _why(ties, words))
+
+
+def _why(ties: Ties, words: Words) -> str:
+    reasons = []
+    for kind, names in ties[:2]:
+        listed = {"n": len(names), "names": words.tr(", ").join(names[:3])}
+        match kind:
+            case "tag":
+                reasons.append(words.tr("Shared tag: {names}|Shared tags: {names}", **listed))
+            case "author":
+                reasons.append(words.tr("Also by {names}", **listed))
+            case "term":
+                reasons.append(words.tr("Both discuss {names}", **listed))
+            case "out":
+                reasons.append(words.tr("Linked from this note"))
+            case "in":
+                reasons.append(words.tr("Links to this note"))
+            case "same links":
+                reasons.append(words.tr("Links to the same notes"))
+    return " · ".join(reasons)

@@ -1,0 +1,114 @@
+"""Plans what search knows of each paper and page from the catalogue: all but its text."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from urllib.parse import quote
+
+from papernotes.catalogue.model import Paper
+from papernotes.common.paths import SourcePath
+from papernotes.common.patterns import regex
+from papernotes.common.text import fold, slug
+from papernotes.facts.venues import Venue
+from papernotes.reading.model import Note
+from papernotes.search.shards import Searchable, field_postings, number_documents
+from papernotes.search.vocabulary import words_of_titles
+from papernotes.site.facets import Facets
+from papernotes.site.jobs import Job, data_job
+from papernotes.site.pages import Row
+from papernotes.site.search_files import TEXT_IN_A_RECORD, Searched, SearchedText, SearchRecord
+from papernotes.site.views import Views, byline
+from papernotes.site.words import Words
+
+_NOT_IN_A_NAME = regex(r"[\W_]+|s(?<=[a-z]{3}s)(?![a-z0-9])")
+
+
+def plan_search(views: Views, table_url: str) -> Searched:
+    catalogue = views.catalogue
+    pages = [note for note in catalogue.notes.values() if note.kind != "paper" and note.has_text]
+    places = [paper.note.place if paper.note else catalogue.citation_keys[paper] for paper in catalogue.papers]
+    numbers = iter(number_documents([*places, *(page.path for page in pages)]))
+    sections = _sections(views)
+
+    def text_of(number: int, row: Row, about: str, note: Note) -> SearchedText:
+        record = SearchRecord(row.title, url=row.url, id=row.id, byline=byline(row, views.words), about=about)
+        may_read_page = views.is_lean and not note.anchor and not note.signs.is_list
+        section = sections.get(note.place)
+        return SearchedText(number, record, note.path, note.place, section, row.summary if may_read_page else None)
+
+    documents: list[Searchable] = []
+    texts = []
+    for paper, number in zip(catalogue.papers, numbers, strict=False):
+        row = views.rows[paper]
+        about = " · ".join(filter(None, [row.listed_as, row.remark, paper.facts.summary]))
+        if paper.note:
+            texts.append(text_of(number, row, about, paper.note))
+        else:
+            record = _unread_record(row, about, paper, table_url, views.words)
+            texts.append(SearchedText(number, record, terms=paper.entries[0].terms if paper.entries else b""))
+        documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper)))
+    for page, number in zip(pages, numbers, strict=True):
+        row = views.page_row(page)
+        # A page's title counts as a detail, so that a list named after a paper can't outrank it.
+        documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), []))
+        texts.append(text_of(number, row, "", page))
+
+    filters = list(_filters(views.facets, dict(zip(catalogue.papers, documents, strict=False))))
+    titles = [text for paper in catalogue.papers for text in (paper.facts.title, *paper.facts.authors)]
+    return Searched(texts, field_postings(documents), words_of_titles([*titles, *map(views.title, pages)]), filters)
+
+
+def _sections(views: Views) -> dict[SourcePath, int]:
+    """The words of a section that is a paper are found as that paper, and not again as its file."""
+    sections: dict[SourcePath, int] = {}
+    for path, note in views.catalogue.notes.items():
+        if places := [part.note.place for part in note.parts]:
+            sections |= {place: position for position, place in enumerate(places, 1)}
+            papers = [views.catalogue.paper_of.get(place) for place in places]
+            if [paper and paper.note and paper.note.place for paper in papers] == places:
+                sections[path] = 0
+    return sections
+
+
+def _details(paper: Paper, about: str) -> str:
+    facts = paper.facts
+    details = [facts.id, facts.arxiv, facts.doi, *facts.authors, _spellings(facts.venue, facts.year), *facts.tags]
+    return " | ".join([*details, *(category.name for category in paper.categories), about])
+
+
+@lru_cache(maxsize=4096)
+def _spellings(venue: str, year: int) -> str:
+    return Venue(venue, year).spellings
+
+
+def _names(paper: Paper) -> list[str]:
+    """static/js/search-query.js makes the same of a query."""
+    facts = paper.facts
+    return [_whole(each) for each in (facts.title, facts.id, facts.arxiv, facts.doi) if each]
+
+
+def _filters(facets: Facets, documents: Mapping[Paper, Searchable]) -> Iterator[Job]:
+    """A filter's whole name is a term of the index. Any other is looked for in the file of its kind."""
+    for kind, terms in facets.terms.items():
+        listed = []
+        for key, term in terms.items():
+            found = [documents[paper] for paper in term.papers]
+            for document in found:
+                document.names.append(f"{kind}:{key}")
+            row = (key, [document.number for document in found])
+            listed.append((*row, [slug(name) for name in term.other_names]) if term.other_names else row)
+        yield data_job(f"filter/{kind}", listed)
+
+
+def _whole(name: str) -> str:
+    """Without case, spaces, punctuation or plurals. `+` counts, since PointNet++ is not PointNet."""
+    return _NOT_IN_A_NAME.sub("", fold(name).replace("+", " plus "))
+
+
+def _unread_record(row: Row, about: str, paper: Paper, table_url: str, words: Words) -> SearchRecord:
+    """It has no page, so its result leads to its row in the table."""
+    abstract = paper.entries[0].abstract[:TEXT_IN_A_RECORD] if paper.entries else ""
+    about = " · ".join(filter(None, [about, ", ".join(paper.facts.tags)]))
+    url = f"{table_url}#{quote(row.key, safe='')}"
+    return SearchRecord(
+        row.title, url=url, id=row.id, byline=byline(row, words), unread=not row.is_read, about=about, text=abstract
+    )
