@@ -1,10 +1,11 @@
 """Lists of names, in the orders and with the separators that people use."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import CJK, HAS_CJK
+from papernotes.common.text import HAS_CJK
 from papernotes.facts.vocabulary import NOTHING
 from papernotes.library.names import SUFFIX
 
@@ -20,7 +21,7 @@ _HONOUR = regex(
     r"|,? Ph\.? ?D\.?(?=,|$)"
 )
 _FOOTNOTE_MARK = regex(r"(?<=\w)\+|[*∗†‡§¶♯♠♣♦◇✉⋆★^#¹²³⁴⁵⁶⁷⁸⁹⁰\\]|(?<=[A-Za-z][a-z]) ?\d{1,2}(?:,\d)*(?=[\s,;、，]|$)")
-_AND = regex(rf"\s(?:and|AND|&|和|与)\s|(?<=[{CJK}]{{2}})[和与](?=[{CJK}]{{2}})")
+_AND = regex(r"\s(?:and|AND|&|和|与)\s|(?<=[^\W\0-\xff]{2})[和与](?=[^\W\0-\xff]{2})")
 _SEPARATOR = regex(r"[;；、·•|]|\s[/+]\s")
 _COMMA = regex("[,，]")
 _INITIALS = regex(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}[A-Z]?|[A-Z]")
@@ -65,12 +66,11 @@ _COMPANY = regex(
 _MARK_BETWEEN_NAMES = regex(r"(?<=[^\W\d][a-z])\d(?:,\d)* (?=[A-Z])")
 _LETTER_MARK = regex(r"(?<=[a-z]) [a-f](?:,[a-f])*(?= ?,| ?$| +and )")
 _FAMILY_NAME_FIRST = regex(r"^(\w+), ([^,]+\d [^,]+)")
-_CJK_NAME = regex(f"[{CJK}]{{2,3}}")
 _NAME_WORD = regex(r"[^\W\d_]+(?:[.'’‐-]{1,2}[^\W\d_]+)*\.?")
 _UNNAMED = regex("匿名|未知|未提供|未列|未标|未注|待补|详见|见原文|见论文|作者|anonymous|unknown", re.IGNORECASE)
 
 
-class Authors(NamedTuple):
+class Authors(Struct, frozen=True, gc=False):
     names: tuple[str, ...] = ()
     et_al: bool = False
 
@@ -90,6 +90,8 @@ def labelled_authors(text: str) -> Authors:
 
 def evident_authors(text: str) -> Authors:
     """From text that may be anything: every part must look like a person's name."""
+    if not _may_open_a_list_of_names(text):
+        return Authors()
     names, et_al = _split(text)
     fewest_words = 1 if et_al and len(names) == 1 else 2
     if len(names) > 2 and " and " in text and all(map(str.isupper, names)):
@@ -117,6 +119,18 @@ def family_name(name: str) -> str:
     return parts[0] if len(parts) > 1 and re.fullmatch(r"[A-Z]{1,2}", parts[-1]) else parts[-1]
 
 
+def _may_open_a_list_of_names(text: str) -> bool:
+    """A cheap test of the plain words at its start, which spares most titles and sentences being taken apart."""
+    if text[:1].isalpha() and _has_cjk(text[0]):
+        return text[0] in _CHINESE_FAMILY_NAMES
+    for word in text.split(" ", 4)[:4]:
+        if not (word.isascii() and word.isalpha()) or len(word) < 3 or word.lower() in ("and", "etal"):
+            return True
+        if word.lower() in _NEVER_IN_A_NAME or (word.islower() and word not in _PARTICLES):
+            return False
+    return True
+
+
 def _split(text: str) -> tuple[list[str], bool]:
     if _MARK_BETWEEN_NAMES.search(text):
         # Pasted from a title page, where only the marks part the names. A citation tool may have taken them for one.
@@ -135,8 +149,7 @@ def _split(text: str) -> tuple[list[str], bool]:
 
 def _trimmed(part: str) -> str:
     part = " ".join(part.split()).strip(":： 。")
-    ends_with_initial = re.search(r"(?:\b[A-ZÀ-Þ]|Jr|Sr)\.$", part)
-    return part if ends_with_initial else part.rstrip(". ")
+    return part if part.endswith(".") and re.search(r"(?:\b[A-ZÀ-Þ]|Jr|Sr)\.$", part) else part.rstrip(". ")
 
 
 def _names_between_commas(parts: list[str]) -> list[str]:
@@ -152,7 +165,7 @@ def _names_between_commas(parts: list[str]) -> list[str]:
             names[-1], awaits_given_name = f"{part} {names[-1]}", False
         else:
             names.append(part)
-            awaits_given_name = not HAS_CJK.search(part)
+            awaits_given_name = not _has_cjk(part)
     return names
 
 
@@ -162,7 +175,7 @@ def _is_inverted(parts: list[str], position: int) -> bool:
     if family and particle in _PARTICLES_OR_GIVEN_NAMES and " " in parts[position] and parts[position][-1] != ".":
         return False
     if position == 1:
-        return _is_family_name(parts[0]) and not HAS_CJK.search(parts[1])
+        return _is_family_name(parts[0]) and not _has_cjk(parts[1])
     return len(parts) % 2 == 0 and position % 2 == 1 and all(map(_is_family_name, parts[::2]))
 
 
@@ -173,13 +186,13 @@ def _is_family_name(part: str) -> bool:
 
 
 def _could_be_author(name: str) -> bool:
-    if HAS_CJK.search(name):
+    if _has_cjk(name):
         return len(HAS_CJK.findall(name)) <= 6 and not re.search("[:：的了们]|包括", name)
     return len(name.split()) <= 7 and any(map(str.isalpha, name)) and not re.search(r": |://|\b\d{4}$", name)
 
 
 def _is_person(name: str, fewest_words: int) -> bool:
-    if HAS_CJK.search(name):
+    if _has_cjk(name):
         return _is_cjk_person(name)
     parts = name.split()
     is_name = fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts))
@@ -187,7 +200,12 @@ def _is_person(name: str, fewest_words: int) -> bool:
 
 
 def _is_cjk_person(name: str) -> bool:
-    return name[0] in _CHINESE_FAMILY_NAMES and name not in _WORDS_LIKE_NAMES and bool(_CJK_NAME.fullmatch(name))
+    is_name = name[0] in _CHINESE_FAMILY_NAMES and name not in _WORDS_LIKE_NAMES
+    return is_name and 2 <= len(name) <= 3 and all(map(_has_cjk, name))
+
+
+def _has_cjk(text: str) -> bool:
+    return not text.isascii() and bool(HAS_CJK.search(text))
 
 
 def _is_part_of_a_name(word: str) -> bool:

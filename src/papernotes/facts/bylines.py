@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import CJK, covers
+from papernotes.common.text import covers
 from papernotes.facts.authors import Authors, evident_authors, is_institution, two_family_names
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, venue_claims
 from papernotes.facts.venues import (
@@ -18,8 +20,9 @@ from papernotes.facts.venues import (
     venue_standing_alone,
 )
 
+_ALPHABET = "A-Za-zÀ-ÖØ-öø-\u052f\u1e00-\u1eff"
 _STARTS_WITH_A_NAME = regex(
-    rf"(?:[{CJK}]{{2,3}} ?[,，、;；等(（]|[^\W\d{CJK}][^\s:{CJK}]*\s?(?:[,;]|[^\W\d{CJK}]))[^。！？]*$"
+    rf"(?:[^\W\0-\xff]{{2,3}} ?[,，、;；等(（]|[{_ALPHABET}][^\s:]*\s?[,;{_ALPHABET}])[^。！？]*$"
 )
 _AFTER_NAMES = regex(r"[,.;:] |，| [(–—|·-] ?|(?<=al\.) |(?<= al) |(?<=[a-z]) (?=[A-Z]{3}|NeurIPS|(?:19|20)\d\d$)")
 _BETWEEN_PIECES = regex(r"(\([^()]*\))|[,;] | [–—|·-] ")
@@ -34,7 +37,7 @@ _LIKE_AN_AFFILIATION = regex(r"[A-Z]\S*(?: U\.?)?|[A-Z]+(?: [A-Z]\w+){1,2}")
 _NO_NAMES_THEN_VENUE = regex(r"(?:[^\W\d]+,|(?:[A-Z][a-z]+(?: [A-Za-z]+)? ?)?-) (.*)")
 
 
-class Byline(NamedTuple):
+class Byline(Struct, frozen=True, gc=False):
     authors: Authors = Authors()
     venue: Venue = Venue()
     remark: str = ""
@@ -119,7 +122,7 @@ def _with_affiliations(text: str) -> Byline | None:
     people, place = parted.groups() if parted and _is_a_place(parted[2]) else (text, "")
     authors, others = _names_and_the_rest(people)
     are_several = len(authors.names) > 1 or authors.et_al
-    authors = authors._replace(et_al=authors.et_al or any(evident_authors(each).names for each in others))
+    authors = replace(authors, et_al=authors.et_al or any(evident_authors(each).names for each in others))
     # Any other words may be the title of another paper, or the rest of a sentence.
     is_affiliated = any(map(is_institution, others[:1])) and not any(each[0].islower() for each in others)
     is_placed = bool(place) and all(is_institution(each) or _LIKE_AN_AFFILIATION.fullmatch(each) for each in others)
@@ -149,6 +152,8 @@ def _around_a_venue(text: str) -> Byline | None:
 
 def without_citation(title: str) -> tuple[str, Sequence[Claim]]:
     """`Fast Kites (Roe et al., 2019)`"""
+    if "et al" not in title:
+        return title, ()
     rest, _, cited = title.replace("（", "(").rpartition("(")
     byline = read_byline(cited[:-1]) if rest and "et al" in cited and cited.endswith((")", "）")) else None
     found = byline_finding(byline, cited) if byline else Finding()

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from papernotes.common.identifiers import NAMED_ARXIV
 from papernotes.common.patterns import regex
@@ -31,7 +33,7 @@ _SENTENCE_END = regex(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bSt)\. |(?<=[?!]) (?
 _ENDS_WITH_INITIAL = regex(r"(?:^|[ .-])[A-ZÀ-Þ]$")
 _INITIALS_LAST = regex(r", (?:[A-Z]\. ?-?)*[A-Z]$")
 _VANCOUVER_NAMES = regex(r"[A-Z][a-zà-ž'-]+(?: [A-Z]){1,2}(?:, [A-Z][a-zà-ž'-]+(?: ?[A-Z]){1,3})+")
-_MAY_HAVE_PARTS = regex(r'["“(]|[.,] | [–—-] ')
+_MAY_HAVE_PARTS = regex(r'["“(.,–—-](?:(?<=["“(])|(?<=[.,]) |(?<= .) )')
 _YEAR_LAST = regex(r"(.{2,}?)(?: ?\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)|[,.] (\d{4}))\.?")
 # GB/T 7714, the Chinese standard, marks the kind of work after its title.
 _KIND_OF_WORK = regex(r"(?<=\S)\[(?:[JCMDR]|[A-Z]{1,2}/OL)\](?:\. ?|\.?//)")
@@ -39,7 +41,7 @@ _DIGITS = regex("[0-9]{2}")
 _DOI = regex(r"(?:doi:? ?)?10\.\d{4,9}/\S+", re.IGNORECASE)
 
 
-class Citation(NamedTuple):
+class Citation(Struct, frozen=True, gc=False):
     title: str
     authors: Authors = Authors()
     venue: Venue = Venue()
@@ -50,10 +52,10 @@ class Citation(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def read_citation(text: str) -> Citation:
-    if (score := SCORE_LAST.search(text, max(len(text) - 12, 0))) and not SCORE_LAST.search(text[: score.start()]):
+    if text.endswith(")") and (score := SCORE_LAST.search(text)) and not SCORE_LAST.search(text[: score.start()]):
         scored = read_citation(text[: score.start()])
         if any(scored.venue):
-            return scored._replace(remark=f"{scored.remark} {score[1]}".strip())
+            return replace(scored, remark=f"{scored.remark} {score[1]}".strip())
     text = _KIND_OF_WORK.sub(". ", text) if "]" in text else text
     for form in _FORMS if _MAY_HAVE_PARTS.search(text) else ():
         if (citation := form(text)) and not _is_rest_of_a_sentence(citation.title, text):
@@ -63,28 +65,26 @@ def read_citation(text: str) -> Citation:
 
 def _quoted_title(text: str) -> Citation | None:
     """`Roe, Ann, et al. "Fast Kites." ICCV. 2019.`"""
-    match = _QUOTED.fullmatch(text)
+    match = ('"' in text or "“" in text) and _QUOTED.fullmatch(text)
     if not match:
         return None
     title, before = tidy_title(match["title"].rstrip(", ")), match["before"].strip()
     if not before:
         byline = read_byline(match["after"].strip(" ,."))
         is_whole = byline or not match["after"].strip(" .") or known_venue(match["after"]).name
-        return (
-            (Citation(title, *byline) if byline else with_place(title, Authors(), match["after"])) if is_whole else None
-        )
+        return (_by(title, byline) if byline else with_place(title, Authors(), match["after"])) if is_whole else None
     names = re.sub(r"\(?\d{4}\)?[.,]?$", "", before).strip(" ,:")
     authors = evident_authors(names) if before[-1] in ".,:)" else Authors()
     if not authors.names and before[-1] in ".," and "," in names and not _TWO_SMALL_WORDS.search(names):
         authors = labelled_authors(names)
     citation = with_place(title, authors, match["after"])
     year = citation.venue.year or find_year(before)
-    return citation._replace(venue=Venue(citation.venue.name, year)) if authors.names else None
+    return replace(citation, venue=Venue(citation.venue.name, year)) if authors.names else None
 
 
 def _author_and_year(text: str) -> Citation | None:
     """`Roe, A., & Li, B. (2019). Fast Kites. ICCV.`"""
-    match = _YEAR_IN_THE_MIDDLE.fullmatch(text)
+    match = _DIGITS.search(text) and _YEAR_IN_THE_MIDDLE.fullmatch(text)
     if (
         not match
         or not (authors := evident_authors(match["before"])).names
@@ -94,7 +94,7 @@ def _author_and_year(text: str) -> Citation | None:
     title, *rest = _SENTENCE_END.split(match["after"], maxsplit=1)
     year = match["year"] or match["bare"]
     citation = with_place(tidy_title(title), authors, f"{rest[0].rstrip('.')}, {year}" if rest else "")
-    return citation._replace(venue=Venue(citation.venue.name, int(year)))
+    return replace(citation, venue=Venue(citation.venue.name, int(year)))
 
 
 def _authors_first(text: str) -> Citation | None:
@@ -105,15 +105,16 @@ def _authors_first(text: str) -> Citation | None:
         ends_with_initial = _ENDS_WITH_INITIAL.search(names) and not is_vancouver
         if ends_with_initial and not (_INITIALS_LAST.search(names) and _starts_a_title(after)):
             continue
-        authors = evident_authors(f"{names}." if ends_with_initial else names)
+        if not (authors := evident_authors(f"{names}." if ends_with_initial else names)).names:
+            return None
         title, *rest = _SENTENCE_END.split(after, maxsplit=1)
         inner = _title_alone(title)
         citation = with_place(inner.title, authors, "".join(rest))
-        citation = citation if any(citation.venue) else citation._replace(venue=inner.venue)
+        citation = citation if any(citation.venue) else replace(citation, venue=inner.venue)
         is_lone_author = end[0] == ". " and any(citation.venue) and not read_byline(title)
         is_title = inner.title and not exact_venue(title).name and not title.strip(" .").isdigit()
         has_evident_form = _is_surely_people(names, authors) and (end[0] != ": " or "." in names or authors.et_al)
-        return citation if authors.names and is_title and (has_evident_form or is_lone_author) else None
+        return citation if is_title and (has_evident_form or is_lone_author) else None
     return None
 
 
@@ -124,7 +125,7 @@ def _et_al_first(text: str) -> Citation | None:
         return None
     citation = _title_alone(rest)
     is_title = rest[:1].isupper() and " " in citation.title and not any(evident_venue(rest)) and not read_byline(text)
-    return citation._replace(authors=authors) if is_title else None
+    return replace(citation, authors=authors) if is_title else None
 
 
 def _title_first(text: str) -> Citation | None:
@@ -137,8 +138,12 @@ def _title_first(text: str) -> Citation | None:
         # After a mere comma or a `by`, capitalised words are as likely to be more of the title.
         may_be_title = cut[0] == ", " or (cut[0] == " by " and not _are_people_after_by(text[: cut.start()], byline))
         if byline.authors.et_al or not may_be_title:
-            return Citation(tidy_title(text[: cut.start()].rstrip(",")), *byline)
+            return _by(tidy_title(text[: cut.start()].rstrip(",")), byline)
     return None
+
+
+def _by(title: str, byline: Byline) -> Citation:
+    return Citation(title, byline.authors, byline.venue, byline.remark)
 
 
 def _are_people_after_by(title: str, byline: Byline) -> bool:

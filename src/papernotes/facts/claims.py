@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.facts.authors import Authors
@@ -45,7 +43,7 @@ class Claim(Struct, frozen=True, array_like=True, gc=False):
     """Empty for the note's own file."""
 
 
-class Finding(NamedTuple):
+class Finding(Struct, frozen=True, gc=False):
     """What a rule made of some text."""
 
     claims: Sequence[Claim] = ()
@@ -69,6 +67,8 @@ def authors_claims(authors: Authors, strength: Strength = Strength.STATED) -> li
 
 def venue_claims(venue: Venue, strength: Strength = Strength.STATED, written: str = "") -> list[Claim]:
     """`written` is the text that it was read from, of which Cite may use more."""
+    if not any(venue):
+        return []
     given = ("venue", venue.name) if venue.name else None
     year = [Claim("year", venue.year, max(strength, Strength.IMPLIED), given)] if venue.year else []
     says_more = given and len(venue.name) + len(", 2019.") < len(written) <= _LONGEST_PLACE
@@ -77,8 +77,9 @@ def venue_claims(venue: Venue, strength: Strength = Strength.STATED, written: st
 
 
 def identifier_claims(text: str) -> list[Claim]:
-    return claim("arxiv", find_arxiv(text), Strength.DERIVED) + claim("doi", find_doi(text), Strength.DERIVED)
+    arxiv, doi = find_arxiv(text), find_doi(text)
+    return claim("arxiv", arxiv, Strength.DERIVED) + claim("doi", doi, Strength.DERIVED) if arxiv or doi else []
 
 
 def made_by(rule: str, claims: Iterable[Claim], line: int, last_line: int = 0) -> list[Claim]:
-    return [replace(each, rule=rule, line=line, last_line=last_line or line) for each in claims]
+    return [Claim(each.field, each.value, each.strength, each.given, rule, line, last_line or line) for each in claims]

@@ -46,7 +46,7 @@ class NoSuchDateError(ValueError):
 def read_date(text: str) -> str:
     """The date that the whole text gives, as ISO 8601; empty if it is no date, or an ambiguous one."""
     text = text.strip()
-    if len(text) > 40:
+    if len(text) > 40 or ("20" not in text and "19" not in text):
         return ""
     if numbers := _DAY_OR_MONTH_FIRST.fullmatch(text):
         order = evident_order(text) or ("day" if int(numbers[1]) == int(numbers[2]) else None)
@@ -96,7 +96,7 @@ def month_number(name: str) -> int:
 
 
 def needs_order(text: str) -> bool:
-    return bool(_DAY_OR_MONTH_FIRST.fullmatch(text.strip()))
+    return bool(text and _DAY_OR_MONTH_FIRST.fullmatch(text.strip()))
 
 
 def evident_order(text: str) -> Order | None:

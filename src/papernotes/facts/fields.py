@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.common.text import fold
@@ -13,11 +15,12 @@ from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import Phrase
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True, gc=False):
     """With no reader, its value is the text as typed. That shows on the card, and is a key in `papers.json`."""
 
     name: str
     labels: str
+    """Each as `label_key` gives it."""
     read: Callable[[Phrase], Finding] | None = None
     read_key: Callable[[list[str], bool], Sequence[Claim]] | None = None
     """For front matter, if that differs. It takes the items, and whether they came as a list."""
@@ -144,7 +147,7 @@ FIELDS = (
 FIELD_NAMED = {field.name: field for field in FIELDS}
 GATHERED = {field.name: field.identity for field in FIELDS if field.identity}
 _HINT = regex(r" ?\(\d[^()]*\)$")
-_FIELD_OF_LABEL = {label_key(word): field.name for field in FIELDS for word in field.labels.split(",") if word}
+_FIELD_OF_LABEL = {word: field.name for field in FIELDS for word in field.labels.split(", ") if word}
 
 
 class Labels:
@@ -166,9 +169,8 @@ class Labels:
         return any(key.partition(" ")[0].partition("/")[0] in folded for key in self._own)
 
     def field(self, label: str) -> str:
-        key = label_key(label)
-        if key in self._fields or not ("/" in key or key.endswith(")")):
-            return self._fields.get(key, "")
+        if (field := self._fields.get(key := label_key(label), "")) or not ("/" in key or key.endswith(")")):
+            return field
         # A template may join labels, as in `Journal / Year`, or add a hint, as in `Keywords (3 to 8)`.
         fields = {self._fields.get(part, "") for part in _HINT.sub("", key).split("/")}
         return "venue" if fields == {"venue", "year"} else fields.pop() if len(fields) == 1 else ""

@@ -1,7 +1,8 @@
 """Where exactly a paper appeared, from the end of its citation: `Neural Computation 9.8 (1997): 1735-1780`."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.common.text import MONTHS
@@ -24,7 +25,7 @@ _AFTER_THE_NAME = regex(
 _IN_A_BOOK = regex(r"^In\b|Lecture Notes|LNCS|\([Ee]ds?\.?\)")
 
 
-class Imprint(NamedTuple):
+class Imprint(Struct, frozen=True, gc=False):
     container: str = ""
     volume: str = ""
     number: str = ""

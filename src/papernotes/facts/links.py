@@ -12,8 +12,7 @@ _SCHOLARLY_ADDRESS = regex(
     r"arxiv\.org|doi\.org|openreview\.net|aclanthology\.org|aclweb\.org|thecvf\.com|cv-foundation\.org|ecva\.net"
     r"|nips\.cc|neurips\.cc|mlr\.press|jmlr\.org|ieeexplore|dl\.acm\.org|link\.springer|sciencedirect|nature\.com"
     r"|science\.org|sciencemag|aaai\.org|ijcai\.org|semanticscholar|researchgate|biorxiv|medrxiv|ncbi\.nlm|wiley\.com"
-    r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub/\d|alphaxiv|\.pdf(?:$|[?#])",
-    re.IGNORECASE,
+    r"|usenix\.org|eprint\.iacr|ssrn\.com|pnas\.org|plos\.org|jstor\.org|distill\.pub/\d|alphaxiv|\.pdf(?:$|[?#])"
 )
 _HOST_OF_NOTES = regex(
     r"https?://(?:[\w-]+\.)*(?:notion\.(?:site|so)|hackmd\.io|docs\.google\.com|gist\.github\.com|publish\.obsidian\.md"
@@ -22,12 +21,12 @@ _HOST_OF_NOTES = regex(
     r"|https?://[\w-]+\.github\.io/(?:[^?#]*[/_-])?(?:summar|notes?\b|review)",
     re.IGNORECASE,
 )
-_CODE_ADDRESS = regex(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/", re.IGNORECASE)
+_CODE_ADDRESS = regex(r"://(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/")
 _ADDRESS_AS_LABEL = regex(r".*://|[\w-]+(?:\.[\w-]+)+/")
 
 
 def is_scholarly(url: str) -> bool:
-    return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url))
+    return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url.lower()))
 
 
 def is_where_notes_are_kept(url: str) -> bool:
@@ -58,7 +57,7 @@ def button_claims(label: str, url: str) -> list[Claim]:
     if not _leads_somewhere(url):
         return []
     if not label or _ADDRESS_AS_LABEL.match(label):
-        label = "Paper" if is_scholarly(url) else "Code" if _CODE_ADDRESS.search(url) else url.split("/")[2]
+        label = "Paper" if is_scholarly(url) else "Code" if _CODE_ADDRESS.search(url.lower()) else url.split("/")[2]
     key, button = fold(label), claim("links", (label, url))
     if PAPER_WORDS.fullmatch(key):
         return address_claims(url, Strength.DERIVED) + button

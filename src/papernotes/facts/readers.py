@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv, find_doi, is_web_address
@@ -25,7 +26,8 @@ _AROUND_AN_ARXIV_ID = regex(r"arxiv|v\d+", re.IGNORECASE)
 
 def split_tags(text: str) -> list[str]:
     """Commas inside brackets or a formula belong to one tag."""
-    pieces = _TAG_SEPARATOR.sub(lambda found: found[1] or "\0", text).split("\0")
+    has_brackets = "(" in text or "（" in text or "$" in text
+    pieces = _TAG_SEPARATOR.sub((lambda found: found[1] or "\0") if has_brackets else "\0", text).split("\0")
     return [tag for piece in pieces if (tag := piece.strip().removeprefix("#").strip(" 。"))]
 
 
@@ -73,14 +75,17 @@ def listed_authors(items: list[str], is_list: bool) -> Sequence[Claim]:
 
 
 def venue(value: Phrase) -> Finding:
-    text = value.plain
+    claims, is_whole = _venue_in(value.plain)
+    return Finding(claims, is_whole and not value.has_named_link)
+
+
+@lru_cache(maxsize=1024)
+def _venue_in(text: str) -> tuple[Sequence[Claim], bool]:
     found = labelled_venue(text)
     named = NAMED_ARXIV.search(text)
     # Further on it is a remark on some other paper.
     identifier = claim("arxiv", find_arxiv(text), Strength.IMPLIED) if named and named.start() < 30 else []
-    return Finding(
-        venue_claims(found, written=text) + identifier, covers(found.spellings, text) and not value.has_named_link
-    )
+    return (*venue_claims(found, written=text), *identifier), covers(found.spellings, text)
 
 
 def year(value: Phrase) -> Finding:
@@ -113,7 +118,7 @@ def arxiv(value: Phrase) -> Finding:
     links = value.links
     found = find_arxiv(" ".join([value.text, *(link.url for link in links)]), bare=True)
     others = [button_claims(link.label, link.url) for link in links if not found or find_arxiv(link.url) != found]
-    rest = _AROUND_AN_ARXIV_ID.sub("", value.without(links).text.replace(found, ""))
+    rest = _AROUND_AN_ARXIV_ID.sub("", value.text_without(links).replace(found, ""))
     claims = claim("arxiv", found) + [each for made in others for each in made]
     return Finding(claims, bool(found) and not words(rest) and all(others))
 
@@ -143,7 +148,7 @@ def publisher(value: Phrase) -> Finding:
 
 def links(usual_label: str, value: Phrase) -> Finding:
     found = value.links
-    rest = value.without(found).text
+    rest = value.text_without(found)
     claims: list[Claim] = []
     is_whole = bool(found) and not words(rest)
     for position, link in enumerate(found):
@@ -165,10 +170,9 @@ def unsplit_categories(items: list[str], _is_list: bool) -> Sequence[Claim]:
 
 
 def tags(value: Phrase) -> Finding:
-    found = [tag for tag in listed(value) if tag.lower() not in NOTHING or (tag.isascii() and tag.isalpha())]
-    return Finding(
-        [Claim("tags", tag) for tag in found], len(found) == len(listed(value)) > 0 and not value.has_named_link
-    )
+    typed = listed(value)
+    claims = [Claim("tags", tag) for tag in typed if tag.lower() not in NOTHING or (tag.isascii() and tag.isalpha())]
+    return Finding(claims, len(claims) == len(typed) > 0 and not value.has_named_link)
 
 
 def listed_tags(items: list[str], is_list: bool) -> Sequence[Claim]:

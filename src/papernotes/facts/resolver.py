@@ -1,6 +1,7 @@
 """The one place that chooses among claims: within a note, within an entry, and between a note and its index."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from msgspec.structs import replace
@@ -44,8 +45,8 @@ def resolve(claims: Iterable[Claim]) -> Facts:
         elif each.field not in values:
             values[each.field] = each.value
     for field, items in gathered.items():
-        values[field] = tuple(Link(*item) if field == "links" else item for item in items.values())
-    if needs_order(date := values.get("date", "")):
+        values[field] = tuple(starmap(Link, items.values()) if field == "links" else items.values())
+    if "date" in values and needs_order(date := values["date"]):
         # Until the collection shows whether the day comes first, a date from elsewhere serves.
         dates = (date_or_nothing(str(each.value)) for each in claims if each.field == "date")
         values["date"], values["date_as_written"] = next(filter(None, dates), ""), date
@@ -73,13 +74,13 @@ def holds(claim: Claim, facts: Facts) -> bool:
     if claim.field == "links":
         return any((link.label, link.url) == claim.value for link in held)
     if identity := GATHERED.get(claim.field):
-        return identity(claim.value) in map(identity, held)
+        return claim.value in held or identity(claim.value) in map(identity, held)
     return bool(held == claim.value)
 
 
 def all_hold(claims: Sequence[Claim], facts: Facts) -> bool:
     """Whether the facts show all that these claims were made from."""
-    return all(each.strength is Strength.DERIVED or holds(each, facts) for each in claims)
+    return all(holds(each, facts) or each.strength is Strength.DERIVED for each in claims)
 
 
 def why_lost(claim: Claim, winner: Claim | None, facts: Facts) -> str:

@@ -1,11 +1,12 @@
 """A title with other facts around it, as in a heading or a file's name."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import pairwise
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from functools import lru_cache, partial
+from itertools import chain, pairwise
+
+from msgspec import Struct
 
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.patterns import regex
@@ -53,7 +54,7 @@ _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
 _LETTERED_NAME = regex(r"(?:paper[ _-]?)?([A-Z]\d{1,3})", re.IGNORECASE)
 
 
-class Peeled(NamedTuple):
+class Peeled(Struct, frozen=True, gc=False):
     """What is left of a title, and what was taken off it."""
 
     title: str
@@ -73,9 +74,10 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> Finding:
     claims += [each for mark in years for each in claim("year", int(line.text[mark.start : mark.end]), Strength.LOOSE)]
     aside: list[InlineLink | Mark] = [*buttons, *years]
     aside.sort(key=lambda each: each.start)
-    title, around = _peeled(line.without(aside).plain.strip(" |"), forms)
-    claims += [*(each for made in of_buttons for each in made), *around, *claim("title", title, Strength.IMPLIED)]
-    return Finding(claims, all(of_buttons) and not (SCORE_LAST.search(line.plain) and not SCORE_LAST.search(title)))
+    found = _peeled(line.without(aside).plain.strip(" |"), forms)
+    claims += [*chain(*of_buttons), *found.claims, *claim("title", found.title, Strength.IMPLIED)]
+    lost_a_score = ")" in line.text and SCORE_LAST.search(line.plain) and not SCORE_LAST.search(found.title)
+    return Finding(claims, all(of_buttons) and not lost_a_score)
 
 
 def _is_a_year(text: str) -> bool:
@@ -89,24 +91,28 @@ def without_venue(title: str) -> Peeled:
 
 def read_file_name(path: str, year: int = 0) -> Facts:
     """`year` is the one that the note states. Another number at the start of the name belongs to the title."""
-    file = PurePosixPath(path)
-    name = file.parent.name if file.stem.lower() in _NAMED_BY_ITS_FOLDER and file.parent.name else file.stem
-    if re.fullmatch(r"@[^\s,{}]+", name):
+    *folders, last = path.split("/")
+    stem = posixpath.splitext(last)[0]
+    name = folders[-1] if folders and stem.lower() in _NAMED_BY_ITS_FOLDER else stem
+    if name.startswith("@") and re.fullmatch(r"@[^\s,{}]+", name):
         return Facts(title=name, citekey=name[1:])
     year_first = partial(_year_first, year)
-    name, claims = _peeled(
+    found = _peeled(
         name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE, _undecorated)
     )
-    folders = file.parts[:-1]
+    return resolve([*found.claims, *claim("title", name_as_title(found.title) or stem), *_of_folders(*folders)])
+
+
+@lru_cache(maxsize=1024)
+def _of_folders(*folders: str) -> Sequence[Claim]:
     nested = [f"{one} {year}" for one, year in pairwise(folders) if year.isdigit() and exact_venue(one).name]
     venues = map(exact_venue, [*reversed(folders), *nested])
-    of_folders = [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
-    return resolve([*claims, *claim("title", name_as_title(name) or file.stem), *of_folders])
+    return [each for venue in venues if all(venue) for each in venue_claims(venue, Strength.LOOSE)]
 
 
 def name_as_title(name: str) -> str:
     """`fast_kites` as Fast kites. A name with spaces was typed as a title already."""
-    if " " in name or HAS_CJK.search(name):
+    if " " in name or (not name.isascii() and HAS_CJK.search(name)):
         return name.replace("_ ", ": ")  # A file's name can't have a colon.
     if "_" not in name and (dotted := _spaced(name)):
         return dotted.title
@@ -126,9 +132,9 @@ def _peeled(title: str, forms: Sequence[Form]) -> Peeled:
 def venue_first(title: str) -> Peeled | None:
     """`ICCV 2019 | Fast Kites`, `2019-ICCV-Fast Kites` or `【ICCV2019】Fast Kites`."""
     first = _VENUE_FIRST.match(title) or _BRACKET_FIRST.match(title)
-    if first and first[0] == f"{first[1]} " and _YEARLY.search(title):
+    if not first or (first[0] == f"{first[1]} " and _YEARLY.search(title)):
         return None
-    if not first or len(named := first[1].replace("_", " ").replace("-", " ").split()) > 2:
+    if len(named := first[1].replace("_", " ").replace("-", " ").split()) > 2:
         return None
     # In brackets, an acronym with a year is a venue even if our tables lack it.
     read = evident_venue if title.startswith("[") else exact_venue

@@ -24,7 +24,11 @@ _SHORT = regex(
     rf"(?:[ ,._(-]{{0,2}}(?P<year>{_YEAR})"
     r"| ?(?:['’] ?|-?(?=[0-4]))(?P<two_digits>\d\d)(?![.:(]\d))?(?![A-Za-z0-9])"
 )
-_LONG = regex("|".join(f"(?P<{short}>{long})" for short, long in LONG_NAMES.items()), re.IGNORECASE)
+_FIRST_WORDS = {name.lstrip("3").replace("-", " ").split()[0] for name in _CANONICAL}
+_LETTERS = regex("[a-z]+")
+# With the groups last, the engine can skip to a possible first letter.
+_LONG = regex("|".join(f"{long}(?P<{short}>)" for short, long in LONG_NAMES.items()))
+_ARXIV_ID = regex(rf"{ARXIV_ID}(?:v\d+)?")
 _ANY_YEAR = regex(rf"(?<![\d.:/–-])(?<!\be){_YEAR}(?![\d–]|\.\d{{4}}|--?\d{{3}})")
 _MAY_BE_DATED = regex(rf"{_YEAR}|['’] ?\d\d")
 _PREPRINT = regex(r"arxiv|\bcorr\b", re.IGNORECASE)
@@ -43,12 +47,13 @@ _AFTER_THE_NAME = regex(
 )
 # What follows a meeting's acronym is its place and its publisher.
 _AFTER_AN_ACRONYM = regex(r"(?<=[a-z]) \([A-Z][A-Za-z&-]*[A-Z]\d?(?:[ '’-]{1,2}\d{2,4})?\)[.,] .*")
-_DISTINCTION = regex(
-    r"\b(?:in|at|the|of|proceedings|proc|ieee|acm|oral|spotlight|poster|highlight|workshops?|findings|best|paper"
-    r"|award|accepted|to|by|preprint|main|long|short|published|appeared|presented"
-    rf"|{MONTH_NAME})\b|[\W_]",
-    re.IGNORECASE,
+_SAID_OF_ANY_VENUE = frozenset(
+    "in at the of proceedings proc ieee acm oral spotlight poster highlight workshop workshops findings best paper"
+    " award accepted to by preprint main long short published appeared presented".split()
+    + MONTH_NAME.lower().split("|")
 )
+_PREPRINT_OR_YEAR = regex(rf"arxiv|\bcorr\b|{_YEAR}")
+_WORD = regex(r"[^\W_]+")
 _DATED_ACRONYM = regex(rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:[/-][A-Z]{{2,8}})?(?: Workshop)?)(?:,? ?({_YEAR})| ?['’](\d\d))")
 _PUBLISHERS = ("ACM", "IEEE")
 _DATED_DATA_SETS = frozenset("COCO DAVIS ILSVRC IWSLT KITTI MOT OTB VOC VOT WMT".split())
@@ -94,8 +99,9 @@ def find_year(text: str) -> int:
 
 def known_venue(text: str) -> Venue:
     """A venue from our tables, anywhere in text that describes where a paper appeared."""
-    short, long = _SHORT.search(text), _LONG.search(text)
-    if short and (short["year"] or not long):
+    short = _SHORT.search(text) if _may_have_short_name(text) else None
+    long = None if short and short["year"] else _LONG.search(text.lower())
+    if short and not long:
         name = _CANONICAL[(short["name"] or short["ambiguous"]).lower()]
         year = int(short["year"] or 0) or _full_year(short["two_digits"])
     elif long:
@@ -106,6 +112,10 @@ def known_venue(text: str) -> Venue:
     return Venue(f"{name} Workshop" if is_workshop else name, year or find_year(text))
 
 
+def _may_have_short_name(text: str) -> bool:
+    return not _FIRST_WORDS.isdisjoint(_LETTERS.findall(text.lower()))
+
+
 def _full_year(two_digits: str | None) -> int:
     return int(two_digits) + (2000 if two_digits < "50" else 1900) if two_digits else 0
 
@@ -113,21 +123,24 @@ def _full_year(two_digits: str | None) -> int:
 @lru_cache(maxsize=4096)
 def exact_venue(text: str) -> Venue:
     """A venue from our tables, if the text says nothing else: a badge, a folder, the end of a line."""
-    if len(text) > 80:
+    if len(text) > 80 or not (_may_have_short_name(text) or _PREPRINT.search(text)):
         return Venue()
-    rest = _PREPRINT.sub("", _SHORT.sub("", re.sub(rf"{ARXIV_ID}(?:v\d+)?", "", text), count=1))
-    return Venue() if _DISTINCTION.sub("", re.sub(_YEAR, "", rest)) else known_venue(text)
+    rest = _SHORT.sub("", _ARXIV_ID.sub("", text) if "." in text or "/" in text else text, count=1).lower()
+    says_no_more = _SAID_OF_ANY_VENUE.issuperset(_WORD.findall(_PREPRINT_OR_YEAR.sub("", rest)))
+    return known_venue(text) if says_no_more else Venue()
 
 
 def trailing_venue(text: str) -> tuple[str, Venue]:
     """Splits `Fast Kites ICCV 2019`. The year is what tells a venue from a title's last word."""
-    for match in _SHORT.finditer(text) if _MAY_BE_DATED.search(text) else ():
+    for match in _SHORT.finditer(text) if _MAY_BE_DATED.search(text) and _may_have_short_name(text) else ():
         if match.start() and (venue := exact_venue(text[match.start() :])).year:
             before = text[: match.start()]
             title = _BEFORE_A_TRAILING_VENUE.sub("", before)
             is_in_a_sentence = title == before.rstrip() and title.rpartition(" ")[2].lower() in _SMALL_WORDS
             return text if is_in_a_sentence else title, venue
     title, _, last = text.rpartition(", ")
+    if not title:
+        return text, Venue()
     if last.isdigit() and ", " in title:
         title, _, name = title.rpartition(", ")
         last = f"{name}, {last}"

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.document import Document
@@ -84,7 +86,7 @@ def links_in(line: str) -> Sequence[InlineLink]:
         if token.name == "End" and token.tag in ("Link", "a"):
             (around,) = Phrase(line, (Mark("link", token.start, token.end),)).links
             links += [
-                link._replace(start=around.start, end=around.end, bracketed=link.bracketed or around.bracketed)
+                replace(link, start=around.start, end=around.end, bracketed=link.bracketed or around.bracketed)
                 for link in parse_phrase(line[token.start : token.end]).links[:1]
             ]
     phrase = parse_phrase(line)
@@ -93,7 +95,7 @@ def links_in(line: str) -> Sequence[InlineLink]:
         forms = (mark.written, mark.written.replace("|", r"\|")) if mark.written else (mark.target,)
         if typed := next((form for form in forms if form in free), ""):
             start = free.index(typed)
-            links.append(Phrase(phrase.text, (mark,)).links[0]._replace(start=start, end=start + len(typed)))
+            links.append(replace(Phrase(phrase.text, (mark,)).links[0], start=start, end=start + len(typed)))
     return sorted(links, key=lambda link: link.start)
 
 

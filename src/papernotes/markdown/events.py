@@ -1,6 +1,7 @@
 """The parser: a flat, lazy stream of events, each with its span in the text's UTF-8 bytes."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import pyromark
@@ -19,12 +20,13 @@ _GITHUB = (
 def events_of(text: str, definitions: Mapping[str, str] | None = None) -> Iterator[Event]:
     """`definitions` are those of the document that `text` is a part of."""
 
-    def defined(link: Any) -> tuple[str, str] | None:
-        url = (definitions or {}).get(link["reference"].casefold())
-        return (url, "") if url else None
-
-    callback = defined if definitions else None
+    callback = partial(_defined, definitions) if definitions else None
     return pyromark.events_with_range(text, options=_GITHUB, merge_text=True, broken_link_callback=callback)
+
+
+def _defined(definitions: Mapping[str, str], link: Any) -> tuple[str, str] | None:
+    url = definitions.get(link["reference"].casefold())
+    return (url, "") if url else None
 
 
 def link_definitions(text: str) -> dict[str, str]:

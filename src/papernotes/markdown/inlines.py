@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from papernotes.common.patterns import regex
-from papernotes.markdown.events import events_of, unpacked
+from papernotes.markdown.events import events_of
 from papernotes.markdown.leniency import with_inlines_as_meant, without_forged_markers, without_markers
 from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula, placeholder
 from papernotes.markdown.math.percent import without_tex_comments
@@ -16,13 +16,13 @@ from papernotes.markdown.source import Source
 from papernotes.markdown.tags import TAG, address_in
 
 WIKILINK = r"(?P<embed>!?)\[\[(?P<target>[^\[\]<>|\n\0]{1,300}?)(?:\\?\|(?P<alias>[^\[\]\n\0<>]{1,300}))?\]\]"
-INLINE_TAGS = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 
 _ADDRESS = regex(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
 # To the parser a link with spaces in its address is text. To a list of papers it is a link that leads nowhere.
 _UNPARSED_LINK = regex(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
 _MAY_BE_MARKUP = regex(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
 _KIND_OF_SYNTAX: dict[str, MarkKind] = {"Emphasis": "emphasis", "Strong": "strong", "Strikethrough": "styled"}
+_INLINE_TAGS = {*_KIND_OF_SYNTAX, "Link", "Image"}
 _OPENING_TAG = {"Emphasis": "<em>", "Strong": "<strong>", "Strikethrough": "<del>"}
 _KIND_OF_TAG: dict[str, MarkKind] = {
     **dict.fromkeys("u span font small big sub mark del ins strike".split(), "styled"),
@@ -45,26 +45,28 @@ class PhraseBuilder:
         self._marks: list[Mark] = []
         self._open_tags: dict[str, Mark] = {}
         self._image_depth = 0
-        self.open: list[Mark | None] = []
-        """The emphasis and links that the next event is inside."""
+        self._open: list[Mark | None] = []
 
-    def take(self, name: str, content: Any, start: int, end: int) -> None:
-        if name == "Start":
-            self._start(*unpacked(content), start, end)
-        elif name == "End":
-            self._end(content, end)
-        elif self._image_depth:
-            return
-        elif name == "Text":
-            self.take_text(content, start, end)
-        elif name == "Code":
-            self._add(self._with_formulas_as_typed(content), "code", written="<code>")
-        elif name == "InlineHtml":
-            self._take_tag(content)
-        elif name == "FootnoteReference":
-            self._add(f"[^{content}]", "raised", written="<sup>")
-        else:
-            self._add(" ")
+    def take(self, event: Any, span: Any) -> bool:
+        """Whether it was part of the phrase. A line end is only if emphasis or a link goes on past it."""
+        if type(event) is str:
+            if self._open and not self._image_depth:
+                self._add(" ")
+            return bool(self._open)
+        if "Text" in event:
+            if not self._image_depth:
+                self._take_text(event["Text"], span)
+        elif "Start" in event:
+            return self._start(event["Start"], span)
+        elif "End" in event:
+            if not self._open:
+                return False
+            self._end(event["End"], span["end"])
+        elif "TaskListMarker" in event:
+            return False
+        elif not self._image_depth:
+            self._take_literal(event)
+        return True
 
     def finish(self) -> Phrase:
         text, marks = "".join(self._pieces), self._marks
@@ -78,7 +80,7 @@ class PhraseBuilder:
         if len(marks) > 1:
             marks.sort(key=lambda mark: (mark.start, -mark.end))
         phrase = Phrase(text, tuple(marks))
-        return (_with_unparsed_links(phrase) if "[[" in text or "](" in text else phrase).strip()
+        return (_with_unparsed_links(phrase) if "[" in text and ("[[" in text or "](" in text) else phrase).strip()
 
     def _add(self, text: str, kind: MarkKind | None = None, target: str = "", written: str = "") -> None:
         self._pieces.append(text)
@@ -86,12 +88,11 @@ class PhraseBuilder:
             self._marks.append(Mark(kind, self._length, self._length + len(text), target, written))
         self._length += len(text)
 
-    def take_text(self, text: str, start: int, end: int) -> None:
-        if self._image_depth:
-            return
+    def _take_text(self, text: str, span: Any) -> None:
         first, text = self._length, text if text.isascii() else without_markers(text)
         if MARK not in text:
-            self._add(text)
+            self._pieces.append(text)
+            self._length += len(text)
         else:
             for position, piece in enumerate(PLACEHOLDER.split(text)):
                 if position % 2:
@@ -99,28 +100,41 @@ class PhraseBuilder:
                 else:
                     self._add(piece)
         if "[" in text or "://" in text:
-            written = self._data[max(start - 1, 0) : end]
+            written = self._data[max(span["start"] - 1, 0) : span["end"]]
             if b"\\[" in written or b"&#91;" in written or b"&#58;" in written:
                 self._marks.append(Mark("escaped", first, self._length))
 
-    def _start(self, tag: str, about: Any, start: int, end: int) -> None:
-        mark = None
-        if self._image_depth or tag == "Image":
-            if not self._image_depth:
-                self._add(OBJECT, "image", without_markers(about["dest_url"]), self._data[start:end].decode())
-            self._image_depth += 1
-        elif tag == "Link":
-            kind: MarkKind = "address" if about["link_type"] == "Autolink" else "link"
-            url = without_markers(about["dest_url"])
-            mark = Mark(kind, self._length, 0, f"mailto:{url}" if about["link_type"] == "Email" else url)
-        elif self._pieces and "://" in self._pieces[-1][-300:].rpartition(" ")[2] and self._pieces[-1][-1] in "/=-.":
-            self._add(self._data[start : start + 1 + (tag != "Emphasis")].decode())  # It is part of a bare address.
+    def _take_literal(self, event: Any) -> None:
+        if "Code" in event:
+            self._add(self._with_formulas_as_typed(event["Code"]), "code", written="<code>")
+        elif "InlineHtml" in event:
+            self._take_tag(event["InlineHtml"])
         else:
-            mark = Mark(_KIND_OF_SYNTAX[tag], self._length, 0, written=_OPENING_TAG[tag])
-        self.open.append(mark)
+            self._add(f"[^{event['FootnoteReference']}]", "raised", written="<sup>")
+
+    def _start(self, tag: Any, span: Any) -> bool:
+        """A tag is a word, or a mapping from one to its details."""
+        name, mark = tag if type(tag) is str else next(iter(tag)), None
+        if name not in _INLINE_TAGS:
+            return False
+        if self._image_depth or name == "Image":
+            if not self._image_depth:
+                written = self._data[span["start"] : span["end"]].decode()
+                self._add(OBJECT, "image", without_markers(tag[name]["dest_url"]), written)
+            self._image_depth += 1
+        elif name == "Link":
+            form, url = tag[name]["link_type"], without_markers(tag[name]["dest_url"])
+            kind: MarkKind = "address" if form == "Autolink" else "link"
+            mark = Mark(kind, self._length, 0, f"mailto:{url}" if form == "Email" else url)
+        elif self._pieces and _ends_inside_an_address(self._pieces[-1]):
+            self._add(self._data[span["start"] : span["start"] + 1 + (name != "Emphasis")].decode())
+        else:
+            mark = Mark(_KIND_OF_SYNTAX[name], self._length, 0, "", _OPENING_TAG[name])
+        self._open.append(mark)
+        return True
 
     def _end(self, tag: str, end: int) -> None:
-        if mark := self.open.pop():
+        if mark := self._open.pop():
             self._close(mark)
         elif self._image_depth:
             self._image_depth -= 1
@@ -165,11 +179,15 @@ def parse_part(markdown: str, formulas: Sequence[Formula], definitions: Mapping[
     if not _MAY_BE_MARKUP.search(markdown):
         return Phrase(markdown.strip())
     # The leading word keeps `1. ` or `<div>` from starting a block.
-    text = "x " + markdown.replace("\n", " ")
+    text = "x " + markdown.replace("\n", " ").replace("\r", " ")
     builder = PhraseBuilder(text.encode(), formulas)
-    for event, span in list(events_of(text, definitions))[1:-1]:
-        builder.take(*unpacked(event), span["start"], span["end"])
+    for event, span in events_of(text, definitions):
+        builder.take(event, span)
     return builder.finish()[1:].strip()
+
+
+def _ends_inside_an_address(text: str) -> bool:
+    return text.endswith(("/", "=", "-", ".")) and "://" in text[-300:].rpartition(" ")[2]
 
 
 def _as_shown(formula: Formula) -> str:

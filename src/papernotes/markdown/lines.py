@@ -1,7 +1,7 @@
 """A document's blocks as the lines that their author typed: a header and an index are written a line at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 from papernotes.common.patterns import regex
 from papernotes.markdown.events import Event, events_of, link_definitions, unpacked
 from papernotes.markdown.html_tables import HtmlTable, regular_tables
-from papernotes.markdown.inlines import INLINE_TAGS, LAYOUT_TAGS, PhraseBuilder, parse_part
+from papernotes.markdown.inlines import LAYOUT_TAGS, PhraseBuilder, parse_part
 from papernotes.markdown.math.formula import Formula
 from papernotes.markdown.phrase import Phrase, joined
 from papernotes.markdown.source import Source
@@ -21,7 +21,7 @@ LineKind = Literal["text", "heading", "row", "rule", "code", "html", "fold", "su
 
 LEAD = regex(
     r"(?P<indent>[ \t>]*)(?P<marker>[-*+•][ \t]+|:[ \t]+|<li>"
-    r"|(?P<ordinal>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*|\.(?=[A-Z\[\u4e00-\u9fff])))?"
+    r"|(?P<ordinal>\d{1,4})(?:\)\.[ \t]*|[.)][ \t]+|、[ \t]*|\.(?=[A-Z\[]|[^\W\d\0-\xff])))?"
 )
 """What opens a list's item or a definition, also where only its author would call it one."""
 
@@ -30,8 +30,7 @@ _PART_OF_HTML = regex(
     r"|(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))+)|<",
     re.DOTALL,
 )
-_INLINE = {*INLINE_TAGS, "Text", "Code", "InlineHtml", "FootnoteReference"}
-_CONTAINERS = {"Paragraph", "Item", "List", "BlockQuote"}
+_CONTAINERS = ("Paragraph", "Item")
 _BREAKS = ("SoftBreak", "HardBreak")
 
 
@@ -76,87 +75,73 @@ class LineReader:
 
     def lines(self) -> Iterator[Line]:
         events = events_of(self._source.text)
-        following = next(events, None)
-        while following:
-            event, span = following
-            name, content = unpacked(event)
-            if name == "End":
-                following = next(events, None)
+        take, first, last, opens_block = self._builder.take, None, None, True
+        for event, span in events:
+            if take(event, span):
+                first, last = first or span, span
                 continue
-            tag, about = unpacked(content) if name == "Start" else (name, None)
-            if tag in _INLINE:
-                lines, following = self._paragraph(following, events)
-            else:
-                lines = self._block(tag, about, span["start"], span["end"], events) if tag not in _CONTAINERS else []
-                following = next(events, None)
-            for line in lines:
-                yield self._placed(line)
+            if first or not opens_block:
+                yield self._placed(self._text(first or span, last if first else None, opens_block, event))
+                first, opens_block = None, event not in _BREAKS
+            if event == "Rule":
+                yield self._placed(self._line("rule", Phrase(), span["start"], span["end"]))
+            elif "Start" in event and event["Start"] not in _CONTAINERS:
+                yield from map(self._placed, self._block(event["Start"], span["start"], span["end"], events))
 
-    def _block(self, tag: str, about: Any, start: int, end: int, events: Iterator[Event]) -> list[Line]:
-        if tag == "Heading":
+    def _text(self, first: Any, last: Any, opens_block: bool, ending: Any) -> Line:
+        """From the spans of its first and last events."""
+        line = self._line("text", self._builder.finish(), first["start"], last["end"] if last else first["start"])
+        line.opens_block, line.ends_in_break = opens_block, ending == "HardBreak"
+        return line
+
+    def _block(self, tag: Any, start: int, end: int, events: Iterator[Event]) -> Iterable[Line]:
+        name, about = unpacked(tag)
+        if name == "Heading":
             return self._heading(int(about["level"][1]), start, end, events)
-        if tag in ("TableHead", "TableRow"):
-            return [self._table_row(start, events, is_head=tag == "TableHead")]
-        if tag in ("CodeBlock", "HtmlBlock"):
-            while "End" not in next(events)[0]:
-                pass
-            if tag == "HtmlBlock":
-                return list(self._html(start, end))
-            return (
-                list(self._indented(start, end)) if about == "Indented" else [self._line("code", Phrase(), start, end)]
-            )
-        return [self._line("rule", Phrase(), start, end)] if tag == "Rule" else []
-
-    def _paragraph(self, first: Event, events: Iterator[Event]) -> tuple[list[Line], Event]:
-        """Its lines, and the event that ended it."""
-        builder = self._builder
-        lines: list[Line] = []
-        event, span = first
-        start = end = span["start"]
-        while True:
-            if type(event) is dict and "Text" in event:
-                builder.take_text(event["Text"], span["start"], end := span["end"])
-                event, span = next(events)
-                continue
-            name, content = unpacked(event)
-            is_over = name == "Rule" or (name in ("Start", "End") and unpacked(content)[0] not in INLINE_TAGS)
-            if is_over or (name in _BREAKS and not builder.open):
-                line = self._line("text", builder.finish(), start, end)
-                line.opens_block, line.ends_in_break = not lines, name == "HardBreak"
-                lines.append(line)
-                if is_over:
-                    return lines, (event, span)
-                event, span = next(events)
-                start = end = span["start"]
-            else:
-                builder.take(name, content, span["start"], end := span["end"])
-                event, span = next(events)
+        if name in ("TableHead", "TableRow"):
+            return [self._table_row(start, events, is_head=name == "TableHead")]
+        if name not in ("CodeBlock", "HtmlBlock"):
+            return ()
+        while "End" not in next(events)[0]:
+            pass
+        if name == "HtmlBlock":
+            return self._html(start, end)
+        return self._indented(start, end) if about == "Indented" else [self._line("code", Phrase(), start, end)]
 
     def _heading(self, level: int, start: int, end: int, events: Iterator[Event]) -> list[Line]:
-        lines, _ = self._paragraph(first := next(events), events)
-        row = lines[0].row
-        is_underlined = self._data.count(b"\n", start, end - 1) > 0
-        if len(lines) > 1 or (is_underlined and level == 2 and row and self._source.rows[row - 1].startswith("#")):
+        lines: list[Line] = []
+        first = last = None
+        for event, span in events:
+            if self._builder.take(event, span):
+                first, last = first or span, span
+                continue
+            lines.append(self._text(first or span, last, not lines, event))
+            if event not in _BREAKS:
+                break
+            first = last = None
+        line = lines[0]
+        last_row = line.row + self._data.count(b"\n", start, end - 1)
+        is_under_a_heading = last_row > line.row > 0 and self._source.rows[line.row - 1].startswith("#")
+        if len(lines) > 1 or (level == 2 and is_under_a_heading):
             # Several lines over `---`, or one straight under a heading, were meant as text over a rule.
             return [*lines, self._line("rule", Phrase(), end - 1, end)]
-        line = self._line("heading", lines[0].phrase, max(first[1]["start"], start), end)
-        line.level = level
-        return [line]
+        line.kind, line.level, line.last_row = "heading", level, last_row
+        return lines
 
     def _table_row(self, start: int, events: Iterator[Event], *, is_head: bool) -> Line:
         row = self._row_at(start)
         cells: list[Phrase] = []
         while "Start" in (opening := next(events))[0]:
             start = start if cells else opening[1]["start"]
-            while (inner := next(events))[0] != {"End": "TableCell"}:
-                self._builder.take(*unpacked(inner[0]), inner[1]["start"], inner[1]["end"])
+            while self._builder.take(*next(events)):
+                pass
             cells.append(self._builder.finish())
         return Line("row", joined(cells, " | "), start, row, row + is_head, opens_block=is_head, cells=tuple(cells))
 
     def _indented(self, start: int, end: int) -> Iterator[Line]:
         """A list that was indented as a whole is code to Markdown, and a list to its author."""
         rows = self._data[start:end].decode().split("\n")
-        kind: LineKind = "text" if any(_lead(row)["marker"] for row in rows) else "code"
+        kind: LineKind = "text" if any(_lead(row)[1] for row in rows) else "code"
         for position, row in enumerate(rows):
             if text := row.lstrip(" \t>"):
                 offset = start + len(row) - len(text)
@@ -204,32 +189,32 @@ class LineReader:
 
     def _line(self, kind: LineKind, phrase: Phrase, start: int, end: int) -> Line:
         row = self._row_at(start)
-        return Line(kind, phrase, start, row, row + self._data.count(b"\n", start, max(end - 1, start)))
+        return Line(kind, phrase, start, row, row + self._data.count(b"\n", start, end - 1 if end else 0))
 
     def _row_at(self, offset: int) -> int:
         """Counted from the last answer, which is near."""
-        self._row += self._data.count(b"\n", self._offset, offset) - self._data.count(b"\n", offset, self._offset)
+        if offset >= self._offset:
+            self._row += self._data.count(b"\n", self._offset, offset)
+        else:
+            self._row -= self._data.count(b"\n", offset, self._offset)
         self._offset = offset
         return self._row
 
     def _placed(self, line: Line) -> Line:
-        numbers = self._source.lines
-        line.number = numbers[line.row]
+        numbers, written = self._source.lines, self._source.rows[line.row]
+        line.number, line.last_number = numbers[line.row], numbers[line.last_row]
         # A formula or a comment may have taken more lines in the file.
-        line.last_number = max(
-            numbers[line.last_row + 1] - 1 if line.last_row + 1 < len(numbers) else 0, numbers[line.last_row]
-        )
-        written = self._source.rows[line.row]
-        lead = _lead(written)
-        line.indent, line.is_quoted = len(lead["indent"].expandtabs(4)), written.startswith(">")
+        if line.last_row + 1 < len(numbers) and numbers[line.last_row + 1] > line.last_number:
+            line.last_number = numbers[line.last_row + 1] - 1
+        indent, marker, ordinal = _lead(written)
+        if indent:
+            line.indent, line.is_quoted = len(indent.expandtabs(4)), indent[0] == ">"
         line.offset -= self._data[line.offset - 1 : line.offset] == b"\\"
-        if lead["marker"] and line.kind in ("text", "heading"):
-            line.kind, line.marker, line.ordinal = "text", lead["marker"].strip(), int(lead["ordinal"] or 0)
-            if self._data.startswith(typed := lead["marker"].encode(), line.offset) and line.phrase.text.startswith(
-                line.marker
-            ):
+        if marker and line.kind in ("text", "heading"):
+            line.kind, line.marker, line.ordinal = "text", marker.strip(), int(ordinal or 0)
+            if line.phrase.text.startswith(line.marker) and self._data.startswith(marker.encode(), line.offset):
                 line.phrase = line.phrase[len(line.marker) :].strip()
-                line.offset += len(typed) * (line.marker == ":")
+                line.offset += len(marker) * (line.marker == ":")
         elif line.kind == "text" and written.startswith("#") and not written.lstrip("#")[:1].isascii():
             # Chinese is often typed with no space after the marks.
             line.kind, line.level = "heading", min(len(written) - len(written.lstrip("#")), 6)
@@ -241,10 +226,11 @@ class LineReader:
         return link_definitions(self._source.text)
 
 
-def _lead(row: str) -> re.Match[str]:
+def _lead(row: str) -> tuple[str, ...]:
+    """Its indent, marker and ordinal."""
     lead = LEAD.match(row)
     assert lead
-    return lead
+    return lead.groups("")
 
 
 def _kind_of_html(part: re.Match[str], written: str) -> tuple[LineKind, int]:

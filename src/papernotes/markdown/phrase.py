@@ -1,7 +1,7 @@
 """A run of inline Markdown once parsed: the text that a reader sees, and the marks on parts of it."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -30,7 +30,7 @@ class Mark(Struct, frozen=True, gc=False):
     """What renders it: the whole of an image, a formula or a wikilink, or else an opening tag."""
 
 
-class InlineLink(NamedTuple):
+class InlineLink(Struct, frozen=True, gc=False):
     label: str
     """Empty for a bare address."""
     url: str
@@ -40,11 +40,12 @@ class InlineLink(NamedTuple):
     """Written as `[[code](url)]` or `[[code]](url)`, as buttons are and titles aren't."""
 
 
-class Phrase(Struct, frozen=True, gc=False):
+class Phrase(Struct, eq=False, gc=False):
     text: str = ""
     """Formulas are TeX between their delimiters, and `<br>` is a line end."""
     marks: tuple[Mark, ...] = ()
     """In the order in which they start."""
+    _links: list[InlineLink] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -53,11 +54,13 @@ class Phrase(Struct, frozen=True, gc=False):
         start, end, _ = part.indices(len(self.text))
         if end - start == len(self.text):
             return self
-        marks = [
-            Mark(mark.kind, max(mark.start - start, 0), min(mark.end, end) - start, mark.target, mark.written)
-            for mark in self.marks
-            if mark.start < end and mark.end > start and start < end
-        ]
+        if start >= end:
+            return Phrase()
+        marks = []
+        for mark in self.marks:
+            if mark.start < end and mark.end > start:
+                first, last = mark.start if mark.start > start else start, mark.end if mark.end < end else end
+                marks.append(Mark(mark.kind, first - start, last - start, mark.target, mark.written))
         return Phrase(self.text[start:end], tuple(marks))
 
     @property
@@ -66,18 +69,23 @@ class Phrase(Struct, frozen=True, gc=False):
 
     @property
     def links(self) -> list[InlineLink]:
-        return [self._link(mark) for mark in self.marks if mark.kind in _LINKS]
+        if self._links is None:
+            self._links = [self._link(mark) for mark in self.marks if mark.kind in _LINKS] if self.marks else []
+        return self._links
 
     @property
     def has_named_link(self) -> bool:
         """Whether it leads somewhere that its text doesn't tell."""
-        return any(mark.kind in ("link", "wikilink", "image") for mark in self.marks)
+        return bool(self.marked("link", "wikilink", "image"))
 
     def marked(self, *kinds: MarkKind) -> list[Mark]:
-        return [mark for mark in self.marks if mark.kind in kinds]
+        return [mark for mark in self.marks if mark.kind in kinds] if self.marks else []
 
     def opening(self, *kinds: MarkKind) -> Mark | None:
-        return next((mark for mark in self.marks if not mark.start and mark.kind in kinds), None)
+        for mark in self.marks:
+            if not mark.start and mark.kind in kinds:
+                return mark
+        return None
 
     def is_all(self, *kinds: MarkKind) -> bool:
         return any(not mark.start and mark.end == len(self.text) and mark.kind in kinds for mark in self.marks)
@@ -88,12 +96,24 @@ class Phrase(Struct, frozen=True, gc=False):
         start = len(self.text) - len(self.text.lstrip(characters))
         return self[start : start + len(stripped)]
 
+    def after(self, start: int) -> "Phrase":
+        """From the next word on."""
+        return self[len(self.text) - len(self.text[start:].lstrip()) :].strip()
+
     def without(self, parts: Iterable[InlineLink | Mark], filler: str = " ") -> "Phrase":
         kept, done = [], 0
         for part in parts:
             kept.append(self[done : max(part.start, done)])
             done = max(part.end, done)
         return joined([*kept, self[done:]], filler) if kept else self
+
+    def text_without(self, parts: Iterable[InlineLink | Mark]) -> str:
+        """The text of `without`, at a fraction of its cost."""
+        kept, done = [], 0
+        for part in parts:
+            kept.append(self.text[done : part.start])
+            done = max(part.end, done)
+        return " ".join([*kept, self.text[done:]])
 
     def _link(self, mark: Mark) -> InlineLink:
         text, start, end = self.text, mark.start, mark.end

@@ -1,11 +1,12 @@
 """What a file states, and what it seems to be when taken alone."""
 
+import posixpath
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
@@ -36,7 +37,7 @@ _RELATED_HEADINGS = frozenset(
 _LINKS_OF_A_LIST = 10
 
 
-class Description(NamedTuple):
+class Description(Struct, frozen=True):
     kind: Literal["paper", "page", "index"]
     claims: Sequence[Claim]
     facts: Facts
@@ -49,11 +50,11 @@ class Description(NamedTuple):
 
 
 def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Description:
-    file, document, directives = PurePosixPath(path), top.document, read_directives(front)
+    name, document, directives = posixpath.basename(path), top.document, read_directives(front)
     own = list(own_fields.in_front_matter(front, labels))
     of_keys = [*key_claims(front, labels), *own]
     alone = Description("page", ranked(of_keys), resolve(of_keys), read_file_name(path), directives, Header())
-    is_readme = bool(INDEX_NAMES.fullmatch(file.stem))
+    is_readme = bool(INDEX_NAMES.fullmatch(posixpath.splitext(name)[0]))
     if directives.type == "paper":
         return _with_the_rest(_as_a_note(alone, top), path, top)
     note = _as_a_note(alone, top) if "/" in path or not is_readme else alone
@@ -61,17 +62,17 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
     is_about_one = names_a_paper and not _may_have_peers(top, note.header)
     if is_about_one and not is_readme:
         return _with_the_rest(note, path, top)
-    index = read_index(document, labels, is_outline=file.name == BOOK_OUTLINE)
+    index = read_index(document, labels, is_outline=name == BOOK_OUTLINE)
     papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
     is_list = not papers and (is_readme or not names_a_paper) and _is_mainly_entries(document, index)
     opens_with_category = is_readme and _starts_with_a_category(top, index)
     if note is alone or papers or is_list or opens_with_category:
         as_typed = ranked([*key_claims(front, labels, is_paper=False), *own])
-        alone = alone._replace(claims=as_typed, facts=resolve(as_typed))
-        listing = alone._replace(kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
+        alone = replace(alone, claims=as_typed, facts=resolve(as_typed))
+        listing = replace(alone, kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
         return listing if opens_with_category else _with_its_title(listing, top)
     note = _with_the_rest(note, path, top)
-    return note._replace(kind="index", listed=index) if is_readme else note
+    return replace(note, kind="index", listed=index) if is_readme else note
 
 
 def _with_its_title(listing: Description, top: Top) -> Description:
@@ -79,7 +80,7 @@ def _with_its_title(listing: Description, top: Top) -> Description:
         return listing
     header = read_header(top, listing.file_facts.title, listing.facts, is_paper=False)
     claims = ranked([*listing.claims, *header.claims])
-    return listing._replace(claims=claims, facts=resolve(claims), header=header)
+    return replace(listing, claims=claims, facts=resolve(claims), header=header)
 
 
 def _as_a_note(alone: Description, top: Top) -> Description:
@@ -88,7 +89,7 @@ def _as_a_note(alone: Description, top: Top) -> Description:
     below = in_passing.just_below_the_header(top, header.after, header.title or file_title)
     opening = () if header.after or alone.facts.title else in_passing.opening_entry(top)
     claims = ranked([*alone.claims, *header.claims, *below, *opening])
-    return alone._replace(kind="paper", claims=claims, facts=resolve(claims), header=header)
+    return replace(alone, kind="paper", claims=claims, facts=resolve(claims), header=header)
 
 
 def _with_the_rest(note: Description, path: str, top: Top) -> Description:
@@ -98,9 +99,9 @@ def _with_the_rest(note: Description, path: str, top: Top) -> Description:
         more += own_fields.in_note(note.header, document.lines(), labels)
     if more:
         claims = ranked([*note.claims, *more])
-        note = note._replace(claims=claims, facts=resolve(claims))
+        note = replace(note, claims=claims, facts=resolve(claims))
     is_another_year = note.facts.year and note.file_facts.year not in (0, note.facts.year)
-    return note._replace(file_facts=read_file_name(path, note.facts.year)) if is_another_year else note
+    return replace(note, file_facts=read_file_name(path, note.facts.year)) if is_another_year else note
 
 
 def _says_which_paper(facts: Facts) -> bool:
@@ -116,8 +117,8 @@ def _names_a_paper(facts: Facts, document: Document) -> bool:
 
 def _may_have_peers(top: Top, header: Header) -> bool:
     """Whether its title may be only the first of several. Most notes are spared a whole parse by this."""
-    marks = f"\n{'#' * top[0].level} "
-    return bool(header.title) and top.is_heading(0) and f"\n{top.document.source.text}".count(marks) > 1
+    text, marks = top.document.source.text, f"\n{'#' * top[0].level} "
+    return bool(header.title) and top.is_heading(0) and text.count(marks) + text.startswith(marks[1:]) > 1
 
 
 def _is_mainly_entries(document: Document, index: Index) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
@@ -30,7 +30,7 @@ _CHARACTERS_OF_A_NOTE = 150
 _OWN_WORDS = regex(r"[\d. ]*\w+ (?:thoughts|remarks|notes|words|takeaways|reading|summary)", re.IGNORECASE)
 
 
-class PaperSection(NamedTuple):
+class PaperSection(Struct, frozen=True, gc=False):
     heading: Line
     last_line: int
     parent_line: int
@@ -82,7 +82,7 @@ def _uncounted(sections: list[PaperSection]) -> list[PaperSection]:
         ]
         for at, each in enumerate(sections, 1)
     )
-    return [each._replace(claims=own, facts=resolve(own)) for each, own in zip(sections, claims, strict=True)]
+    return [replace(each, claims=own, facts=resolve(own)) for each, own in zip(sections, claims, strict=True)]
 
 
 def _may_be_a_papers(heading: str) -> bool:

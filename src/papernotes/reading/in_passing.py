@@ -51,15 +51,15 @@ def just_below_the_header(top: Top, at: int, title: str) -> Iterator[Claim]:
     if _MAY_HAVE_INFO.search(top.document.source.text):
         yield from _block_of_info(top, at, title)
     headings = prose = 0
-    while top.has(at) and prose < _LINES_OF_PROSE_TO_LOOK_PAST and headings < 2:
+    while prose < _LINES_OF_PROSE_TO_LOOK_PAST and headings < 2 and top.has(at):
         line = top[at]
-        if top.is_text(at) and (tldr := TLDR.match(line.phrase.text)):
+        if (tldr := TLDR.match(line.phrase.text)) and top.is_text(at):
             yield from made_by("tl;dr", claim("summary", line.phrase[tldr.end() :].plain), line.number)
         known = [found for found in top.labelled(at) if found.field and found.value]
         for found in known:
             if found.field in (("date",) if headings else _FIELDS_BELOW_PROSE):
                 yield from made_by("header", read_field(found.field, found.value).claims, line.number)
-        headings += top.is_heading(at)
+        headings += line.kind == "heading"
         prose += 0 if known else line.last_row - line.row + 1
         at += 1
 

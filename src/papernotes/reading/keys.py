@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.facts.claims import Claim, Strength, made_by
@@ -24,7 +25,7 @@ _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", *ADDRES
 _VAGUE_KEYS = ("paper", "papers", "author", "authors", "by", "date")
 
 
-class Directives(NamedTuple):
+class Directives(Struct, frozen=True, gc=False):
     """The keys that speak of the file rather than the paper."""
 
     type: str

@@ -1,7 +1,8 @@
 """Lines of the form `Label: value`, bold or not, in a quote, a list or a two-column table."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.facts.claims import OWN
@@ -20,7 +21,7 @@ _KEYS_OF_A_GENERATOR = ("status", "draft", "slug", "publish")
 _NAMES_OF_A_VALUE_COLUMN = frozenset("value content details detail info information 内容 信息 详情 值".split())
 
 
-class Labelled(NamedTuple):
+class Labelled(Struct, frozen=True, gc=False):
     field: str
     """Empty for a label that we don't know, and after `OWN` for one that only the `fields` setting names."""
     label: str
@@ -35,22 +36,27 @@ def labelled_in(line: Line, labels: Labels) -> list[Labelled]:
 
 def find_labelled(phrase: Phrase, labels: Labels) -> list[Labelled]:
     """Usually one. `**Venue**: ICCV | **Year**: 2019` gives two."""
-    first = _FIRST.match(phrase.text)
-    if not first or any(mark.start < first.end() for mark in phrase.marked("link", "code", "wikilink", "formula")):
+    text = phrase.text
+    first = _FIRST.match(text)
+    if not first:
         return _without_colon(phrase, labels)
-    if first[1].count("(") > first[1].count(")"):
+    label, start, found, bolds = first[1], first.end(), [], []
+    for mark in phrase.marks:
+        if mark.kind == "strong":
+            bolds.append(mark)
+        elif mark.start < start and mark.kind in ("link", "code", "wikilink", "formula"):
+            return _without_colon(phrase, labels)
+    if "(" in label and label.count("(") > label.count(")"):
         return []  # A field inside a sentence.
-    label, start, found = first[1], first.end(), []
-    bolds = phrase.marked("strong")
-    is_property = phrase.text[start - 2 : start + 1] in ("::", ":: ")
-    if not (_field(label, labels) or is_property or any(_is_label(bold, first) for bold in bolds[:1])):
-        return [Labelled("", label, phrase[start:].strip())] if label.lower() in _KEYS_OF_A_GENERATOR else []
+    field = _field(label, labels)
+    if not (field or text[start - 2 : start + 1] in ("::", ":: ") or (bolds and _is_label(bolds[0], first))):
+        return [Labelled("", label, phrase.after(start))] if label.lower() in _KEYS_OF_A_GENERATOR else []
     for bold in bolds:
-        following = _NEXT.match(phrase.text, bold.start) if bold.start >= start else None
-        if following and _is_label(bold, following) and _field(following[1], labels):
-            found.append(Labelled(_field(label, labels), label, phrase[start : bold.start].strip(" \n|/·｜;；，,")))
-            label, start = following[1], following.end()
-    return [*found, Labelled(_field(label, labels), label, phrase[start:].strip())]
+        following = _NEXT.match(text, bold.start) if bold.start >= start else None
+        if following and _is_label(bold, following) and (next_field := _field(following[1], labels)):
+            found.append(Labelled(field, label, phrase[start : bold.start].strip(" \n|/·｜;；，,")))
+            field, label, start = next_field, following[1], following.end()
+    return [*found, Labelled(field, label, phrase.after(start))]
 
 
 def _field(label: str, labels: Labels) -> str:

@@ -3,10 +3,10 @@
 import html
 import string
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common.identifiers import is_web_address, mentions
@@ -54,8 +54,7 @@ class Parsed(NamedTuple):
     opts_in: bool
 
 
-@dataclass
-class _Rendering:
+class _Rendering(Struct):
     parsed: Parsed
     about: Description
     renderer: ProseRenderer
@@ -88,7 +87,7 @@ def read_notes(
             except RefusalError:
                 raise
             except _PrivateError as private:
-                mark, opts_in = private.wishes
+                mark, opts_in = private.wishes.private_mark, private.wishes.opts_in
                 withheld[path] = Note(path, "withheld", private_mark=mark, opts_in=opts_in), Body()
             except Exception as error:
                 # Were it the only note that opts in, its error must not publish all the others.

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from papernotes.common.identifiers import is_web_address
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
@@ -37,7 +39,7 @@ _GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies")
 _OF_THE_PAPER = regex(r"(?:Published|Public):(?!(?i:false)$).*|(?i:(?:hidden|share):\d.*|state:hidden|password:\S+ .*)")
 
 
-class Wishes(NamedTuple):
+class Wishes(Struct, frozen=True, gc=False):
     private_mark: PrivateMark | None
     opts_in: bool
 

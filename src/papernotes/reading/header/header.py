@@ -1,7 +1,8 @@
 """Takes the title, and then header lines until one isn't."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.text import covers
 from papernotes.facts.claims import Claim, Finding, made_by
@@ -34,7 +35,7 @@ _FOR_A_LINE: tuple[Rule, ...] = (
 _FOR_A_QUOTE: tuple[Rule, ...] = (with_labels.callout_over_fields, citation_in_callout, *_FOR_A_LINE)
 
 
-class Header(NamedTuple):
+class Header(Struct, frozen=True, gc=False):
     statements: Sequence[Statement] = ()
     rows: frozenset[int] = frozenset()
     """Those of the source that it takes out of the text."""
@@ -56,8 +57,8 @@ class Header(NamedTuple):
         labels: dict[str, str] = {}
         details = []
         for each in self.statements:
-            field, label, value = each.said
-            is_repeat = field == "subtitle" and covers(facts.title, value.plain) and not value.has_named_link
+            field, label, value = each.said.field, each.said.label, each.said.value
+            is_repeat = field == "subtitle" and _repeats(value, facts.title)
             if value and not is_repeat and not (each.finding.is_whole and all_hold(each.finding.claims, facts)):
                 details.append(each)
             elif label:
@@ -65,27 +66,27 @@ class Header(NamedTuple):
         return labels, details
 
 
+def _repeats(line: Phrase, title: str) -> bool:
+    return (line.text == title or covers(title, line.plain)) and not line.has_named_link
+
+
 def read_header(top: Top, file_title: str, known: Facts, *, is_paper: bool) -> Header:
     """`known` is what the front matter says. Only a note on a paper has more than a title."""
     title = find_title(top, file_title, known.title, is_paper=is_paper)
     statements = _title_statements(top, title, is_paper) if title else []
     at = start = int(bool(title))
-    context = Context(known.title or (title.plain if title else file_title), bool(known.authors), False)
+    name, has_authors, has_fields = known.title or (title.plain if title else file_title), bool(known.authors), False
+    context = Context(name, has_authors, False)
     while is_paper and (match := _first_match(top, at, context)):
         statements += match.statements
-        at = match.after
-        is_next = top[at].row - top[at - 1].last_row <= 1 + top[at].is_quoted
-        context = Context(
-            context.title,
-            context.has_authors or any(each.rule != "header" and each.said.field == "authors" for each in statements),
-            is_next and any(each.rule in ("header", "date alone") for each in statements),
-        )
-    end = top[at].row if is_paper else 0
-    taken = [
-        *(top[each] for each in range(at)),
-        *(rule for rule in top.rules if top[start - 1].row * start <= rule.row < end),
-    ]
-    rows = frozenset(row for line in taken for row in range(line.row, line.last_row + 1))
+        at, line = match.after, top[match.after]
+        for each in match.statements:
+            has_authors |= each.rule != "header" and each.said.field == "authors"
+            has_fields |= each.rule in ("header", "date alone")
+        context = Context(name, has_authors, has_fields and line.row - top[at - 1].last_row <= 1 + line.is_quoted)
+    first, end = top[0].row * start, top[at].row if is_paper else 0
+    taken = [top[each] for each in range(at)] + [rule for rule in top.rules if first <= rule.row < end]
+    rows = frozenset([row for line in taken for row in range(line.row, line.last_row + 1)])
     return Header(statements, rows, at, title.plain if title else "")
 
 
@@ -100,7 +101,7 @@ def _first_match(top: Top, at: int, context: Context) -> Match | None:
 
 def _title_statements(top: Top, title: Phrase, is_paper: bool) -> list[Statement]:
     span = top[0].number, top[0].last_number
-    label = top[0].phrase.plain.removesuffix(title.plain).strip()
+    label = "" if title is top[0].phrase else top[0].phrase.plain.removesuffix(title.plain).strip()
     return [
         Statement("title line", Labelled("title", label, Phrase()), Finding(), *span),
         Statement("title line", Labelled("subtitle", "", title), read_title_line(title, is_paper=is_paper), *span),

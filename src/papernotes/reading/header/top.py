@@ -1,8 +1,8 @@
 """The first lines of a note, and what the header's rules make of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common import limits
@@ -16,7 +16,7 @@ from papernotes.reading.labelled import Labelled, labelled_in
 _END = Line("code", Phrase(), 0, 1 << 40, 1 << 40)
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True, gc=False):
     """A line, or a part of one, that a rule has read."""
 
     rule: str
@@ -26,7 +26,7 @@ class Statement(NamedTuple):
     last_line: int
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True, gc=False):
     statements: list[Statement]
     after: int
     """The position after the last line that it took."""
@@ -53,7 +53,7 @@ class Top:
                 self.rules.append(line)
             elif len(text) > limits.METADATA_LINE_CHARACTERS:
                 self._lines.append(replace(line, phrase=Phrase("…"), cells=()))
-            elif line.kind not in ("text", "html") or text[:6].lower() not in ("", "[toc]"):
+            elif len(text) > len("[toc]") or text.lower() not in ("", "[toc]") or line.kind not in ("text", "html"):
                 self._lines.append(line)
         return self._lines[at] if 0 <= at < len(self._lines) else _END
 
@@ -76,7 +76,8 @@ class Top:
         return self._labelled[at]
 
     def has_field(self, at: int) -> bool:
-        return any(found.field for found in self.labelled(at))
+        found = self.labelled(at)
+        return bool(found and found[-1].field)  # Only the first of a line may be unknown.
 
     def has_peer(self, heading: Line) -> bool:
         """Whether a later heading is as high as this one."""

@@ -1,7 +1,8 @@
 """Rules for header lines that name their field. Each takes a position, and gives None if its form isn't there."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.facts.authors import evident_authors
@@ -26,7 +27,7 @@ _NEVER_UNDER_A_HEADING = ("", "id", "code", "project", "categories")
 _LONGEST_UNDER_A_HEADING = 60
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True, gc=False):
     """What the lines above have said."""
 
     title: str
@@ -100,8 +101,8 @@ def _is_a_word_alone(top: Top, at: int) -> bool:
 
 def fields_as_columns(top: Top, at: int, _: Context) -> Match | None:
     """A table with labels across the top and a single row under them."""
-    head, row = top[at], top[at + 1]
-    if not (head.cells and head.opens_block and row.cells) or row.opens_block:
+    head = top[at]
+    if not (head.cells and head.opens_block and (row := top[at + 1]).cells) or row.opens_block:
         return None
     found = [
         Labelled(top.labels.field(name.plain), name.plain, value)
@@ -116,7 +117,12 @@ def fields_as_columns(top: Top, at: int, _: Context) -> Match | None:
 def value_below_label(top: Top, at: int, _: Context) -> Match | None:
     """`**Authors**` or `Year:` alone on a line. Prose may follow an empty label, so the value must look right."""
     label = top[at].phrase.text.strip(" :：")
-    if len(label) > 20 or top[at].marker or not (looks_right := _LOOKS_LIKE.get(field := top.labels.field(label))):
+    if (
+        len(label) > 20
+        or ": " in label
+        or top[at].marker
+        or not (looks_right := _LOOKS_LIKE.get(field := top.labels.field(label)))
+    ):
         return None
     is_one_line = top.is_text(at + 1) and not top.labelled(at + 1) and (not top.goes_on(at + 1) or top.labelled(at + 2))
     value = top[at + 1].phrase
@@ -127,16 +133,21 @@ def labelled_line(top: Top, at: int, context: Context) -> Match | None:
     """`**Authors**: Ann Roe`. An unknown label belongs to the header only in the company of known ones."""
     if not (found := top.labelled(at)) or starts_the_text(found[0].field):
         return None
-    after = _end_of_value(top, at)
-    parts = [part for part in (found[-1].value, *(top[each].phrase for each in range(at + 1, after))) if part]
-    has_a_name_a_line = len(parts) > 1 and all(evident_authors(part.plain).names == (part.plain,) for part in parts)
-    value = parts[0] if len(parts) == 1 else joined(parts, ", " if has_a_name_a_line or not found[-1].value else " ")
-    while found[-1].field == "authors" and value and _is_another_author(top, after, found[-1].label):
+    last, after = found[-1], _end_of_value(top, at)
+    value = (
+        last.value if after == at + 1 else _continued(last.value, [top[each].phrase for each in range(at + 1, after)])
+    )
+    while last.field == "authors" and value and _is_another_author(top, after, last.label):
         value, after = joined([value, top.labelled(after)[0].value], "; "), after + 1
-    is_in_company = context.follows_a_field or top.has_field(after)
-    if found[0].field or (0 < len(value.text) <= 400 and is_in_company):
-        return top.match([*found[:-1], found[-1]._replace(value=value)], at, after)
+    if found[0].field or (0 < len(value.text) <= 400 and (context.follows_a_field or top.has_field(after))):
+        return top.match([*found[:-1], Labelled(last.field, last.label, value)], at, after)
     return None
+
+
+def _continued(value: Phrase, further: list[Phrase]) -> Phrase:
+    parts = [part for part in (value, *further) if part]
+    has_a_name_a_line = all(evident_authors(part.plain).names == (part.plain,) for part in parts)
+    return joined(parts, ", " if has_a_name_a_line or not value else " ")
 
 
 def _is_another_author(top: Top, at: int, first_label: str) -> bool:
@@ -154,7 +165,7 @@ def _end_of_value(top: Top, at: int) -> int:
     """A value goes on in lines that are indented further, that follow a comma, or that are a list under it."""
     first, end = top[at], at + 1
     awaits_list = first.phrase.text.endswith((":", "：")) and not first.is_item
-    while top.goes_on(end - 1) and top.is_text(end) and not top.has_field(end):
+    while top.goes_on(end - 1) and not top.has_field(end) and top.is_text(end):
         is_deeper = top[end].indent > first.indent + 1 and top[end].is_quoted == first.is_quoted
         if not (is_deeper or (awaits_list and top[end].is_item) or top[end - 1].phrase.text.endswith((",", " and"))):
             break

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
 from papernotes.common.text import covers, title_key, words
@@ -28,7 +30,7 @@ _STARTS_A_HEADER_LINE = ("[", "http", "read ", "♥", "tldr", "tl;dr")
 _LONGEST_LINE = 1000
 
 
-class _Read(NamedTuple):
+class _Read(Struct, frozen=True, gc=False):
     said: Labelled
     finding: Finding
 
@@ -37,7 +39,7 @@ def unlabelled_line(top: Top, at: int, context: Context) -> Match | None:
     line = top[at]
     if not (_is_heading_for_its_look(top, at) if line.kind == "heading" else top.is_text(at) and not top.labelled(at)):
         return None
-    context = context._replace(follows_a_field=context.follows_a_field or top.has_field(at + 1))
+    context = replace(context, follows_a_field=context.follows_a_field or top.has_field(at + 1))
     for name, rule in _RULES.items():
         if (name == "line of tags" or stands_alone(top, at)) and (read := rule(line.phrase, context)):
             return Match([Statement(name, read.said, read.finding, line.number, line.last_number)], at + 1)
@@ -113,7 +115,7 @@ def _links(phrase: Phrase, context: Context) -> _Read | None:
 
 
 def is_only_links(phrase: Phrase) -> bool:
-    return bool(links := phrase.links) and not words(_EMOJI_NAME.sub("", phrase.without(links).text))
+    return bool(links := phrase.links) and not words(_EMOJI_NAME.sub("", phrase.text_without(links)))
 
 
 def _own_citation(phrase: Phrase, context: Context) -> _Read | None:
@@ -155,10 +157,10 @@ def _byline(phrase: Phrase, context: Context) -> _Read | None:
     byline = byline_or_venue(text, is_under_title=True) if not context.has_authors or exact_venue(text).name else None
     if not byline or (byline.authors.names and covers(context.title, " ".join(byline.authors.names))):
         return None
-    claims, is_whole = byline_finding(byline, text)
-    claims = [*(each for link in buttons for each in button_claims(link.label, link.url)), *claims]
-    claims += identifier_claims(text)
-    is_whole = is_whole and not phrase.links and not phrase.marked("raised")
+    found = byline_finding(byline, text)
+    claims = [each for link in buttons for each in button_claims(link.label, link.url)]
+    claims += [*found.claims, *identifier_claims(text)]
+    is_whole = found.is_whole and not phrase.links and not phrase.marked("raised")
     return _Read(Labelled("authors" if byline.authors.names else "venue", "", phrase), Finding(claims, is_whole))
 
 

@@ -20,7 +20,7 @@ from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
 from papernotes.facts.titles import venue_first, without_note_words
 from papernotes.facts.venues import exact_venue
-from papernotes.markdown.phrase import InlineLink, Phrase, joined
+from papernotes.markdown.phrase import OBJECT, InlineLink, Phrase, joined
 from papernotes.reading.index.extras import (
     GAP,
     SEPARATORS,
@@ -44,7 +44,7 @@ _OPENING = regex(
 _HASHTAGS = regex(r"#[^\W\d][\w/-]*(?: #\w[\w/-]*)*")
 _YEAR_FIRST = regex(rf"((?:19|20)\d\d)[ ,:–—-]+(?=[a-z]*[A-Z]|{GAP})")
 _AFTER_A_BOLD_TITLE = regex(rf" *(?:[,.;(–—|{GAP}\n-]|by |$)")
-_BETWEEN_PIECES = regex(rf"[{GAP}\n]| \| ")
+_AROUND_A_PIECE = SEPARATORS + '"“”'
 _YEAR_ALONE = regex(r"((?:19|20)\d\d)(?:$|\)[,.]? |[,.] )")
 _ALT = regex(r'^!\[([^\[\]]+)\]|\salt="([^"]+)"')
 _DASH = regex(r" (?:[–—]|--?) ")
@@ -52,19 +52,11 @@ _DASH = regex(r" (?:[–—]|--?) ")
 
 def main_parts(phrase: Phrase) -> Iterator[Part]:
     """Of the line, or the table's cell, that names the paper."""
-    if (
-        (opening := _OPENING.match(phrase.text))
-        and opening[0]
-        and not any(link.start < opening.end() for link in phrase.links)
-    ):
-        date = claim("date", date_or_nothing(opening["date"] or ""))
-        # A month may be the paper's or the reader's.
-        remark = opening["emoji"] or opening["month"] or ("" if date else opening["date"] or "")
-        yield Part(date + claim("id", opening["id"] or opening["bare_id"] or ""), remark=remark)
+    opening = _OPENING.match(phrase.text)
+    if opening and opening.end() and not any(link.start < opening.end() for link in phrase.links):
+        yield from _opening_parts(opening)
         phrase = phrase[opening.end() :]
-        if opening["stamp"]:
-            yield Part(remark=opening["stamp"])
-            phrase = _with_first_sentence_apart(phrase)
+        phrase = _with_first_sentence_apart(phrase) if opening["stamp"] else phrase
     if writers := _notes_in_brackets(phrase):
         yield from map(writers_note, writers)
         phrase = phrase[: writers[0].start - 1].strip()
@@ -75,7 +67,18 @@ def main_parts(phrase: Phrase) -> Iterator[Part]:
         rest, extras = _without_extras(phrase, within_title=True)
         yield from extras
         yield from _unlinked(rest.strip(" " + GAP))
-    yield from _words_of_images(phrase)
+    if OBJECT in phrase.text:
+        yield from _words_of_images(phrase)
+
+
+def _opening_parts(opening: re.Match[str]) -> list[Part]:
+    date = claim("date", date_or_nothing(opening["date"] or ""))
+    # A month may be the paper's or the reader's.
+    remark = opening["emoji"] or opening["month"] or ("" if date else opening["date"] or "")
+    return [
+        Part(date + claim("id", opening["id"] or opening["bare_id"] or ""), remark=remark),
+        Part(remark=opening["stamp"] or ""),
+    ]
 
 
 def _words_of_images(phrase: Phrase) -> Iterator[Part]:
@@ -91,7 +94,7 @@ def _notes_in_brackets(phrase: Phrase) -> list[InlineLink]:
     if not phrase.text.endswith(")") or (start := phrase.text.rfind(" (")) < 0:
         return []
     links = [link for link in phrase.links if link.start > start]
-    is_all = links and links[0].start == start + 2 and not words(phrase.without(links).text[start:])
+    is_all = links and links[0].start == start + 2 and not words(phrase.text_without(links)[start:])
     is_named = all(is_by_its_writer(link) and not is_button(link, phrase) for link in links)
     return links if is_all and is_named and " " in phrase.text[:start] else []
 
@@ -122,19 +125,19 @@ def own_parts(label: str, value: Phrase, labels: Labels) -> list[Part]:
 
 
 def labelled_parts(found: Labelled) -> Iterator[Part]:
-    field, label, value = found
+    field, label, value = found.field, found.label, found.value
     if field == "notes":
         to_notes = [link for link in value.links if may_be_note(link.url)]
         yield from (Part(target=link.url) for link in to_notes)
         value = value.without(to_notes)
-    claims, is_whole = read_field(field, value)
+    finding = read_field(field, value)
     rest, extras = without_links(value, within_title=False)
     text = Phrase(rest.text.replace(GAP, " ")).plain
     said = text if field in ("summary", "notes") or not label or not words(text) else f"{label}: {text}"
-    if is_whole or field == "categories":
-        yield Part(claims, written="" if field == "categories" else said)
+    if finding.is_whole or field == "categories":
+        yield Part(finding.claims, written="" if field == "categories" else said)
     else:
-        yield Part(claims, remark=said)
+        yield Part(finding.claims, remark=said)
         yield from extras
 
 
@@ -164,10 +167,13 @@ def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
 def _around_title_link(link: InlineLink, phrase: Phrase) -> Iterator[Part]:
     yield from _title(undecorated(link.label))
     yield Part(target=link.url) if may_be_note(link.url) else Part(title_link_claims(link.url))
-    (before, of_before), (after, of_after) = map(_without_extras, (phrase[: link.start], phrase[link.end :]))
-    opening = list(_around(before.text))
-    yield from (*of_before, *of_after, *opening)
+    after, of_after = _without_extras(phrase[link.end :])
     rest = after.text
+    if not link.start:
+        yield from of_after + _around(rest)
+        return
+    before, of_before = _without_extras(phrase[: link.start])
+    yield from of_before + of_after + (opening := _around(before.text))
     if before.text.endswith(('"', "“")) and any(each.field == "authors" for part in opening for each in part.claims):
         # What follows the quoted title of a citation says where it appeared.
         place, _, further = rest.partition(GAP)
@@ -189,7 +195,8 @@ def _title(text: str) -> Iterator[Part]:
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
     title = without_note_words(citation.title)
-    yield Part(remark=citation.title.removeprefix(title))
+    if title != citation.title:
+        yield Part(remark=citation.title.removeprefix(title))
     claims = claim("title", title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place)
     yield Part(claims + identifier_claims(text), remark=citation.remark)
@@ -214,12 +221,15 @@ def _unlinked(phrase: Phrase) -> Iterator[Part]:
     yield from _around(GAP.join(rest) if title else "")
 
 
-def _around(text: str) -> Iterator[Part]:
-    for piece in _BETWEEN_PIECES.split(text) if text.strip(SEPARATORS) else ():
+def _around(text: str) -> list[Part]:
+    parts = []
+    for piece in text.replace("\n", GAP).replace(" | ", GAP).split(GAP):
+        plain = f" {Phrase(piece).plain}"
         # A dash sets off the reader's own comment.
-        for part in _DASH.split(f" {Phrase(piece).plain}", maxsplit=1):
-            remark = part.lstrip(" ,.;:|，。；：*_").rstrip(" ,|(*_")
-            yield from _facts(part.strip(SEPARATORS + '"“”')) or [Part(remark=remark)]
+        for part in _DASH.split(plain, maxsplit=1):
+            if bare := part.strip(_AROUND_A_PIECE):
+                parts += _facts(bare) or [Part(remark=part.lstrip(" ,.;:|，。；：*_").rstrip(" ,|(*_"))]
+    return parts
 
 
 @lru_cache(maxsize=1024)
@@ -243,6 +253,6 @@ def _byline(text: str) -> list[Part]:
     main, _, aside = text.partition(" (")
     for said, unsaid in [(text, ""), (main, f"({aside.rstrip(')')})")][: 1 + bool(aside)]:
         if byline := byline_or_venue(said):
-            claims, is_whole = byline_finding(byline, said)
-            return [Part(claims, written=said, remark="" if is_whole else said), Part(remark=unsaid)]
+            found = byline_finding(byline, said)
+            return [Part(found.claims, written=said, remark="" if found.is_whole else said), Part(remark=unsaid)]
     return []

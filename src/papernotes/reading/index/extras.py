@@ -10,7 +10,7 @@ from papernotes.facts.claims import Claim, Strength, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import button_claims, is_where_notes_are_kept
 from papernotes.facts.readers import split_tags
-from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
+from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, labelled_venue
 from papernotes.facts.vocabulary import NOTE_WORDS, STATES, is_link_word
 from papernotes.markdown.phrase import OBJECT, WIKI, InlineLink, Mark, Phrase
 from papernotes.reading.index.parts import Part
@@ -118,7 +118,7 @@ def _badge(text: str, *, is_surely_one: bool) -> Part | None:
         venue = known_venue(text) if known_venue(text).name else labelled_venue(text)
     if venue.name or text == str(year):
         claims = claim("arxiv", find_arxiv(text), Strength.DERIVED) + venue_claims(
-            venue._replace(year=venue.year or year)
+            Venue(venue.name, venue.year or year)
         )
         return Part(claims, remark="" if covers(f"{venue.spellings} {year}", text) else text)
     if arxiv := find_arxiv(text, bare=True):

@@ -1,7 +1,8 @@
 """How far an item of an index reaches: over further lines, indented text and definitions."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common import limits
 from papernotes.facts.fields import Labels
@@ -13,7 +14,7 @@ from papernotes.reading.labelled import labelled_in
 _MOST_LINES = 30
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True, gc=False):
     phrase: Phrase
     more: tuple[Phrase, ...]
     first: Line
@@ -54,7 +55,7 @@ def _is_detail(line: Line, labels: Labels) -> bool:
 
 
 def _belongs(line: Line, above: Line, first: Line) -> bool:
-    if line.kind not in ("text", "code") or line.is_item or not line.phrase or line.row - first.row > _MOST_LINES:
+    if line.is_item or line.kind not in ("text", "code") or not line.phrase or line.row - first.row > _MOST_LINES:
         return False
     if (line.phrase.opening("image") and not line.phrase.opening("link")) or line.phrase.text.startswith("$$"):
         return False

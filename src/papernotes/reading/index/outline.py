@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from papernotes.common.patterns import regex
 from papernotes.common.text import undecorated
 from papernotes.facts.dates import date_or_nothing, month_number, short_month, start_of_range
-from papernotes.facts.venues import Venue, exact_venue
 from papernotes.markdown.rendering.headings import EXPLICIT_ANCHOR, Anchors
 from papernotes.reading.model import Section
 
@@ -73,11 +72,6 @@ class Outline:
         if any(rank == _SCOPE for rank, _ in self._open):
             while self._open.pop()[0] != _SCOPE:
                 pass
-
-    def venue(self) -> Venue:
-        """Of the innermost open heading like `ICCV 2019`."""
-        venues = (exact_venue(self.sections[at].name) for _, at in reversed(self._open) if at >= 0)
-        return next(filter(all, venues), Venue())
 
     def _date_of(self, heading: str) -> str:
         text = _BEFORE_DATE.sub("", _ASIDE.sub("", _COUNT.sub("", undecorated(heading))).rstrip(":： "))

@@ -1,7 +1,8 @@
 """The parts of an entry, and what they come to."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.text import fold
 from papernotes.facts.claims import Claim
@@ -11,7 +12,7 @@ from papernotes.facts.resolver import all_hold, resolve
 from papernotes.facts.vocabulary import is_note_word
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     claims: Sequence[Claim] = ()
     written: str = ""
     """Becomes a remark if a claim loses."""
@@ -20,7 +21,7 @@ class Part(NamedTuple):
     """A link that may lead to the paper's note."""
 
 
-class Resolved(NamedTuple):
+class Resolved(Struct, frozen=True, gc=False):
     facts: Facts
     targets: tuple[str, ...]
     remark: str
@@ -30,11 +31,14 @@ class Resolved(NamedTuple):
 def resolve_parts(found: Iterable[Part]) -> Resolved:
     parts = list(found)
     facts = resolve([claim for part in parts for claim in part.claims])
-    remarks = (
-        part.remark or ("" if not part.written or all_hold(part.claims, facts) else part.written) for part in parts
-    )
-    remark = " ".join(each.strip() for each in remarks if any(map(str.isalnum, each))).removesuffix(" ·")
-    return Resolved(facts, tuple(part.target for part in parts if part.target), remark, _is_scholarly(facts))
+    remarks, targets = [], []
+    for part in parts:
+        remark = part.remark or (part.written if part.written and not all_hold(part.claims, facts) else "")
+        if remark and any(map(str.isalnum, remark)):
+            remarks.append(remark.strip())
+        if part.target:
+            targets.append(part.target)
+    return Resolved(facts, tuple(targets), " ".join(remarks).removesuffix(" ·"), _is_scholarly(facts))
 
 
 def _is_scholarly(facts: Facts) -> bool:

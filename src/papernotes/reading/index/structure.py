@@ -1,9 +1,9 @@
 """Walks the lines of an index, and finds its sections and whatever may be an entry."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common import limits
@@ -12,7 +12,7 @@ from papernotes.common.text import words
 from papernotes.facts.claims import claim
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
-from papernotes.facts.venues import evident_venue
+from papernotes.facts.venues import Venue, evident_venue, exact_venue
 from papernotes.facts.vocabulary import (
     OTHER_LIST_HEADING,
     PAPER_LIST_HEADINGS,
@@ -53,6 +53,14 @@ class Index(NamedTuple):
     entries: tuple[Entry, ...] = ()
 
 
+class _Setting(Struct, frozen=True, gc=False):
+    """What the headings above an entry say of it."""
+
+    heading: str
+    venue: Venue
+    is_in_a_log: bool
+
+
 def read_index(document: Document, labels: Labels, *, is_outline: bool = False) -> Index:
     """In a book's outline, any item with others under it is a chapter."""
     walker = _Walker([*_lines_to_walk(document), _END], labels, is_outline)
@@ -65,8 +73,8 @@ def _lines_to_walk(document: Document) -> Iterator[Line]:
     lists_by_number = document.source.text.count("[1]") <= 1
     for line in document.lines():
         if len(line.phrase.text) <= limits.METADATA_LINE_CHARACTERS:
-            is_numbered = lists_by_number and line.kind == "text" and _NUMBERED_REFERENCE.match(line.phrase.text)
-            yield replace(line, marker="-") if is_numbered and not line.marker else line
+            is_numbered = lists_by_number and not line.marker and _NUMBERED_REFERENCE.match(line.phrase.text)
+            yield replace(line, marker="-") if is_numbered and line.kind == "text" else line
 
 
 class _Walker:
@@ -77,6 +85,7 @@ class _Walker:
         self.outline = Outline()
         self.entries: list[Entry] = []
         self.run = 0
+        self._settings: dict[int, _Setting] = {}
 
     def walk(self) -> None:
         at = 0
@@ -155,7 +164,7 @@ class _Walker:
             items.append(item_at(self.lines, at))
             at = items[-1].after
         if all(item.ordinal == 1 for item in items):
-            items = [item._replace(ordinal=ordinal) for ordinal, item in enumerate(items, 1)]
+            items = [replace(item, ordinal=ordinal) for ordinal, item in enumerate(items, 1)]
         position = 0
         while position < len(items):
             position = self._read_item(items, position)
@@ -168,7 +177,7 @@ class _Walker:
         line, end = item.first, position + 1
         rank = BARE_RANK + 1 + line.indent
         self.outline.close(rank)
-        if self._opens_a_chapter(item, items[end] if end < len(items) else item):
+        if end < len(items) and self._opens_a_chapter(item, items[end]):
             (link,) = item.phrase.links
             self._add(item)
             self.outline.open(link.label, rank, line.number, line.last_number, link.url or ".")
@@ -180,8 +189,8 @@ class _Walker:
             # Further lines describe the category, and stay as its text.
             self.outline.open(line.phrase.plain, rank, line.number, line.last_number)
         elif not self._read_row_of_notes(item, rank):
-            below = (phrase for each in items[position + 1 : end] for phrase in (each.phrase, *each.more))
-            self._add(item._replace(more=(*item.more, *below), last=items[end - 1].last))
+            below = [phrase for each in items[position + 1 : end] for phrase in (each.phrase, *each.more)]
+            self._add(replace(item, more=(*item.more, *below), last=items[end - 1].last))
             return end
         return position + 1
 
@@ -202,37 +211,39 @@ class _Walker:
         phrase, links = item.phrase, item.phrase.links
         if len(links) < 2 or not all(may_be_note(link.url) and not is_link_word(link.label) for link in links):
             return False
-        name, between = phrase[: links[0].start].plain, phrase.without(links).text[links[0].start :]
+        name, between = phrase[: links[0].start].plain, phrase.text_without(links)[links[0].start :]
         if set(words(between)) - {"and"} or len(words(name)) > 8 or name.endswith(("(", "（")):
             return False
         if words(name):
             self.outline.open(name.strip(" :：–—-"), rank, item.first.number, item.first.number)
         for link in links:
-            self._add(item._replace(phrase=phrase[link.start : link.end], ordinal=0))
+            self._add(replace(item, phrase=phrase[link.start : link.end], ordinal=0))
         return True
 
     def _add(self, item: Item) -> None:
         if is_buttons_and_byline(item.phrase) and not any(may_be_note(link.url) for link in item.phrase.links):
             return
-        code = self.outline.code
-        lettered = [Part(claim("id", f"{code}{item.ordinal}"))] if code and item.ordinal else []
-        further = (part for phrase in item.more for part in further_parts(phrase, self.labels))
-        self._keep(chain(main_parts(item.phrase), lettered, further), item.first, item.last)
+        parts = list(main_parts(item.phrase))
+        if item.ordinal and (code := self.outline.code):
+            parts.append(Part(claim("id", f"{code}{item.ordinal}")))
+        for phrase in item.more:
+            parts += further_parts(phrase, self.labels)
+        self._keep(parts, item.first, item.last)
 
     def _keep(self, parts: Iterable[Part], first: Line, last: Line, *, scholarly: bool = False) -> None:
         found, section = resolve_parts(parts), self.outline.current
-        facts, heading = found.facts, label_key(self.outline.sections[section].name) if section >= 0 else ""
-        if not _may_be_a_paper(found, heading):
+        if section not in self._settings:
+            self._settings[section] = _setting_of(self.outline.sections, section)
+        facts, setting = found.facts, self._settings[section]
+        if not _may_be_a_paper(found, setting.heading):
             return
-        venue = self.outline.venue() if found.scholarly or found.targets else None
-        if venue and venue.name and not facts.venue and facts.year in (0, venue.year):
+        venue = setting.venue
+        if venue.name and (found.scholarly or found.targets) and not facts.venue and facts.year in (0, venue.year):
             facts = replace(facts, venue=venue.name, year=venue.year)
-        is_announced = heading in PAPER_LIST_HEADINGS and len(words(facts.title)) > 1
         scholarly = (
-            scholarly
-            or found.scholarly
-            or (is_announced and facts.title[0].isupper() and facts.title[-1] not in ".:：。")
+            scholarly or found.scholarly or (setting.heading in PAPER_LIST_HEADINGS and _is_like_a_title(facts.title))
         )
+        is_aside = _is_aside(found, first, setting)
         self.entries.append(
             Entry(
                 facts,
@@ -243,17 +254,26 @@ class _Walker:
                 found.targets,
                 found.remark,
                 scholarly,
-                self._is_aside(found, first),
+                is_aside,
             )
         )
 
-    def _is_aside(self, found: Resolved, line: Line) -> bool:
-        link = line.phrase.opening("link")
-        if link and link.target.startswith("#") and not found.targets:
-            return True
-        sections = self.outline.sections
-        in_log = any(_is_a_log(sections[at]) for at in section_lineage(sections, self.outline.current))
-        return in_log and (bool(found.targets) or not found.scholarly)
+
+def _setting_of(sections: Sequence[Section], position: int) -> _Setting:
+    outwards = [sections[at] for at in reversed(section_lineage(sections, position))]
+    venue = next(filter(all, (exact_venue(each.name) for each in outwards)), Venue())
+    return _Setting(label_key(outwards[0].name) if outwards else "", venue, any(map(_is_a_log, outwards)))
+
+
+def _is_like_a_title(text: str) -> bool:
+    return len(words(text)) > 1 and text[0].isupper() and text[-1] not in ".:：。"
+
+
+def _is_aside(found: Resolved, line: Line, setting: _Setting) -> bool:
+    if found.targets:
+        return setting.is_in_a_log
+    link = line.phrase.opening("link")
+    return bool(link and link.target.startswith("#")) or (setting.is_in_a_log and not found.scholarly)
 
 
 def _ends_remarks(line: Line) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from msgspec.structs import replace
+
 from papernotes.common.patterns import regex
 from papernotes.common.text import words
 from papernotes.facts.claims import claim
@@ -72,7 +74,7 @@ class Table:
         ):
             return []
         beside = [part for at, cell in enumerate(cells) if at != main and cell for part in self._parts(at, cell)]
-        beside = [part._replace(remark=f"{part.remark} ·") if part.remark else part for part in beside]
+        beside = [replace(part, remark=f"{part.remark} ·") if part.remark else part for part in beside]
         for name, cell in zip(self.names, cells, strict=False) if self._labels.has_own else ():
             beside += own_parts(name, cell, self._labels)
         return _shared_out(_papers_in(cells[main]), beside)
@@ -109,7 +111,7 @@ def _shared_out(papers: list[Phrase], beside: list[Part]) -> list[list[Part]]:
     notes = [part for part in beside if part.target]
     later = notes[1:] if len(notes) == len(papers) else []
     of_meeting = [
-        part._replace(claims=[each for each in part.claims if each.field in _OF_A_MEETING], target="")
+        replace(part, claims=[each for each in part.claims if each.field in _OF_A_MEETING], target="")
         for part in beside
     ]
     first = [*main_parts(papers[0]), *(part for part in beside if part not in later)]
@@ -122,7 +124,7 @@ def _papers_in(cell: Phrase) -> list[Phrase]:
     is_several = len(links) > 1 and all(
         is_scholarly(link.url) and not link.bracketed and not is_link_word(link.label) for link in links
     )
-    is_nothing_else = is_several and set(words(cell.without(links).text)) <= {"and"}
+    is_nothing_else = is_several and set(words(cell.text_without(links))) <= {"and"}
     return [cell[link.start : link.end] for link in links] if is_nothing_else else [cell]
 
 
