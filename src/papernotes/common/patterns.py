@@ -18,3 +18,8 @@ class _Lazy:
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Call its methods: the functions of `re` don't take it for a pattern."""
     return cast("re.Pattern[AnyStr]", _Lazy(pattern, flags))
+
+
+def has_sign(text: str, sign: str) -> bool:
+    """For a sign that starts with a rare character: one character is found ten times as fast as two."""
+    return sign[0] in text and sign in text

@@ -7,8 +7,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, groupby
+
+from msgspec import Struct
 
 from papernotes.common import limits
 from papernotes.common.patterns import regex
@@ -21,7 +22,7 @@ from papernotes.markdown.source import Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
 
-class _Form(NamedTuple):
+class _Form(Struct):
     opener: str
     closer: str
     usual_closer: str
@@ -43,6 +44,11 @@ _FORMS = {
 }
 _ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
 _OPENER = regex("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
+# A pattern whose matches all start with one character skips through a text many times as fast.
+_OPENERS_BY_SIGN = [
+    (sign, regex("|".join(form.opener for form in forms)))
+    for sign, forms in groupby(_FORMS.values(), lambda form: form.opener.lstrip("\\")[0])
+]
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
 _CELL_MAGIC_OR_FORMAT = regex(r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")")
 _MISTYPED_CLOSER = regex(r"[-—–][! ]?>")
@@ -57,7 +63,7 @@ _PROBE = "\ufdd2"
 _PROBE_OR_CODE_EDGE = regex(rf"{_PROBE}(\d+){_PROBE}|<(/?)(?:code|pre)[ >]")
 
 
-class Uncommented(NamedTuple):
+class Uncommented(Struct):
     source: Source
     flaws: list[Flaw]
     missing_closer: str
@@ -285,7 +291,7 @@ class _Finder:
 
 
 def may_have_comments(text: str) -> bool:
-    return bool(_OPENER.search(text))
+    return any(sign in text and openers.search(text) for sign, openers in _OPENERS_BY_SIGN)
 
 
 def _holds_its_start(opener: re.Match[str], code: Region) -> bool:

@@ -23,7 +23,7 @@ from papernotes.markdown.tags import EMPTY_COMMENT
 
 _GITHUB = MarkdownOptions()
 _TOO_DEEP = regex(
-    rf"\n(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"
+    rf"\n(?=[-*+>. \t\d]{{{limits.NESTING_DEPTH}}})(?:[ \t]*(?:(?:>|[-*+] |\d+\. )[ \t]*){{{limits.NESTING_DEPTH + 1}}}"
     rf"| {{{2 * limits.NESTING_DEPTH},}}[-*+] )"
 )
 
@@ -38,15 +38,17 @@ class Document:
             line = text.count("\n", 0, deep.start()) + first_line
             raise NoteError(line, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
         source = with_blocks_as_meant(Source(text, first_line), has_admonitions=options.markdown == "python-markdown")
-        source, self.flaws, self.missing_closer, self.comments = remove_comments(source, engine_for(options))
+        public = remove_comments(source, engine_for(options))
+        source, self.missing_closer, self.comments = public.source, public.missing_closer, public.comments
         shown = Shown(source) if with_hidden else without_hidden_html(source, engine_for(options))
         self.uncommented, self.hidden_definitions = shown.source, shown.definitions
         self.has_hidden = shown.source is not source
         source, self.formulas, unclosed = lift(self.uncommented)
         source, self.block_ids = with_block_references(source)
-        source, self.has_include, unfilled = without_liquid(without_own_properties(source))
-        self.flaws += [*shown.flaws, *unclosed, *unfilled]
-        self.source = with_inlines_as_meant(source)
+        filled = without_liquid(without_own_properties(source))
+        self.has_include = filled.has_include
+        self.flaws = [*public.flaws, *shown.flaws, *unclosed, *filled.flaws]
+        self.source = with_inlines_as_meant(filled.source)
         self._lines: list[Line] = []
         self._unread = LineReader(self.source, self.formulas).lines()
 
@@ -91,10 +93,10 @@ class Document:
             text = "".join([*pieces, data[done:].decode()])
         if not without:
             return text
-        top = text.split("\n", (last := max(without)) + 1)
+        top = text.split("\n", (count := max(without) + 1))
         # What is left of a quote between the rows would be an empty one.
-        is_kept = [row > last or (row not in without and each.strip(" >")) for row, each in enumerate(top)]
-        return "\n".join(each if kept else "" for each, kept in zip(top, is_kept, strict=True))
+        top[:count] = [each if row not in without and each.strip(" >") else "" for row, each in enumerate(top[:count])]
+        return "\n".join(top)
 
     def _takes_a_label(self, line: Line) -> bool:
         """To Python-Markdown an indented fence is more of the line above, unless SuperFences reads it."""

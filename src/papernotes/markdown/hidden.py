@@ -6,7 +6,8 @@ GitHub ignores the mark, so its author may not know of it, and gets a warning. M
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.markdown.math.formula import PLACEHOLDER, Formula
@@ -27,7 +28,7 @@ _NO_TEXT = regex(r"\s*+(?:</[\w-]+>)?")
 Tag = re.Match[str]
 
 
-class Shown(NamedTuple):
+class Shown(Struct):
     source: Source
     flaws: Sequence[Flaw] = ()
     definitions: Sequence[Formula] = ()
@@ -35,7 +36,7 @@ class Shown(NamedTuple):
 
 
 def without_hidden_html(source: Source, engine: Engine) -> Shown:
-    hiding = [tag for tag in TAG.finditer(source.text) if _hides(tag)]
+    hiding = [tag for tag in TAG.finditer(source.text) if _hides(tag)] if "<" in source.text else []
     if not hiding:
         return Shown(source)
     # Only the engine knows which are markup, and which are examples in code.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from papernotes.common.patterns import regex
+from papernotes.common.patterns import has_sign, regex
 from papernotes.markdown.logseq import with_outline_as_meant
 from papernotes.markdown.source import Edit, Source
 
@@ -35,7 +35,9 @@ _LEFT_OPEN = regex(
 )
 _TAG_OVER_TEXT = regex(r"\n[ \t>]*+<[A-Za-z/].*\n[ \t>]*+[^<\n]")
 _RAW_TEXT_TAG = regex(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
-_TABLE_UNDER_TEXT = regex(r"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*\n:?-+:? *\|)")
+_BARE_RULE = regex(r"\n:?-+:? *\|")
+_TABLE_UNDER_TEXT = regex(rf"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*{_BARE_RULE.pattern})")
+_ROWS_WITH_BARS = regex(r"\|.*+(?>(?:\n[^|\n]*+\|.*+)*)")
 _ADMONITION = regex(r"^(?:!!!|\?\?\?\+?) (\w{1,20})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
 _ALERT_OF_KIND = {"tip": "TIP", "hint": "TIP", "important": "IMPORTANT", "warning": "WARNING", "danger": "CAUTION"}
 _SIZED_IMAGE = regex(
@@ -52,7 +54,7 @@ _KRAMDOWN_CONTENTS = regex(r"^(?:[*-]|1\.) .*\n *\{:toc\} *$", re.MULTILINE)
 
 def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:
     """These decide what is code, so they come first. `has_admonitions` says that the engine reads `!!! note` itself."""
-    if not has_admonitions and ("!!! " in source.text or "???" in source.text):
+    if not has_admonitions and (has_sign(source.text, "!!! ") or has_sign(source.text, "???")):
         source = source.rewritten(_ADMONITION, _as_alert)
     source = with_outline_as_meant(source)
     if "<" in source.text:
@@ -66,18 +68,18 @@ def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:
 
 def with_inlines_as_meant(source: Source) -> Source:
     text = source.text
-    if "{{" in text:
+    if has_sign(text, "{{"):
         source = source.rewritten(_SITE_ROOT, lambda link: link[1] + (f"/{link[2]}" if link[2] else ""))
-    if "![" in text:
+    if has_sign(text, "!["):
         # A tag alone on its line would turn Markdown off, so the size goes where Obsidian has it.
         source = source.rewritten(
             _SIZED_IMAGE, lambda image: f"![{image[1]}|{image[3] or image[4] or image[5]}]({image[2]})"
         )
-    if "{:toc}" in text:
+    if has_sign(text, "{:toc}"):
         source = source.rewritten(_KRAMDOWN_CONTENTS, lambda _: "[TOC]\n")
     if "|" in text:
         # GitHub needs no blank line before a table without outer bars, and the parser does.
-        source = source.rewritten(_TABLE_UNDER_TEXT, lambda _: "\n\n") if "\n-" in text or "\n:" in text else source
+        source = source.rewritten(_TABLE_UNDER_TEXT, lambda _: "\n\n") if _BARE_RULE.search(text) else source
         source = source.edited(_surplus_cells(source))
     marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", _SPACE), source.text)
     marked = _NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked)
@@ -85,12 +87,12 @@ def with_inlines_as_meant(source: Source) -> Source:
 
 
 def without_forged_markers(text: str) -> str:
-    may_have_one = "&#" in text or any(marker in text for marker in _MARKERS_IN_USE)
+    may_have_one = has_sign(text, "&#") or any(map(text.__contains__, _MARKERS_IN_USE))
     return _NONCHARACTER.sub("\ufffd", text) if may_have_one else text
 
 
 def without_markers(text: str) -> str:
-    if "%EF%B7" in text:
+    if has_sign(text, "%EF%B7"):
         text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "").replace("%EF%B7%95", "~")
     return text.replace(LETTER, "").replace(_SPACE, " ").replace(TILDE, "~")
 
@@ -113,10 +115,10 @@ def _bold_beside_punctuation(match: re.Match[str]) -> str:
 
 def _surplus_cells(source: Source) -> Iterator[Edit]:
     """GitHub drops the cells past the header's count. They join the last cell instead."""
-    bars = [row.count("|") for row in source.rows]
-    if any(0 < above < below for above, below in pairwise(bars)):
-        for start, end, *_ in source.regions("surplus").all:
-            cells = source.text[start:end].rstrip().removesuffix("|")
+    tables = ([row.count("|") for row in rows.split("\n")] for rows in _ROWS_WITH_BARS.findall(source.text))
+    if any(bars != sorted(bars, reverse=True) for bars in tables):
+        for surplus in source.regions("surplus").all:
+            start, cells = surplus.start, source.text[surplus.start : surplus.end].rstrip().removesuffix("|")
             yield Edit(start, start + len(cells), cells.replace("\\|", "|").replace("|", "\\|"))
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.identifiers import is_web_address
 from papernotes.common.paths import IMAGE_FILE, NOTE_FILE
-from papernotes.common.patterns import regex
+from papernotes.common.patterns import has_sign, regex
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.source import Edit, Source
 
@@ -17,7 +18,7 @@ _OF_WORDS = regex(r"content|text|caption|title|description|body|message|quote|su
 _BEFORE_AN_ADDRESS = ("(", '="', "='", "]:", "}}", "/")
 
 
-class Unliquid(NamedTuple):
+class Unliquid(Struct):
     source: Source
     has_include: bool = False
     """The included file may have defined links."""
@@ -25,7 +26,7 @@ class Unliquid(NamedTuple):
 
 
 def without_liquid(source: Source) -> Unliquid:
-    if "{%" not in source.text:
+    if not has_sign(source.text, "{%"):
         return Unliquid(source)
     tags, edits, flaws = list(_live_tags(source)), [], []
     for tag in tags:

@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from papernotes.markdown.events import Event, events_of, unpacked
 from papernotes.markdown.tags import TAG, VERBATIM_TAGS, address_in
@@ -13,7 +15,7 @@ Kind = Literal["fence", "indented", "span", "verbatim", "formula", "html", "tag"
 CODE: tuple[Kind, ...] = ("fence", "indented", "span", "verbatim")
 
 
-class Region(NamedTuple):
+class Region(Struct, gc=False):
     start: int
     end: int
     kind: Kind
@@ -43,10 +45,11 @@ def find_regions(text: str) -> list[Region]:
     regions = list(_in_bytes(events_of(text), data))
     if len(data) != len(text):
         offsets, done, characters = {}, 0, 0
-        for offset in sorted({edge for region in regions for edge in region[:2]}):
+        for offset in sorted({edge for region in regions for edge in (region.start, region.end)}):
             characters += len(data[done:offset].decode())
             offsets[offset], done = characters, offset
-        regions = [region._replace(start=offsets[region.start], end=offsets[region.end]) for region in regions]
+        for region in regions:
+            region.start, region.end = offsets[region.start], offsets[region.end]
     in_html = _in_html(text, [region for region in regions if region.kind in ("html", "tag")])
     return [*in_html, *regions]
 
@@ -54,32 +57,27 @@ def find_regions(text: str) -> list[Region]:
 def _in_bytes(events: Iterator[Event], data: bytes) -> Iterator[Region]:
     last_end = 0
     for event, span in events:
-        if "Text" in event:  # Half of all events.
-            last_end = span["end"]
+        if "Start" in event:
+            if (tag := event["Start"]) == "HtmlBlock" or "CodeBlock" in tag or "Image" in tag:
+                yield _opened(*unpacked(tag), span["start"], span["end"], events)
+            last_end = span["start"]
             continue
-        name, content = unpacked(event)
-        start, end = span["start"], span["end"]
-        if name == "Start":
-            yield from _opened(*unpacked(content), start, end, events)
-            end = start
-        elif name in ("Code", "InlineHtml"):
-            yield Region(start, end, "span" if name == "Code" else "tag")
-        elif name == "End" and content == "Link":
-            yield Region(last_end, end, "address")
-        elif name == "End" and content == "TableRow" and data[last_end:end].strip(b"| \t\n"):
-            yield Region(last_end, end, "surplus")
-        last_end = end
+        elif "End" in event:
+            if (tag := event["End"]) == "Link":
+                yield Region(last_end, span["end"], "address")
+            elif tag == "TableRow" and data[last_end : span["end"]].strip(b"| \t\n"):
+                yield Region(last_end, span["end"], "surplus")
+        elif "Code" in event or "InlineHtml" in event:
+            yield Region(span["start"], span["end"], "span" if "Code" in event else "tag")
+        last_end = span["end"]
 
 
-def _opened(tag: str, about: object, start: int, end: int, events: Iterator[Event]) -> Iterator[Region]:
+def _opened(tag: str, about: Any, start: int, end: int, events: Iterator[Event]) -> Region:
     if tag == "CodeBlock":
         code = "".join(iter(lambda: next(events)[0].get("Text"), None))
         kind, language = unpacked(about)
-        yield Region(start, end, "fence" if kind == "Fenced" else "indented", (language or "").strip(), code)
-    elif tag == "HtmlBlock":
-        yield Region(start, end, "html")
-    elif tag == "Image" and isinstance(about, dict):
-        yield Region(start, end, "image", about["dest_url"])
+        return Region(start, end, "fence" if kind == "Fenced" else "indented", (language or "").strip(), code)
+    return Region(start, end, "image", about["dest_url"]) if tag == "Image" else Region(start, end, "html")
 
 
 def _in_html(text: str, regions: list[Region]) -> Iterator[Region]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -37,6 +37,13 @@ class Source:
     def line_at(self, offset: int) -> int:
         return self.lines[bisect_right(self._row_ends, offset)]
 
+    def lines_at(self, offsets: Iterable[int]) -> Iterator[int]:
+        """For offsets in order, which need no table of the rows."""
+        done = row = 0
+        for offset in offsets:
+            row, done = row + self.text.count("\n", done, offset), offset
+            yield self.lines[row]
+
     def before(self, offset: int) -> str:
         """What stands between the start of a line and this place in it, or its last 200 characters."""
         return self.text[max(offset - 200, 0) : offset].rpartition("\n")[2]
@@ -45,20 +52,24 @@ class Source:
         """The edits are in order, and don't overlap."""
         text, lines = self.text, [self.lines[0]]
         pieces: list[str] = []
-        done = row = 0
+        done = counted = row = 0
         for start, end, replacement in edits:
-            kept = text.count("\n", done, start)
-            lines += self.lines[row + 1 : row + 1 + kept]
-            row += kept
             added, removed = replacement.count("\n"), text.count("\n", start, end)
             if added or removed:
+                kept = text.count("\n", counted, start)
+                lines += self.lines[row + 1 : row + 1 + kept]
+                row, counted = row + kept, end
                 lines += [self.lines[row + min(each + 1, removed)] for each in range(added)]
                 row += removed
                 if not replacement and text[start - 1 : start] in ("", "\n"):
                     lines[-1] = self.lines[row]
             pieces += (text[done:start], replacement)
             done = end
-        return Source("".join([*pieces, text[done:]]), lines=[*lines, *self.lines[row + 1 :]]) if pieces else self
+        if not pieces:
+            return self
+        is_renumbered = row > 0 or len(lines) > 1
+        edited = "".join([*pieces, text[done:]])
+        return Source(edited, lines=[*lines, *self.lines[row + 1 :]] if is_renumbered else self.lines)
 
     def rewritten(self, form: re.Pattern[str], replacement: Callable[[re.Match[str]], str]) -> "Source":
         """Wherever the form starts outside code."""

@@ -6,7 +6,8 @@ forty would stall a build for days. Where we can't tell how it will read a brack
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 
@@ -27,14 +28,14 @@ _GROUP_START = regex(r"\{|\\begin|\\left(?![A-Za-z]).*", re.DOTALL)
 _GROUP_END = regex(r"\}|\\end|\\right(?![A-Za-z]).*", re.DOTALL)
 
 
-@dataclass(slots=True)
-class _Group:
+class _Group(Struct):
     open_brackets: int = 0
     arguments_owed: int = 0
 
 
 def check_brackets(tex: str, arity: Callable[[str], int]) -> None:
-    if len(_OPENER.findall(tex)) <= MAX_OPEN_BRACKETS:
+    at_most = tex.count("(") + tex.count("[") + tex.count("\\") if tex.isascii() else len(tex)
+    if at_most <= MAX_OPEN_BRACKETS or len(_OPENER.findall(tex)) <= MAX_OPEN_BRACKETS:
         return
     groups = [_Group()]
     for token in _TOKEN.findall(tex):

@@ -1,6 +1,6 @@
 """A formula found in a note, and the placeholder that stands in for it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 
@@ -14,8 +14,7 @@ def placeholder(index: int) -> str:
     return f"〘{MARK}{index}〙"
 
 
-@dataclass(slots=True, eq=False)
-class Formula:
+class Formula(Struct, eq=False, gc=False):
     """One occurrence: two formulas with the same TeX can have different equation numbers."""
 
     tex: str
@@ -24,8 +23,7 @@ class Formula:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Lifted:
+class Lifted(Struct, frozen=True):
     """Markdown with placeholders, and the formulas they stand for."""
 
     text: str

@@ -7,7 +7,8 @@ of steps, and so that numbering and repairs see what a macro stands for.
 import re
 from collections.abc import Mapping
 from string import digits
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
@@ -22,7 +23,7 @@ _DEF_PARAMETERS = regex(r"\s*+((?>(?:#[1-9]\s*+)*))(?=\{)")
 _ENDS_IN_COMMAND = regex(r"\\[A-Za-z]+\Z")
 
 
-class _Macro(NamedTuple):
+class _Macro(Struct, frozen=True):
     body: str
     arity: int = 0
     default: str | None = None

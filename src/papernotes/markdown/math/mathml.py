@@ -1,7 +1,6 @@
 """The call to the converter, math-core."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from html import escape
 
@@ -23,9 +22,11 @@ _CHARACTERS_PER_MEGABYTE = 200
 _STACK_SIZE_LOCK = threading.Lock()
 _MOST_ARGUMENTS = 2
 # Its escaping has gaps, such as `\operatorname{<}`, so only the markup it means to write is let through.
-_MARKUP = r"""</?(?:m[a-z]++|span|code|em|[abisu])(?>(?: (?!on)[a-z]++="[^"<>]*+")*)/?>|&[A-Za-z]++;"""
-_ONLY_MARKUP = regex(rf"(?>(?:[^<>&]++|{_MARKUP})*)")
-_MARKUP_OR_STRAY = regex(rf"({_MARKUP})|[<>&]")
+_TAG = r"""/?(?:m[a-z]++|span|code|em|[abisu])(?>(?: (?!on)[a-z]++="[^"<>]*+")*)/?>"""
+_ENTITY = "[A-Za-z]++;"
+_STRAY_ANGLE = regex(f"<(?!/?m[a-z]++>|{_TAG})")
+_STRAY_AMPERSAND = regex(f"&(?!{_ENTITY})")
+_MARKUP_OR_STRAY = regex(f"(<{_TAG}|&{_ENTITY})|[<>&]")
 _ELEMENT_EDGE = regex(r"<(/?)[^>]*+(?<!/)>")
 
 
@@ -41,9 +42,10 @@ def to_mathml(tex: str, display: bool) -> tuple[str, str]:
             reason = str(error).lstrip("0123456789").removeprefix(": ").removesuffix(".")
             raise TexError(reason[:1].lower() + reason[1:]) from None
     content = mathml[mathml.index(">") + 1 : -len("</math>")]
-    if not _ONLY_MARKUP.fullmatch(content):
+    tags = content.count("<")
+    if tags != content.count(">") or _STRAY_ANGLE.search(content) or _STRAY_AMPERSAND.search(content):
         content = _MARKUP_OR_STRAY.sub(lambda match: match[1] or escape(match[0]), content)
-    if content.count("</") > MAX_NESTING:
+    if tags > MAX_NESTING and content.count("</") > MAX_NESTING:
         _check_nesting(content)
     return polish(content, display=display)
 
@@ -74,6 +76,8 @@ def _convert(tex: str, display: bool) -> str:
     convert = _converter().convert_with_local_state
     if len(tex) <= _SAFE_ON_ANY_STACK:
         return convert(tex, displaystyle=display)
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(1) as executor:
         with _STACK_SIZE_LOCK:
             previous = threading.stack_size((1 + min(len(tex), MAX_FORMULA_LENGTH) // _CHARACTERS_PER_MEGABYTE) << 20)

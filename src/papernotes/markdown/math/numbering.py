@@ -100,6 +100,8 @@ class Numbering:
 
     def resolve_references(self, tex: str) -> tuple[str, list[str]]:
         """TeX with each reference as a link, and the labels that no equation has."""
+        if "ref" not in tex:
+            return tex, []
         unknown: list[str] = []
 
         def link(match: re.Match[str]) -> str:
@@ -111,7 +113,7 @@ class Numbering:
             slot = self._slot(f'<a href="#{anchor}">{shown}</a>' if anchor else shown)
             return rf"\text{{{slot}}}"
 
-        return (_REFERENCE.sub(link, tex) if "ref" in tex else tex), unknown
+        return _REFERENCE.sub(link, tex), unknown
 
     def _slot(self, html: str) -> str:
         self._slots.append(html)

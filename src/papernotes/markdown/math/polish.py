@@ -5,6 +5,7 @@ from html import escape
 from unicodedata import east_asian_width
 
 from papernotes.common.patterns import regex
+from papernotes.markdown.rendering.html_text import without_tags
 
 from .vocabulary import RULE, STAND_INS
 
@@ -12,65 +13,59 @@ from .vocabulary import RULE, STAND_INS
 _DRAWN = '<mo class="{}">{}<span></span></mo>'
 _SOLID = r'<mpadded voffset="\1"><mspace class="solid" width="\2" height="\3"/></mpadded>'
 _ARROW_UNDER_LABEL = r"(?:(?<=<mover>)|(?<=<munderover>))<mo[^<>]*>{}</mo>(?=<m(?:over|under)><mrow><mspace)"
-_REPLACEMENTS = {
-    **{stand_in: escape(character.replace(" ", "\xa0")) for character, stand_in in STAND_INS.items()},
+# A sign that the formula may need the change, what is changed, and its replacement.
+_CHANGES: tuple[tuple[str, str | re.Pattern[str], str], ...] = (
+    *((stand_in, stand_in, escape(character.replace(" ", "\xa0"))) for character, stand_in in STAND_INS.items()),
     # Chromium stretches none of these across their argument, so the stylesheet draws them.
-    '<mo stretchy="true">\u0332</mo>': '<mspace class="rule"/>',
-    '<mo stretchy="true">~</mo>': '<mo stretchy="true" class="tilde">~</mo>',
-    '<mo stretchy="true">\u0302</mo></mover>': '<mo stretchy="true" class="hat">\u0302</mo></mover>',
-    "<mo>⏟</mo>": _DRAWN.format("brace under", "⏟"),
-    "<mo>⏞</mo>": _DRAWN.format("brace", "⏞"),
-    "<mo>→</mo></mover>": _DRAWN.format("arrow", "→") + "</mover>",
-    "<mo>←</mo></mover>": _DRAWN.format("arrow left", "←") + "</mover>",
+    ("\u0332", '<mo stretchy="true">\u0332</mo>', '<mspace class="rule"/>'),
+    ("~", '<mo stretchy="true">~</mo>', '<mo stretchy="true" class="tilde">~</mo>'),
+    ("\u0302", '<mo stretchy="true">\u0302</mo></mover>', '<mo stretchy="true" class="hat">\u0302</mo></mover>'),
+    ("⏟", "<mo>⏟</mo>", _DRAWN.format("brace under", "⏟")),
+    ("⏞", "<mo>⏞</mo>", _DRAWN.format("brace", "⏞")),
+    ("→", "<mo>→</mo></mover>", _DRAWN.format("arrow", "→") + "</mover>"),
+    ("←", "<mo>←</mo></mover>", _DRAWN.format("arrow left", "←") + "</mover>"),
     # The combining arrow has no width, and lands on the letter before.
-    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" class="vector">→</mo>',
+    ("\u20d7", '<mo stretchy="false">\u20d7</mo>', '<mo stretchy="false" class="vector">→</mo>'),
     # A named entity is not XML, and pages are quoted in a feed.
-    "&ApplyFunction;": "\u2061",
+    ("&", "&ApplyFunction;", "\u2061"),
     # The theme's code style is not meant for `\texttt`.
-    "<code>": '<span class="monospace">',
-    "</code>": "</span>",
+    ("de>", "<code>", '<span class="monospace">'),
+    ("de>", "</code>", "</span>"),
     # Alignment is most of a table's bytes, and MathML Core leaves it to CSS.
-    '<mtd style="text-align: right;justify-items: end;padding-right: 0;">': '<mtd class="before">',
-    '<mtd style="text-align: left;justify-items: start;padding-left: 0;">': '<mtd class="after">',
-    '<mtd style="width: 50%"></mtd>': '<mtd class="margin"></mtd>',
-    '<mtd style="width: 50%;text-align: right;justify-items: end;"': '<mtd class="number"',
-}
-_REPLACED = regex("|".join(map(re.escape, _REPLACEMENTS)))
-# A quick sign that a pattern may match, the pattern, and its replacement.
-_REWRITES = tuple(
-    (sign, regex(pattern), replacement)
-    for sign, pattern, replacement in (
-        # The stylesheet keeps an author's hue, at a lightness that can be read on the page.
-        ("color:", r'style="color:(#[0-9A-F]{6});"', r'style="--tint:\1"'),
-        ("\ufe01", r"<mi>(?=[^<]*\ufe01)", '<mi class="roundhand">'),
-        ("3.5em", _ARROW_UNDER_LABEL.format("→"), _DRAWN.format("arrow", "→")),
-        ("3.5em", _ARROW_UNDER_LABEL.format("←"), _DRAWN.format("arrow left", "←")),
-        # The font's norm bars jump from one line's height to nearly two; its parallel sign grows evenly.
-        ("maxsize", r'(maxsize="[^"<>]*">)‖', r"\1∥"),
-        ("3.5em", r'<mspace width="3.5em"/>', '<mspace width="2em"/>'),
-        (RULE, rf"<mtext>{RULE}([-.\d]+em),([-.\d]+em),([-.\d]+em)</mtext>", _SOLID),
-        *((prime, f"<mo(?=[^<>]*>{prime}</mo>)", '<mo class="prime"') for prime in "′″‴"),
-    )
+    (":", '<mtd style="text-align: right;justify-items: end;padding-right: 0;">', '<mtd class="before">'),
+    (":", '<mtd style="text-align: left;justify-items: start;padding-left: 0;">', '<mtd class="after">'),
+    (":", '<mtd style="width: 50%"></mtd>', '<mtd class="margin"></mtd>'),
+    (":", '<mtd style="width: 50%;text-align: right;justify-items: end;"', '<mtd class="number"'),
+    # The stylesheet keeps an author's hue, at a lightness that can be read on the page.
+    ("#", regex(r'style="color:(#[0-9A-F]{6});"'), r'style="--tint:\1"'),
+    ("\ufe01", regex(r"<mi>(?=[^<]*\ufe01)"), '<mi class="roundhand">'),
+    ("3.5em", regex(_ARROW_UNDER_LABEL.format("→")), _DRAWN.format("arrow", "→")),
+    ("3.5em", regex(_ARROW_UNDER_LABEL.format("←")), _DRAWN.format("arrow left", "←")),
+    ("3.5em", '<mspace width="3.5em"/>', '<mspace width="2em"/>'),
+    # The font's norm bars jump from one line's height to nearly two; its parallel sign grows evenly.
+    ("‖", regex(r'(maxsize="[^"<>]*">)‖'), r"\1∥"),
+    (RULE, regex(rf"<mtext>{RULE}([-.\d]+em),([-.\d]+em),([-.\d]+em)</mtext>"), _SOLID),
+    *((prime, regex(f"<mo(?=[^<>]*>{prime}</mo>)"), '<mo class="prime"') for prime in "′″‴"),
 )
+_SIGN = regex("|".join(dict.fromkeys(re.escape(sign) for sign, _, _ in _CHANGES)))
 
 _FENCE = r"<mo(?: [lr]space=\"[^\"]*\")*>([()\[\]{}|‖⟨⟩⌊⌋⌈⌉\u2063])</mo>"
-_ROW_EDGE = regex(f"<mrow>{_FENCE}|<mrow[ >]|(?:{_FENCE})?</mrow>")
+_ROW_EDGE = regex(f"<mrow>{_FENCE}|<mrow[ >]|{_FENCE}</mrow>|</mrow>")
 _GROWING_NORM = '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">∥</mo>'
 _TALL = regex(r"<m(?:frac|table|under|over>|sqrt|root|sup|subsup)|minsize|fenced|[∑∏∫⋃⋂]")
 
-_TAG = regex(r"<[^>]*+>")
-_TAG_OR_BREAK = regex(r"(<mo(?: [^>]*+)?>(?:[=+−×⋅,;≈≤≥≠∈∼→←⇒⊂⊆∝≡]|&[lg]t;)</mo>)|<(/?)[^>]*+(?<!/)>")
-_ANY_WIDTH = regex(r'<mtable|<mspace width="[1-9]')
+_BREAK = regex(r"<mo(?: [^>]*+)?>(?:[=+−×⋅,;≈≤≥≠∈∼→←⇒⊂⊆∝≡]|&[lg]t;)</mo>")
+_WIDE_SPACE = regex(r'<mspace width="[1-9]')
 # About what fits across a nested list item on a phone.
 _LONGEST_UNBROKEN = 16
 
 
 def polish(content: str, *, display: bool) -> tuple[str, str]:
     """The class of the box that the formula needs around it, if any, and the content of its `<math>` element."""
-    content = _REPLACED.sub(lambda match: _REPLACEMENTS[match[0]], content)
-    for sign, pattern, replacement in _REWRITES:
-        if sign in content:
-            content = pattern.sub(replacement, content)
+    if signs := set(_SIGN.findall(content)):
+        for sign, old, new in _CHANGES:
+            if sign in signs:
+                content = content.replace(old, new) if isinstance(old, str) else old.sub(new, content)
     if "<mrow><mo" in content:
         content = _fit_fences(content)
     if display:
@@ -114,18 +109,20 @@ def _growing(fence: str) -> str:
 
 
 def _is_long(mathml: str) -> bool:
-    text = _TAG.sub("", mathml)
-    wide = 0 if text.isascii() else sum(east_asian_width(character) in "WF" for character in text)
-    return len(text) + wide > _LONGEST_UNBROKEN or bool(_ANY_WIDTH.search(mathml))
+    text = without_tags(mathml)
+    width = len(text)
+    if width <= _LONGEST_UNBROKEN < 2 * width and not text.isascii():
+        width += sum([kind in "WF" for kind in map(east_asian_width, text)])
+    return width > _LONGEST_UNBROKEN or "<mtable" in mathml or bool(_WIDE_SPACE.search(mathml))
 
 
 def _split_after_operators(content: str) -> list[str]:
     """The pieces between which TeX would break a line. Chromium never breaks a formula itself."""
-    pieces, depth, start = [], 0, 0
-    for tag in _TAG_OR_BREAK.finditer(content):
-        if not tag[1]:
-            depth += -1 if tag[2] else 1
-        elif depth == 0 and start < tag.start() and tag.end() < len(content):
-            pieces.append(content[start : tag.end()])
-            start = tag.end()
+    pieces, depth, start, counted = [], 0, 0, 0
+    for operator in _BREAK.finditer(content):
+        between, counted = content[counted : operator.start()], operator.end()
+        depth += between.count("<") - 2 * between.count("</") - between.count("/>")
+        if depth == 0 and start < operator.start() and operator.end() < len(content):
+            pieces.append(content[start : operator.end()])
+            start = operator.end()
     return [*pieces, content[start:]]

@@ -5,9 +5,10 @@ Time is linear, since a search for a closing delimiter stops at the next opening
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from papernotes.common.patterns import regex
+from msgspec import Struct
+
+from papernotes.common.patterns import has_sign, regex
 from papernotes.markdown.leniency import without_forged_markers
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Kind, Region, Regions
@@ -53,7 +54,7 @@ _UNDERLINE = regex(r"[ \t]*\n(?:---+|===+)[ \t]*(?:\n|\Z)")
 _ONLY_TAGS = regex(r"[ \t>]*(?:</?[a-z][^<>]*>[ \t]*)*")
 
 
-class _Found(NamedTuple):
+class _Found(Struct, gc=False):
     start: int
     end: int
     tex: str
@@ -66,8 +67,10 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
     scanner = _Scanner(source)
     text, edits = source.text, []
     formulas: list[Formula] = []
-    for start, end, found, display, is_block in scanner.formulas():
-        tex, written, marker = found, text[start:end], placeholder(len(formulas))
+    all_found = list(scanner.formulas())
+    for found, line in zip(all_found, source.lines_at([found.start for found in all_found]), strict=True):
+        start, end, display, is_block = found.start, found.end, found.display, found.is_block
+        tex, written, marker = found.tex, text[start:end], placeholder(len(formulas))
         if "\n" in written and (depth := _quote_depth(source.before(start))):
             quoting = re.compile(rf"\n(?:[ \t]*>){{1,{depth}}} ?")
             tex, written = tex if is_block else quoting.sub("\n", tex), quoting.sub("\n", written)
@@ -75,7 +78,7 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
         if display and text[start - 1 : start] in ("", "\n"):
             marker = f"\n{marker}\n" if is_block else marker + "\n" * bool(_UNDERLINE.match(text, end))
         edits.append(Edit(start, end, marker))
-        formulas.append(Formula(tex.replace(EMPTY_COMMENT, "").strip(), display, written, source.line_at(start)))
+        formulas.append(Formula(tex.replace(EMPTY_COMMENT, "").strip(), display, written, line))
     fix = "close it with '$$' before the next paragraph of text, or write '\\$\\$'"
     unclosed = [start for start in scanner.unclosed if not source.code.at(start)]
     flaws = [Flaw(source.line_at(start), "math", "this '$$' is never closed", fix) for start in unclosed]
@@ -95,25 +98,42 @@ def formula_regions(source: Source) -> Regions:
 class _Scanner:
     def __init__(self, source: Source) -> None:
         self._source, self._text = source, source.text
+        self._next_dollar = self._next_sign = self._its_line = -1
         self.unclosed: list[int] = []
 
     def formulas(self) -> Iterator[_Found]:
         text, position = self._text, 0
-        has_pictures = images.may_be_in(text)
-        if not ("$" in text or "\\" in text or "math" in text or has_pictures):
-            return
-        may_hide_one = has_pictures or "`" in text or "~~~" in text or ("<" in text and "</" in text) or "<img" in text
-        regions = self._source.regions(*_NOT_PROSE).all if may_hide_one or _DOLLAR_IN_AN_ADDRESS.search(text) else []
-        for region in [*regions, Region(len(text), len(text), "tag")]:
-            while position < region.start and (token := _TOKEN.search(text, position, region.start + 1)):
-                if token.start() == region.start:
-                    break
+        for region in self._regions():
+            while position < region.start and (token := self._token(position, region.start)):
                 found = self._dollar(token.start()) if token[0] == "$" else self._backslash(token)
                 position = found.end if found else token.end() + text.startswith("$$", token.start())
-                yield from filter(None, [found])
+                if found:
+                    yield found
             if position <= region.start:
                 position = region.end
-                yield from filter(None, [self._region(region)])
+                if found := self._region(region):
+                    yield found
+
+    def _regions(self) -> list[Region]:
+        """Those that aren't prose, and an empty one at the end. Parsing is spared where it can't matter."""
+        text = self._text
+        has_pictures, has_code = images.may_be_in(text), "`" in text or has_sign(text, "~~~")
+        if not ("$" in text or "\\" in text or (has_code and "math" in text) or has_pictures):
+            return []
+        may_hide_one = has_pictures or has_code or ("<" in text and ("</" in text or "<img" in text))
+        regions = self._source.regions(*_NOT_PROSE).all if may_hide_one or _DOLLAR_IN_AN_ADDRESS.search(text) else []
+        return [*regions, Region(len(text), len(text), "tag")]
+
+    def _token(self, position: int, end: int) -> re.Match[str] | None:
+        """Lines with neither a dollar nor a backslash are passed over, far more quickly than the pattern can."""
+        text = self._text
+        if self._next_sign < position:
+            if self._next_dollar < position:
+                self._next_dollar = at if (at := text.find("$", position)) >= 0 else len(text)
+            self._next_sign = at if (at := text.find("\\", position, self._next_dollar)) >= 0 else self._next_dollar
+            self._its_line = text.rfind("\n", position, self._next_sign)
+        token = _TOKEN.search(text, max(position, self._its_line), end + 1)
+        return token if token and token.start() < end else None
 
     def _dollar(self, start: int) -> _Found | None:
         text, following = self._text, self._text[start + 1 : start + 2]

@@ -89,9 +89,11 @@ class Typesetter:
         content = self._numbering.fill_slots(content)
         attributes = ' display="block"' if formula.display else ""
         # Under its own role, a screen reader would not find a link inside a formula.
-        if reference := not box and _LONE_REFERENCE.fullmatch(content):
+        has_link = "<a " in content
+        if reference := has_link and not box and _LONE_REFERENCE.fullmatch(content):
             content = f"<mtext>{reference[2]}</mtext>"
-        attributes += ' role="group"' if "<a " in content else ""
+        elif has_link:
+            attributes += ' role="group"'
         math = f'<math{attributes} data-tex="{escape(self._public_tex[formula])}">{content}</math>'
         if reference:
             return f'<a {reference[1]} title="{reference[2]}">{math}</a>'

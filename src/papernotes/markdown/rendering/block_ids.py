@@ -20,7 +20,7 @@ Tag = re.Match[str]
 
 def with_block_anchors(html: str) -> str:
     """An anchor is an empty `<span>` at the start of its block, or the block's own id."""
-    if not _MAY_HAVE_ONE.search(html):
+    if "^" not in html or not _MAY_HAVE_ONE.search(html):
         return html
     return Source(html).edited(sorted(_edits(html))).text
 

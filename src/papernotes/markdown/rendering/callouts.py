@@ -5,7 +5,8 @@ Before the engine, each of their marks gets a paragraph of its own. After it, th
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import tags_in
@@ -30,7 +31,7 @@ _END_OF_A_QUOTE = regex("</blockquote>")
 _CLOSING_FENCE = regex(f"<p>{_MARK}:::</p>")
 
 
-class _Frame(NamedTuple):
+class _Frame(Struct):
     depth: int
     end_tag: str
     is_quote: bool
@@ -38,7 +39,7 @@ class _Frame(NamedTuple):
 
 def with_callouts_marked(markdown: str, *, joins_quotes: bool) -> str:
     """`joins_quotes` says that the engine takes two quotes with a blank line between for one."""
-    if "[!" in markdown and _QUOTED.search(markdown):
+    if "!" in markdown and "[!" in markdown and _QUOTED.search(markdown):
         source = Source(markdown).rewritten(_GAP_IN_QUOTES, _kept_apart) if joins_quotes else Source(markdown)
         markdown = source.rewritten(_QUOTED, _quoted_head).text
     return Source(markdown).rewritten(_FENCED, _fence).text if ":::" in markdown else markdown

@@ -19,7 +19,7 @@ _DIAGRAM_COMMENT = regex(r'^[ \t]*+%%(?!\{).*\n?|(?<=[ \t;])%%(?!\{)(?!.{0,300}(
 
 
 def highlight_code(fragment: str) -> str:
-    return _BLOCK.sub(_highlighted, fragment) if "<pre" in fragment else fragment
+    return _BLOCK.sub(_highlighted, fragment)
 
 
 def _highlighted(block: re.Match[str]) -> str:

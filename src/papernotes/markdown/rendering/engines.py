@@ -28,7 +28,7 @@ def engine_for(options: MarkdownOptions) -> Engine:
 
 def may_give_raw_html(text: str, options: MarkdownOptions) -> bool:
     """Sanitising costs more than parsing, and comrak's own tags need none."""
-    return options.markdown != "github" or bool(_RAW_HTML.search(text))
+    return options.markdown != "github" or ("<" in text and bool(_RAW_HTML.search(text)))
 
 
 @cache

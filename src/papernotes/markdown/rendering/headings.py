@@ -1,7 +1,6 @@
 """Gives headings GitHub's anchors, and lists them."""
 
 import html
-import re
 
 from papernotes.common.patterns import regex
 from papernotes.common.text import github_anchor
@@ -12,9 +11,8 @@ from papernotes.markdown.slots import SLOT
 EXPLICIT_ANCHOR = regex(r"\{:? ?#([^\s{}<>\"&]+) ?\}\s*$")
 
 _HEADING = regex(r"<h([1-6])\b([^>]*)>([^<]*+(?:<(?!/h\1>)[^<]*+)*)</h\1>")
-_LEVEL = regex(r"<h([1-6])\b")
 _NOT_FOR_CONTENTS = regex(r'<sup class="footnote-ref">.*?</sup>|<!--\d+-->|</?a\b[^>]*>| id="[^"<>]*"(?=[^<>]*>)')
-_CONTENTS_MARK = regex(r"<p>\[{1,2}_?toc_?\]{1,2}</p>|<p>\[\[<em>toc</em>\]\]</p>", re.IGNORECASE)
+_CONTENTS_MARK = regex(r"<p>\[(?i:\[?_?toc_?\]{1,2}|\[<em>toc</em>\]\])</p>")
 
 
 class Anchors:
@@ -34,24 +32,21 @@ class Anchors:
 
 def anchor_headings(fragment: str, anchors: Anchors) -> tuple[str, list[Heading]]:
     """Levels are renumbered from 2, below the page's title, whichever level the author began at."""
-    levels = sorted(set(_LEVEL.findall(fragment)))
-    headings = []
-
-    def anchored(match: re.Match[str]) -> str:
-        inner = match[3]
-        anchor = attributes(match[2]).get("id", "") if match[2] else ""
-        if "{" in inner and (explicit := EXPLICIT_ANCHOR.search(inner)):
-            inner, anchor = inner[: explicit.start()].rstrip(), explicit[1]
-        is_plain = "<" not in inner and "\0" not in inner
-        anchor = anchor or anchors.take(html.unescape(inner) if is_plain else text_with_tex(inner))
-        level = min(levels.index(match[1]) + 2, 6)
-        label = inner if is_plain else _NOT_FOR_CONTENTS.sub("", SLOT.sub("", inner))
+    pieces = _HEADING.split(fragment)
+    levels = {written: min(level, 6) for level, written in enumerate(sorted(set(pieces[1::4])), 2)}
+    headings, anchored = [], [pieces[0]]
+    for written, given, inner, below in zip(pieces[1::4], pieces[2::4], pieces[3::4], pieces[4::4], strict=True):
+        shown, explicit = inner, attributes(given).get("id", "") if given else ""
+        if "{" in inner and (mark := EXPLICIT_ANCHOR.search(inner)):
+            shown, explicit = inner[: mark.start()].rstrip(), mark[1]
+        is_plain = "<" not in shown and "\0" not in shown
+        anchor = explicit or anchors.take(html.unescape(shown) if is_plain else text_with_tex(shown))
+        level, label = levels[written], shown if is_plain else _NOT_FOR_CONTENTS.sub("", SLOT.sub("", shown))
         if label.strip():
             headings.append(Heading(level, anchor, label))
-        return f'<h{level} id="{html.escape(anchor)}">{inner}</h{level}>'
-
-    fragment = _HEADING.sub(anchored, fragment)
-    if "toc" in fragment or "TOC" in fragment:
+        anchored += (f'<h{level} id="{html.escape(anchor) if explicit else anchor}">{shown}</h{level}>', below)
+    fragment = "".join(anchored)
+    if "[" in fragment and "<p>[" in fragment:
         fragment = _CONTENTS_MARK.sub("", _CONTENTS_MARK.sub(lambda _: _contents(headings), fragment, count=1))
     return fragment, headings
 

@@ -37,9 +37,13 @@ def tags_in(fragment: str, start: int = 0) -> Iterator[tuple[re.Match[str], int]
         depth += not tag[1]
 
 
+def without_tags(fragment: str) -> str:
+    return "".join(_AFTER_A_TAG.findall(">" + fragment))
+
+
 def text_of(fragment: str) -> str:
     """With a line end after each block, and slots left in."""
-    text = "".join(_AFTER_A_TAG.findall(">" + _BLOCK_END.sub("\n", fragment))) if "<" in fragment else fragment
+    text = without_tags(_BLOCK_END.sub("\n", fragment)) if "<" in fragment else fragment
     return html.unescape(text) if "&" in text else text
 
 
@@ -59,7 +63,7 @@ def in_prose(
     pattern: str, replace: Callable[[re.Match[str]], str], outside: str = "code|pre|math|a|h[1-6]"
 ) -> Callable[[str], str]:
     """A substitution that leaves code, formulas, headings, links and tags alone."""
-    either = re.compile(f"(?P<skipped>{_NOT_PROSE % outside})|{pattern}", re.DOTALL)
+    either = regex(f"(?P<skipped>{_NOT_PROSE % outside})|{pattern}", re.DOTALL)
     return lambda fragment: either.sub(lambda match: match["skipped"] or replace(match), fragment)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from papernotes.common.identifiers import find_arxiv, find_doi
 from papernotes.common.paths import names_a_figure
-from papernotes.common.patterns import regex
+from papernotes.common.patterns import has_sign, regex
 from papernotes.common.text import shorten
 from papernotes.markdown import slots
 from papernotes.markdown.inlines import WIKILINK
@@ -30,7 +30,7 @@ _RUN_ON = regex("[，。；：、（）！？「」“”【】]")
 _BLOCK_EDGE = regex(r"</?(?:p|li|t[dh]|d[td]|h[1-6]|div|ul|ol|br|pre)\b[^>]*>")
 _SENTENCE_END = regex(r"(?<!\bal)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bFig)[.!?](?= +[A-Z\x01(\[])|[。！？]")
 _TAG = r"#(?:(?<![^\s>：，、；。]#)(?<!</code>#)(?<!</em>#)(?<!</strong>#))(?P<name>(?=[\d/-]*+[^\W\d])\w[\w/-]{0,99}+)"
-_MAY_HAVE_A_TAG = regex(_TAG)
+_MAY_HAVE_A_TAG = regex(_TAG + r"(?![^<]{0,100}+</(?:h\d|a|code)>)")
 _TERM = r"(?<![\w\]])\[(?P<words>[^\[\]<>\0]{1,200}+)\](?:\[(?P<term>[^\[\]<>\0]{0,200}+)\])?"
 _DAY = regex(r"\d{4}-\d\d-\d\d")
 _LONG_NUMBER = regex(r"(?=.*\d{4})\d[\d./_ -]*")
@@ -64,11 +64,11 @@ class Refs:
             fragment = _LONE_FIGURE.sub(self._captioned, _IMAGE.sub(self._figure, fragment))
         if "@" in fragment:
             fragment = self._with_citations(fragment)
-        if "[[" in fragment:
+        if has_sign(fragment, "[["):
             fragment = in_prose(WIKILINK, self._wikilink)(fragment)
-        if _MAY_HAVE_A_TAG.search(fragment):
+        if "#" in fragment and _MAY_HAVE_A_TAG.search(fragment):
             fragment = in_prose(_TAG, lambda tag: self._tag(tag["name"], tag[0]))(fragment)
-        return _ANCHOR.sub(self._link, fragment) if "<a" in fragment else fragment
+        return _ANCHOR.sub(self._link, fragment)
 
     def mark_terms(self, fragment: str) -> str:
         """For a note whose link definitions are in a file that only Jekyll could include."""
@@ -169,7 +169,7 @@ class Refs:
         found, inner = attributes(anchor[1]), anchor[2]
         target = found.get("href", "").strip()
         landing = "".join([f'<span id="{html.escape(found[key])}"></span>' for key in ("id", "name") if key in found])
-        if "footnote" in anchor[1] + found.get("id", "").replace("fnref", "footnote") and target.startswith("#fn"):
+        if target.startswith("#fn") and ("footnote" in anchor[1] or "fnref" in found.get("id", "")):
             return anchor[0]
         # Browsers skip control characters in a scheme, so we must too.
         scheme = _SCHEME.match(_UNSEEN.sub("", target))
@@ -180,8 +180,7 @@ class Refs:
             return landing + self._web_link(anchor, target, found.get("title", ""))
         sentence = "" if target.startswith("#") else self._sentence(anchor.string, anchor.span(), target)
         title = {"title": found["title"]} if "title" in found else {}
-        number = self.add(Ref("link", target, self._lines.line_of(target), sentence, title))
-        return f"{landing}{slots.opening(number)}{inner}{slots.closing(number)}"
+        return landing + self._around(inner, Ref("link", target, self._lines.line_of(target), sentence, title))
 
     def _web_link(self, anchor: re.Match[str], target: str, title: str) -> str:
         inner, after = anchor[2], ""
@@ -212,5 +211,6 @@ def sentence_around(fragment: str, start: int, end: int) -> str:
     if len(head) > _SENTENCE_LENGTH // 2:
         head = shorten(head[::-1], _SENTENCE_LENGTH // 2)[::-1]
     stop = _SENTENCE_END.search(tail)
-    middle = re.sub(r"^\[\[(?:.*\|)?(.*)\]\]$", r"\1", middle)
+    if middle.startswith("[[") and middle.endswith("]]"):
+        middle = middle[2:-2].rpartition("|")[2]
     return shorten((head + middle + tail[: stop.end() if stop else None]).replace("\0", "").strip(), _SENTENCE_LENGTH)

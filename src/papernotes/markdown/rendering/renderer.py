@@ -51,8 +51,8 @@ class _LinkLines:
         """One that only the engine takes for a link is near the last."""
         if self.header_line:
             return self.header_line
-        if (offset := self._written_once.get(unquote(target))) is not None:
-            self._last = self._document.source.line_at(offset)
+        if line := self._written_once.get(unquote(target)):
+            self._last = line
         elif lines := self._lines.get(unquote(target)):
             self._last = lines.popleft()
         return self._last
@@ -81,13 +81,15 @@ class _LinkLines:
         return {tag[1]: source.line_at(tag.start()) for tag in reversed(list(_TAG_NAME.finditer(source.text)))}
 
     @cached_property
-    def _written_once(self) -> dict[str, int | None]:
+    def _written_once(self) -> dict[str, int]:
         """These need no parse, unless the text may also link to them in another form."""
-        text, offsets = self._document.source.text, dict[str, int | None]()
-        for link in () if any(sign in text for sign in ("]:", "[[", "href", "src")) else _INLINE_LINK.finditer(text):
-            address = unquote(link[1])
-            offsets[address] = None if address in offsets or not link[2] else link.start()
-        return offsets
+        source, lines = self._document.source, dict[str, int]()
+        links = list(_INLINE_LINK.finditer(source.text))
+        if links and not any(sign in source.text for sign in ("]:", "[[", "href", "src")):
+            for link, line in zip(links, source.lines_at(map(re.Match.start, links)), strict=True):
+                address = unquote(link[1])
+                lines[address] = 0 if address in lines or not link[2] else line
+        return lines
 
     @cached_property
     def _lines(self) -> dict[str, deque[int]]:
@@ -124,7 +126,8 @@ class ProseRenderer:
     def convert(self, markdown: str) -> str:
         options = self._document.options
         marked = with_callouts_marked(markdown, joins_quotes=options.markdown == "python-markdown")
-        html = engine_for(options)(with_keys_guarded(marked)).replace(EMPTY_COMMENT, "")
+        html = engine_for(options)(with_keys_guarded(marked))
+        html = html.replace(EMPTY_COMMENT, "") if "!" in html else html
         if may_give_raw_html(markdown, options):
             html = sanitise(html)
         elif html.count("<em>") + html.count("<strong>") > limits.NESTING_DEPTH:
@@ -136,19 +139,20 @@ class ProseRenderer:
         return self._typesetter.restore(html, lifted or Lifted("", self._document.formulas))
 
     def finish(self, html: str) -> str:
-        html = highlight_code(html)
-        self.has_diagram |= DIAGRAM in html
+        if "<pre" in html:
+            html = highlight_code(html)
+            self.has_diagram |= DIAGRAM in html
         html = self.refs.with_embeds_as_blocks(self.refs.mark(html))
         if self._document.has_include:
             html = self.refs.mark_terms(html)
         html, self.headings = anchor_headings(html, self.anchors)
-        html = _BULLET_LABEL.sub(r'\1<strong class="label">\2</strong>', html)
+        html = _BULLET_LABEL.sub(lambda item: f'{item[1]}<strong class="label">{item[2]}</strong>', html)
         if "<input" in html:
             html = _CHECKBOX.sub(_checkbox, html)
         if "<table" in html:
             html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')
             html = html.replace("</table>", "</table></div>")
-            html = _EMPTY_HEADER_CELL.sub(r"<td\1></td>", html)
+            html = _EMPTY_HEADER_CELL.sub(r"<td\1></td>", html) if "></th>" in html else html
         return _TLDR.sub('<p class="lede">', html[:300], count=1) + html[300:]
 
 

@@ -1,7 +1,6 @@
 """Makes raw HTML safe. What comes out is well-formed, with `<` and `>` escaped inside attributes."""
 
 import re
-from collections import Counter
 from functools import cache
 from string import ascii_lowercase
 
@@ -25,7 +24,8 @@ _DRAWING = set("svg g path rect circle ellipse line polyline polygon text tspan"
 _MATHML = set(
     "math mi mn mo mrow msub msup msubsup mfrac msqrt mroot mtext mover munder munderover mtable mtr mtd".split()
 )
-ALLOWED = VOID | _END_TAG_OPTIONAL | BLOCKS | _INLINE | _DRAWING | _MATHML
+_NESTING = BLOCKS | _INLINE | _DRAWING | _MATHML
+ALLOWED = VOID | _END_TAG_OPTIONAL | _NESTING
 _DROPPED_WITH_CONTENT = {"script", "style", "annotation"}
 _UNWRAPPED = set(
     "picture source video audio iframe html body head meta link"
@@ -54,49 +54,47 @@ _CLASS = regex(
 _SCHEMES = {"http", "https", "mailto", "ftp", "tel", "data", "file", "zotero", "doi", *ascii_lowercase}
 
 # The commonest tags are passed over: each is always markup, and adds no depth.
-_TAG = regex(r"<(?!/?(?:p|li|t[dhr])>)(/?)([A-Za-z][^\s/<>]*)([^<>]*)>?")
+_TAG = regex(r"<(?!/?(?:p|li|t[dhr])>)(/?)([A-Za-z][^\s/<>]*)([^<>]*)(>?)")
 _EMBEDDED = regex(r"<(?:iframe|video|audio|source|embed)\b[^<>]*?\ssrc=[\"']([^\"'<>]+)[\"'][^<>]*>", re.IGNORECASE)
 
 
 def sanitise(html: str) -> str:
     html = _EMBEDDED.sub(r'<a href="\1">\1</a>', html)
-    tags = [(bool(tag[1]), tag[2].lower()) for tag in _TAG.finditer(html)]
-    ends = Counter(name for is_end, name in tags if is_end)
-    if (False, "s") not in tags:
-        del ends["s"]  # With nothing to close, it is the token that ends a sentence.
-    html = _TAG.sub(lambda tag: tag[0] if _is_markup(tag, ends) else "&lt;" + tag[0][1:], html)
-    check_depth(html)
+    tags = _TAG.findall(html)
+    distinct = set(tags)
+    ends = {name.lower() for slash, name, _, _ in distinct if slash}
+    if not any(name in ("s", "S") and not slash for slash, name, _, _ in distinct):
+        ends.discard("s")  # With nothing to close, it is the token that ends a sentence.
+    if words := {tag for tag in distinct if not _is_markup(tag[1].lower(), tag[2], tag[3], ends)}:
+        html = _TAG.sub(lambda tag: "&lt;" + tag[0][1:] if tag.groups() in words else tag[0], html)
+    if len(tags) > limits.NESTING_DEPTH:
+        check_depth(html)
     return _cleaner().clean(html)
 
 
 def check_depth(html: str) -> None:
     depth = 0
-    for tag in _TAG.finditer(html):
-        name = tag[2].lower()
-        if (
-            name in ALLOWED
-            and name not in VOID
-            and name not in _END_TAG_OPTIONAL
-            and not (name in _DRAWING and tag[3].endswith("/"))
-        ):
-            depth = max(depth - 1, 0) if tag[1] else depth + 1
-            if depth > limits.NESTING_DEPTH:
-                raise NoteError(1, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
+    for slash, written, rest, _ in _TAG.findall(html):
+        if (name := written.lower()) not in _NESTING or (name in _DRAWING and rest.endswith("/")):
+            continue
+        if slash:
+            depth -= depth > 0
+        elif (depth := depth + 1) > limits.NESTING_DEPTH:
+            raise NoteError(1, f"the text is nested deeper than the limit of {limits.NESTING_DEPTH}")
 
 
-def _is_markup(tag: re.Match[str], ends: Counter[str]) -> bool:
+def _is_markup(name: str, rest: str, bracket: str, ends: set[str]) -> bool:
     """`<EOS>` is a word, and so is a `<s>` or `<video>` that nothing closes."""
-    name = tag[2].lower()
-    if not tag[0].endswith(">"):
-        return name in ALLOWED and "=" in tag[3]  # An attribute's value holds a `<`.
+    if not bracket:
+        return name in ALLOWED and "=" in rest  # An attribute's value holds a `<`.
     if name == "input":
-        return "checkbox" in tag[3]
+        return "checkbox" in rest
     if name in _DRAWING:
         return "svg" in ends
     if name in VOID or name in _END_TAG_OPTIONAL or name in BLOCKS:
-        return name != "img" or "=" in tag[3]
+        return name != "img" or "=" in rest
     is_known = name in ALLOWED or name in _UNWRAPPED or name in _DROPPED_WITH_CONTENT
-    return is_known and (name in ends or ("=" in tag[3] and name not in _DROPPED_WITH_CONTENT))
+    return is_known and (name in ends or ("=" in rest and name not in _DROPPED_WITH_CONTENT))
 
 
 def _filter(_tag: str, attribute: str, value: str) -> str | None:
