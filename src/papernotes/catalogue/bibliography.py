@@ -20,6 +20,7 @@ class Bibliography:
         self._papers, self._library = papers, library
         self.keys = citation_keys(papers)
         """Of the listed and noted papers."""
+        self._entries: dict[Paper, str] = {}
         self._unlisted: dict[int, Paper] = {}
 
     def find(self, key: str) -> Paper | None:
@@ -49,7 +50,9 @@ class Bibliography:
         return self.keys.get(paper) or paper.entries[0].record.key
 
     def bibtex(self, paper: Paper) -> str:
-        return bibtex_entry(paper.facts, self.key_of(paper))
+        if paper not in self._entries:
+            self._entries[paper] = bibtex_entry(paper.facts, self.key_of(paper))
+        return self._entries[paper]
 
     @cached_property
     def cites(self) -> dict[Paper, list[Paper]]:

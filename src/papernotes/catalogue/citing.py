@@ -18,7 +18,7 @@ from papernotes.library.public import is_sound_key, with_source
 from papernotes.library.record import Record, make_record, read_back
 
 _OWN_KEY = regex(r"@[^{]+\{([^,]+),")
-_SOURCES = "journal journaltitle booktitle eventtitle publisher school institution howpublished eprint note"
+_SOURCES = "journal journaltitle booktitle eventtitle publisher school institution howpublished eprint note".split()
 _STARTS_A_FULL_NAME = regex(
     r"(?:The |\d{4} )?(?:Proc|Advances in|IEEE|ACM|Journal|Transactions|(?:\w+ ){0,2}(?:conference|symposium) o[nf])",
     re.IGNORECASE,
@@ -118,16 +118,14 @@ def _is_spelled_out(container: str, venue: str) -> bool:
 
 
 def _lacks(record: Record) -> str:
-    def has(names: str) -> bool:
-        return any(map(record.fields.get, names.split()))
-
-    is_a_page = record.type in ("online", "software", "electronic", "dataset") and has("url")
+    get = record.fields.get
+    is_a_page = record.type in ("online", "software", "electronic", "dataset") and get("url")
     lacks = {
-        "its title": not has("title"),
-        "its authors": not has("author editor organization"),
+        "its title": not get("title"),
+        "its authors": not (get("author") or get("editor") or get("organization")),
         "some authors": record.et_al,
-        "its year": not has("year date"),
-        "where it appeared": not (is_a_page or has(_SOURCES)),
+        "its year": not (get("year") or get("date")),
+        "where it appeared": not (is_a_page or any(map(get, _SOURCES))),
     }
     *others, last = [name for name, is_lacking in lacks.items() if is_lacking] or [""]
     return f"{', '.join(others)} and {last}" if others else last

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from papernotes.catalogue.bibliography import Bibliography
 from papernotes.catalogue.cited import Label, wording, work_of
+from papernotes.catalogue.citing import bibtex_entry
 from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import arxiv_url, doi_url, is_web_address
 from papernotes.common.text import fold, slug
@@ -28,10 +29,10 @@ class Cited:
         # No heading's anchor has a colon.
         self.anchors = _numbered({paper: f"ref:{slug(' '.join(label))}" for paper, label in self.label_of.items()})
 
-    def entries(self) -> list[tuple[str, Facts]]:
+    def entries(self) -> list[str]:
         """Under each key that was typed, so that the text compiles as it stands. BibTeX ignores a key's case."""
         typed = {key.lower(): (key, paper.facts) for key, paper in reversed(self._papers.items())}
-        return [entry for _, entry in sorted(typed.items())]
+        return [bibtex_entry(facts, key) for _, (key, facts) in sorted(typed.items())]
 
     def filling(self, ref: Ref, href: Callable[[Paper, str], str]) -> Filling:
         """`href` is given the paper and the anchor of its reference."""

@@ -10,7 +10,7 @@ from papernotes.catalogue.citing import without_year
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
 from papernotes.site.addresses import CATALOGUE, DATA, FEED, SITEMAP, url
-from papernotes.site.jobs import Job, data_job, encode, page_job
+from papernotes.site.jobs import Job, data_job, page_job
 from papernotes.site.pages import FeedEntry, FeedPage, SitemapPage
 from papernotes.site.views import Views
 from papernotes.site.words import Words
@@ -76,8 +76,11 @@ def by_key(entries: Sequence[Keyed], size: int) -> list[list[Keyed]]:
 
 def citation_files(views: Views) -> list[Job]:
     keys = views.catalogue.citation_keys
-    files = by_key([(keys[paper], paper.facts) for paper in views.catalogue.papers], _CITATIONS_A_FILE)
-    return [Job(Address(f"{DATA}cite/{number}.js"), "citations", encode(listed)) for number, listed in enumerate(files)]
+    files = by_key(
+        [(keys[paper], views.catalogue.bibliography.bibtex(paper)) for paper in views.catalogue.papers],
+        _CITATIONS_A_FILE,
+    )
+    return [data_job(f"cite/{number}", dict(listed)) for number, listed in enumerate(files)]
 
 
 def data_summary(**counts: int) -> Job:

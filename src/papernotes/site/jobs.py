@@ -1,6 +1,7 @@
 """A job is one file of the site, and everything that it is made from."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -11,9 +12,7 @@ from papernotes.common.paths import Address, SourcePath
 from papernotes.site.addresses import DATA
 from papernotes.site.pages import Page
 
-Kind = Literal[
-    "page", "bytes", "copy", "bibliography", "citations", "cards", "table", "shard", "search-record", "map-cards"
-]
+Kind = Literal["page", "bytes", "copy", "cards", "table", "shard", "search-record", "map-cards"]
 
 
 class Job(msgspec.Struct, array_like=True, gc=False):
@@ -42,6 +41,10 @@ def page_job(address: Address, page: Page, note: str = "") -> Job:
 
 def copy_job(address: Address, file: Path, version: bytes) -> Job:
     return Job(address, "copy", os.fsencode(file), version=version)
+
+
+def bibliography_job(address: Address, entries: Iterable[str]) -> Job:
+    return Job(address, "bytes", "".join(f"{entry}\n\n" for entry in entries).encode())
 
 
 def data_script(name: str, value: object) -> bytes:

@@ -12,7 +12,7 @@ from papernotes.common.text import slug
 from papernotes.facts.model import Link
 from papernotes.site.addresses import url
 from papernotes.site.directories import TITLES, directory, directory_address
-from papernotes.site.jobs import Job, encode, page_job
+from papernotes.site.jobs import Job, bibliography_job, page_job
 from papernotes.site.pages import Group, ListingPage, Progress, RedirectPage, Row
 from papernotes.site.views import Views, count_read
 
@@ -128,13 +128,6 @@ class Listings:
             )
             yield page_job(self._addresses.numbered(address, number), page)
 
-    def bibliography(self, address: Address, papers: Iterable[Paper]) -> Job:
-        return Job(
-            address,
-            "bibliography",
-            encode([(self._views.catalogue.citation_keys[paper], paper.facts) for paper in papers]),
-        )
-
     def _term_pages(self, kind: str) -> dict[str, Address]:
         terms = self._terms[kind]
         fewest = 1 if len(terms) <= _MOST_WITH_SINGLE_PAGES else _FEWEST_ON_A_LEAN_SITE if self._views.is_lean else 2
@@ -183,7 +176,7 @@ class Listings:
             bibliography_url=url(bibliography) if papers else "",
         )
         if papers:
-            yield self.bibliography(bibliography, papers)
+            yield bibliography_job(bibliography, map(views.catalogue.bibliography.bibtex, papers))
 
     def _facet(self, kind: str) -> Iterator[Job]:
         for key, address in self._pages[kind].items():

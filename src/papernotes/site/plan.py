@@ -32,7 +32,7 @@ from papernotes.site.fillings import SlotFiller
 from papernotes.site.folders import Folders
 from papernotes.site.home import Home
 from papernotes.site.home_text import HomeText, share_out
-from papernotes.site.jobs import Job, copy_job, page_job
+from papernotes.site.jobs import Job, bibliography_job, copy_job, page_job
 from papernotes.site.listings import Listings
 from papernotes.site.map_files import MapFiles
 from papernotes.site.masthead import Masthead
@@ -123,7 +123,7 @@ class Plan:
         yield from reference_files(views)
         yield from self._copies()
         yield from (data_files.catalogue_file(views), data_files.words_script(self.words), *table_data(views))
-        yield self._listings.bibliography(BIBLIOGRAPHY, self._catalogue.papers)
+        yield bibliography_job(BIBLIOGRAPHY, map(self._catalogue.bibliography.bibtex, self._catalogue.papers))
         for kind, files in (("citations", data_files.citation_files(views)), ("cards", list(card_files(views)))):
             self.file_counts[kind] = len(files)
             yield from files

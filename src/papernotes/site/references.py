@@ -7,7 +7,7 @@ from papernotes.common.paths import Address
 from papernotes.common.text import HAS_CJK, shorten
 from papernotes.site.addresses import url
 from papernotes.site.cited import Cited, web_address
-from papernotes.site.jobs import Job, encode
+from papernotes.site.jobs import Job, bibliography_job
 from papernotes.site.pages import HomePage, NotePage, Reference
 from papernotes.site.views import SUMMARY_LENGTH, Views, byline
 
@@ -23,7 +23,7 @@ def add_references(page: HomePage | NotePage, address: Address, views: Views) ->
 def reference_files(views: Views) -> Iterator[Job]:
     """Once the pages are planned."""
     for address, cited in views.filler.cited.items():
-        yield Job(views.addresses.beside(address, ".bib"), "bibliography", encode(cited.entries()))
+        yield bibliography_job(views.addresses.beside(address, ".bib"), cited.entries())
 
 
 def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:

@@ -16,13 +16,13 @@ from papernotes.common.identifiers import is_web_address
 from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.common.text import counted, shorten
-from papernotes.facts.model import Facts
 from papernotes.markdown.math.plain import as_plain_text
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.compiled_templates import CompiledTemplates
+from papernotes.site.jinja import Environment
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, Card, NotePage, Site
@@ -38,7 +38,6 @@ from papernotes.storage.model import Content
 _NOT_IN_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
-_CITATIONS = msgspec.msgpack.Decoder(list[tuple[str, Facts]])
 _CARDS = msgspec.msgpack.Decoder(list[Card])
 _RECORD = msgspec.msgpack.Decoder(SearchRecord)
 
@@ -77,13 +76,14 @@ class JobRenderer:
         # A filter of a constant, such as `"Code"|label`, is applied as the template is compiled.
         seal = repr((context.code_version, context.site.words, context.macros)).encode()
         compiled = CompiledTemplates(context.cache_folder / "templates", seal)
-        self._jinja = jinja2.Environment(
+        self._jinja = Environment(
             loader=loader,
             bytecode_cache=compiled,
             autoescape=True,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
         )
         # The same titles and tags come up on page after page.
         self._math = lru_cache(maxsize=1 << 14)(self._typeset)
@@ -109,10 +109,6 @@ class JobRenderer:
                 return bytes(job.data)
             case "copy":
                 return public_copy(Path(os.fsdecode(bytes(job.data))))
-            case "bibliography":
-                return "".join(f"{bibtex_entry(facts, key)}\n\n" for key, facts in _CITATIONS.decode(job.data)).encode()
-            case "citations":
-                return data_script(name, {key: bibtex_entry(facts, key) for key, facts in _CITATIONS.decode(job.data)})
             case "table":
                 return data_script(name, [with_formulas(row, self._math) for row in msgspec.msgpack.decode(job.data)])
             case "map-cards":

@@ -4,7 +4,6 @@ The manifest in the folder lists those files. It is written before they are, so 
 however a build ends. What each file was made from is in the cache, and only saves work.
 """
 
-import json
 import os
 import shutil
 import stat
@@ -140,7 +139,7 @@ class Output:
         if self._manifest is None and not self._written:
             return  # With neither list we can't tell, and the folder as a whole is ours.
         new = [address for address in wanted - self._ours - our_folders if address.rpartition("/")[0] in present]
-        taken = [address for address in new if os.path.lexists(self.folder / address)]
+        taken = [address for address in new if os.path.lexists(f"{self.folder}/{address}")]
         # On a disk that ignores case, a renamed note's old page answers to the new name.
         old_names = {address.lower(): self.folder / address for address in self._ours} if taken else {}
         for address in sorted(taken):
@@ -172,8 +171,8 @@ class Output:
     def _write_manifest(self, addresses: set[str]) -> None:
         if addresses != self._manifest:
             files = sorted(addresses)
-            text = json.dumps({"version": 1, "checksum": _checksum(files), "files": files}, indent=0)
-            write_file(str(self.folder), MANIFEST, text.encode())
+            text = msgspec.json.encode({"version": 1, "checksum": _checksum(files), "files": files})
+            write_file(str(self.folder), MANIFEST, msgspec.json.format(text, indent=1))
             self._manifest = addresses
 
     def _read_record(self) -> dict[str, tuple[bytes, Stamp]]:
