@@ -22,6 +22,13 @@ def paper(title, keys="", text="Text."):
         ({".obsidian/plugins/periodic-notes/data.json": '{"weekly": {"folder": "W", "enabled": true}}'}, "W/10.md"),
         ({**DAILY, "README.md": "- [[k]], read on [[2024-03-05]]\n- [[2024-03-05]]: [[k]]"}, "Daily/2024-03-05.md"),
         ({**DAILY, "Home.md": "- [[k]]\n- [[2024-03-05]]"}, "Daily/2024-03-05.md"),
+        ({"logseq/config.edn": '{;; :journals-directory "yours"\n}'}, "journals/2024_03_05.md"),
+        ({"g/logseq/config.edn": '{:journals-directory "days"}'}, "g/days/March.md"),
+        ({".gitignore": ".obsidian/"}, "2024-03-05.md"),
+        ({".obsidian/app.json": "{}"}, "Log/2024/03/2024-03-05 Tue.md"),
+        ({"g.md": "See [[k]]."}, "Weeks/2024-W10.md"),
+        ({}, "01 Daily Notes/2024-03-05.md"),
+        ({}, "journal/2024/03/05.md"),
     ],
 )
 def test_daily_notes_are_withheld(collection, settings, day):
@@ -44,6 +51,44 @@ def test_a_daily_note_can_be_published(site_of, files):
     assert site.has("Daily/2024-03-05.html") and not site.has("Daily/2024-03-06.html")
 
 
+def test_a_diary_is_withheld_whole_though_one_day_is_on_a_paper(site_of):
+    days = [
+        "# Tuesday\n\nSECRET",
+        "# March 6th\n\nSECRET",
+        "# [Fast Kites](https://arxiv.org/abs/1901.00010)\n\nSECRET",
+    ]
+    files = {f"Journal/2024-03-0{day}.md": text for day, text in enumerate(days, 5)}
+    site = site_of({**files, "diary/2024-03-05.md": "# A Bad Week\n\nSECRET", "Journal/tails.md": "Text."})
+    assert "4 notes left out" in site.stdout and site.has("Journal/tails.html")
+    assert not any(b"SECRET" in content for content in snapshot(site.folder).values())
+
+
+@pytest.mark.parametrize(
+    ("files", "text"),
+    [
+        ({".obsidian/app.json": "{}"}, "# Fast Kites"),
+        ({".obsidian/app.json": "{}"}, "# 2024-03-05\n\nAnn Roe, Bo Li, ICML 2020"),
+        ({}, "# 2024-03-05\n\n## Fast Kites\n\nGood."),
+        ({}, "# 2024-03-05\n\nI read https://arxiv.org/abs/1901.00010 twice."),
+        ({"README.md": "| Day | Paper |\n|-|-|\n| [5](daily/2024-03-05.md) | Fast Kites |"}, "Good."),
+    ],
+)
+def test_a_log_of_a_paper_a_day_is_no_diary(site_of, files, text):
+    site = site_of({**files, "daily/2024-03-05.md": text, "daily/2024-03-06.md": "No time."})
+    assert site.has("daily/2024-03-05.html") and "left out" not in site.stdout
+
+
+def test_logseqs_old_copies_of_a_page_are_withheld(site_of):
+    copies = {f"logseq/{folder}/pages/k/1.md": "SECRET" for folder in ("bak", "version-files/local")}
+    site = site_of({**copies, "pages/k.md": "Text."})
+    assert "2 notes left out" in site.stdout and not site.has("logseq")
+
+
+def test_a_public_page_of_logseq_opts_in(site_of):
+    site = site_of({"a.md": "public:: true\n\n- Text.", "b.md": "- Text.\n- A data set [public:: true]"})
+    assert site.has("a.html") and not site.has("b.html") and "leaves out 1" in site.stdout
+
+
 def test_damaged_settings_of_daily_notes_are_an_error(collection):
     site = collection.write({".obsidian/daily-notes.json": "{\n,", "k.md": "Text."}).build(status=1)
     assert ".obsidian/daily-notes.json:2" in site.stderr
@@ -52,7 +97,7 @@ def test_damaged_settings_of_daily_notes_are_an_error(collection):
 def test_a_note_named_by_a_number_can_be_linked_to(site_of):
     text = "[[2024-03-05]] [[2024-03-05|that day]] [[1984]], not [[1]], [[1985]] or [[1, 2]].\n\n![[2024-03-05]]"
     site = site_of(
-        {"k.md": paper("Fast Kites", text=text), "2024-03-05.md": "A talk.", "1984.md": "Bad.", "1.md": "A."}
+        {"k.md": paper("Fast Kites", text=text), "2024-03-05.md": "# Wind\n\nA talk.", "1984.md": "Bad.", "1.md": "A."}
     )
     first = site.prose("k.html").css_first("p")
     assert [link.attributes["href"] for link in first.css("a")] == ["2024-03-05.html", "2024-03-05.html", "1984.html"]

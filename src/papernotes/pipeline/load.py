@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from papernotes.catalogue.catalogue import Catalogue
+from papernotes.catalogue.days import daily_notes_among
 from papernotes.catalogue.listed import listed_as_papers
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem, RefusalError
@@ -64,13 +65,15 @@ def load(sources: Sources, cache: Cache, *, thorough: bool = False) -> Loaded:
 def _through_the_gate(sources: Sources) -> tuple[dict[SourcePath, Note], Gate]:
     tree, notes = sources.tree, sources.read.notes(sources.tree.notes)
     policy = "all" if sources.drafts else sources.project.settings.publish
-    gate = Gate(notes, sources.objections, tree.refused, tree.untracked, policy, sources.diary)
-    if doubtful := [*sources.unlisted, *sources.diary]:
+    days = sources.diary
+    diary = set() if sources.drafts else days.by_settings | daily_notes_among(days.by_name, notes, days.is_obsidians)
+    gate = Gate(notes, sources.objections, tree.refused, tree.untracked, policy, diary)
+    if doubtful := [*sources.unlisted, *diary]:
         published = {path: note for path, note in notes.items() if gate.admits(path)}
-        if listed := listed_as_papers(doubtful, published, sources.repository, sources.diary):
+        if listed := listed_as_papers(doubtful, published, sources.repository, diary):
             sources.read.add(sorted(listed))
             notes = dict(sorted((notes | sources.read.notes(listed)).items()))
-            gate = Gate(notes, sources.objections, tree.refused, tree.untracked, policy, sources.diary - listed)
+            gate = Gate(notes, sources.objections, tree.refused, tree.untracked, policy, diary - listed)
     return notes, gate
 
 

@@ -39,7 +39,7 @@ class Sources:
         self.repository = find_repository(collection, project.folder, settings.repository, settings.branch)
         self.objections = {path: None if drafts else objection_of(collection, path) for path in sorted(self.tree.files)}
         """Of each file that is no note, what its own text has against publishing it."""
-        self.diary, of_diary = (set(), []) if drafts else find_diary(collection, self.tree)
+        self.diary, of_diary = find_diary(collection, self.tree)
         self.unlisted = [SourcePath(path) for path, reason in self.tree.refused.items() if reason is Reason.UNLISTED]
         """These are read only if an index lists them."""
         self.problems = [*of_scan, *of_diary]

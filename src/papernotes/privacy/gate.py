@@ -40,6 +40,8 @@ def judge_folder(path: str, *, drafts: bool) -> Reason | None:
         return Reason.HIDDEN
     if is_hidden(parent) and (name.startswith(".") or not _is_among_figures(path)):
         return Reason.HIDDEN
+    if parent.rpartition("/")[2] == "logseq" and name in ("bak", "version-files"):
+        return Reason.BACKUP
     if not drafts and names.is_private_folder(name):
         return Reason.HIDDEN if is_hidden(path) else Reason.PRIVATE_FOLDER
     return None

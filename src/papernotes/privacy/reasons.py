@@ -11,7 +11,7 @@ class Reason(Enum):
     NOT_OPTED_IN = "doesn't say 'publish: true', and only notes that do are published"
     PRIVATE_FOLDER = "is in a folder of drafts or private notes"
     PRIVATE_NAME = "is named as a draft or as private"
-    DAILY = "is a daily note by the settings in .obsidian/, and no readme lists it"
+    DAILY = "is a daily note, and no readme lists it"
     EXCLUDED = "is excluded in notes.toml"
     IGNORED = "is ignored by git"
     UNTRACKED = "is not tracked by git"

@@ -155,6 +155,8 @@ def _in_comments(document: Document) -> Iterator[_Said]:
 
 def _fields_and_tags(prose: str, line: int) -> Iterator[_Said]:
     yield from (_Said(key, [answer], line) for key, answer in _INLINE_FIELD.findall(prose))
+    if prose.strip().lower() == "public:: true":  # As Logseq opts in.
+        yield _Said("publish", ["true"], line)
     # Among other words, `#hidden` is the number of hidden units.
     tags = [
         tag

@@ -1,28 +1,62 @@
-"""Finds the daily notes of an Obsidian vault, by the vault's own settings."""
+"""Finds the daily notes of a vault or a graph by its own settings, and the notes that are only named like them."""
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from papernotes.common.paths import SourcePath, composed
 from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.storage.model import Tree
 
-_SETTINGS = (".obsidian/daily-notes.json", ".obsidian/plugins/periodic-notes/data.json")
-_NAMED_BY_A_DAY = regex(r"\d{4}[-._/]?\d\d[-._/]?\d\d(?![\d.]\d)|\d\d[-._]\d\d[-._]\d{4}")
+_LOGSEQ = "logseq/config.edn"
+_SETTINGS = (".obsidian/daily-notes.json", ".obsidian/plugins/periodic-notes/data.json", _LOGSEQ)
+_JOURNALS = regex(r'(?m)^[^;\n]*?:journals-directory\s+"([^"]+)"')
+_DAY = r"(?:19|20)\d\d[-._/年]?(?:[01]\d[-._/月]?[0-3]\d日?|w\d\d)(?![\d.]\d)|\d\d[-._]\d\d[-._]\d{4}"
+_STARTS_WITH_A_DAY = regex(_DAY)
+_NAMED_BY_A_DAY = regex(
+    rf"(?:^|/)(?:{_DAY})(?:[ _,-]*\(?(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?|星期.|周.)\)?)?\.[a-z]+$"
+)
 
 
-def find_diary(collection: Path, tree: Tree) -> tuple[set[SourcePath], list[Problem]]:
+class Diary(NamedTuple):
+    by_settings: set[SourcePath]
+    by_name: list[SourcePath]
+    """Named by a day and nothing else."""
+    is_obsidians: bool
+
+
+def find_diary(collection: Path, tree: Tree) -> tuple[Diary, list[Problem]]:
     """The vault may be around the collection, or inside it. Its settings count even where git ignores them."""
-    hidden = (path.partition(".obsidian")[0] for path in tree.refused if ".obsidian" in path)
-    vaults = {collection, *collection.parents, *(collection / folder for folder in hidden)}
+    inside = {
+        path.partition(name)[0]
+        for name in (".obsidian", "logseq")
+        for path in (*tree.refused, *tree.files)
+        if name in path
+    }
+    vaults = {collection, *collection.parents, *(collection / folder for folder in inside)}
+    by_settings, problems = _by_settings(collection, tree, vaults)
+    by_name = [path for path in tree.notes if _NAMED_BY_A_DAY.search(path.lower()) and path not in by_settings]
+    return Diary(by_settings, by_name, bool(by_name) and any(map(_is_obsidians, vaults))), problems
+
+
+def _is_obsidians(folder: Path) -> bool:
+    """In a clone, the line that keeps its settings out of git may be all that is left of them."""
+    with suppress(OSError):
+        return (folder / ".obsidian").is_dir() or b".obsidian" in (folder / ".gitignore").read_bytes()
+    return False
+
+
+def _by_settings(collection: Path, tree: Tree, vaults: set[Path]) -> tuple[set[SourcePath], list[Problem]]:
     starts: list[str] = []
     tops: list[str] = []
     problems = []
     for vault, name in ((vault, name) for vault in sorted(vaults) for name in _SETTINGS):
         try:
-            folders = list(_folders(json.loads((vault / name).read_bytes())))
+            data = (vault / name).read_bytes()
+            folders = _journals(data) if name == _LOGSEQ else list(_folders(json.loads(data)))
         except OSError:
             continue
         except (ValueError, RecursionError) as error:
@@ -38,10 +72,14 @@ def find_diary(collection: Path, tree: Tree) -> tuple[set[SourcePath], list[Prob
         return set(), problems
 
     def is_daily(place: str) -> bool:
-        is_dated = (place.startswith(top) and _NAMED_BY_A_DAY.match(place, len(top)) for top in tops)
+        is_dated = (place.startswith(top) and _STARTS_WITH_A_DAY.match(place, len(top)) for top in tops)
         return place.startswith(tuple(starts)) or any(is_dated)
 
     return {path for path in tree.notes if is_daily(_loose(f"{collection.as_posix()}/{path}"))}, problems
+
+
+def _journals(config: bytes) -> list[str]:
+    return _JOURNALS.findall(config.decode(errors="replace")) or ["journals"]
 
 
 def _folders(settings: object) -> Iterator[str]:

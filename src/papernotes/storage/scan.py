@@ -122,7 +122,7 @@ class _Scanner:
 
     def _refuse(self, path: str, reason: Reason, is_folder: bool) -> None:
         self.tree.refused[path] = reason
-        if is_folder and reason in BY_CHOICE:
+        if is_folder and reason in BY_CHOICE | {Reason.BACKUP}:
             for inside in islice(self._names_below(path), _NAMES_IN_A_WITHHELD_FOLDER):
                 self._excluded.covers(self._root, inside)  # A pattern that matches only here is no slip.
                 if (NOTE_FILE.search(inside) or MDX_FILE.search(inside)) and not is_never_a_note(inside):
