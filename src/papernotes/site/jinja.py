@@ -45,7 +45,8 @@ class _Simplifier(NodeTransformer):
         match node:
             case nodes.Call(node=nodes.Name(name="tr"), args=[nodes.Const(value=str(phrase))], kwargs=[]):
                 if not node.dyn_kwargs:
-                    return nodes.Const(self._environment.globals["tr"](phrase), environment=self._environment)
+                    tr: Any = self._environment.globals["tr"]
+                    return nodes.Const(tr(phrase), environment=self._environment)
         return self.generic_visit(node)
 
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
