@@ -10,6 +10,13 @@ KEYS = [
     "title: '[Draft] Kites'",
     "publish: not yet, after ICML 2019",
     "state: draft",
+    "stage: draft",
+    "status: embargoed",
+    "internal: true",
+    "brouillon: true",
+    "keywords: [wind, private]",
+    "headless: true",
+    "build:\n  render: never",
     "visibility: private",
     "public: false",
     "dg-publish: false",
@@ -40,6 +47,13 @@ KEYS = [
 TEXTS = [
     "# Kites\n\n**PRIVATE - DO NOT PUBLISH**\n",
     "Do not share.\n",
+    "# Kites\n\n> [!warning] Private note, please do not distribute\n",
+    "# Kites\n\n_This note is a draft._\n",
+    "# Kites\n\n###### tags: `private` `wind`\n",
+    "# Kites (private)",
+    "# Kites (draft)",
+    "# Kites - DRAFT",
+    "# CONFIDENTIAL: Kites",
     "---\nsensitive: true\n---\n",
     "<!-- generated -->\n---\npublished: false\n---\n",
     "# Kites\n---\nlayout: post\npublished: false\n---\n",
@@ -104,8 +118,11 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n| Part | Status |\n|-|-|\n| Tail | draft |\n| Wing | draft |",
         "# Kites\n\n| Note | Status |\n|-|-|\n| [Tail](tail.md) | draft |",
         "# Private: A Study",
+        "# DRAFT: Drawing Tails",
+        "# Kites\n\nThis is a draft.",
+        "---\nkeywords: chain of draft\nbuild:\n  render: always\n---\n",
         "# [DRaFT] Fine-Tuning on Rewards",
-        "# Kites: An Introduction (draft)",
+        "# Kites: An Introduction (2nd edition draft)",
         "---\ntype: unpublished\n---\n",
         "---\npublish: ICML 2019\n---\n",
         "---\npublish: NeurIPS\n---\n",
@@ -139,7 +156,18 @@ def test_a_draft_that_opts_in_keeps_the_other_notes_private(site_of):
     assert not site.has("diary.html")
 
 
-@pytest.mark.parametrize("path", ["private.md", "Private (old)/k.md", "work drafts/k.md", "secret/k.md"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "private.md",
+        "Private (old)/k.md",
+        "work drafts/k.md",
+        "secret/k.md",
+        "not-public/k.md",
+        "[draft] k.md",
+        "k-PRIVATE.md",
+    ],
+)
 def test_a_name_can_say_private_with_more_words(site_of, path):
     site = site_of({path: "# Kites\n\nQuick.", "secret-sharing/s.md": "# Shares\n\nDraft\n\nGood."})
     assert [paper["title"] for paper in site.papers] == ["Shares"] and "1 note left out" in site.stdout
@@ -149,6 +177,12 @@ def test_a_name_can_say_draft(site_of):
     site = site_of({"a.draft.md": "# Kites", "b.Private.md": "# Wind", "draft.md": "# Gliders", "v1.2.md": "# Sails"})
     assert sorted(paper["source"] for paper in site.papers) == ["draft.md", "v1.2.md"]
     assert "2 notes left out" in site.stdout
+
+
+def test_a_file_that_is_named_as_private_is_not_copied(site_of):
+    names = ["review.private.pdf", "slides (confidential).pdf", "private-kites.pdf", "private.png"]
+    site = site_of({"k.md": " ".join(f"[it](<{name}>)" for name in names), **dict.fromkeys(names, "bytes")})
+    assert [site.has(name) for name in names] == [False, False, True, True]
 
 
 def test_a_venue_under_publish_opts_nothing_in_and_a_slip_still_withholds(site_of):

@@ -182,6 +182,8 @@ def test_unreadable_tex_is_marked_and_reported_and_the_rest_converts(site_of):
         ("$$\np = 95% % zebra\n+ q\n$$", "p = 95% \n+ q", None),
         ("$$\nx = \\\\% zebra\ny\n$$", "x = \\\\\ny", None),
         ("$$\nx =\ny^2% zebra\n$$", "x =\ny^2\\%\\ldots", 8),
+        ("$$\nx = 1% zebra\n$$", r"x = 1\%\ldots", 7),
+        ("$$\nx = 0.5%(a zebra)\n+ y\n$$", "x = 0.5\\%\\ldots \n+ y", 7),
         ("$$\nx %% zebra to check\n$$", r"x \%\ldots", 7),
         ("So $x % zebra$ holds.", r"x \%\ldots", 6),
     ],
@@ -192,6 +194,12 @@ def test_a_comment_in_a_formula_leaves_no_trace(site_of, written, public, warned
     assert not [file for file in site.folder.rglob("*") if file.is_file() and b"zebra" in file.read_bytes()]
     warnings = [line for line in site.stderr.splitlines() if "may start a comment" in line]
     assert [line.split(":")[1] for line in warnings] == ([str(warned_line)] if warned_line else [])
+
+
+def test_a_formula_that_is_never_closed_loses_its_comments(site_of):
+    site = site_of({"note.md": note("$$\nx = y^2 % zebra\n% zebra $z$\n= 5%\n\nUp 5 % today.")})
+    assert " ".join(site.prose("note.html").text().split()).endswith("x = y^2 % … % … = 5% Up 5 % today.")
+    assert "never closed" in site.stderr and "zebra" not in site.read("note.html")
 
 
 def test_commands_that_a_script_turned_into_control_characters_are_set(page):
@@ -207,6 +215,8 @@ def test_unreadable_tex_is_shown_without_its_comment(site_of):
     [
         ("$$95% of runs$$", "95%ofruns"),
         (r"$$\text{top k% tokens}$$", "top\xa0k%\xa0tokens"),
+        (r"$$5% \times tax = 1%, 2% + b$$", "5%×tax=1%,2%+b"),
+        ("At $95% CI$", "95%CI"),
         ("Top $k%$", "k%"),
         ("Row $i % n$", "i%n"),
         ("$$i % n$$", "i%n"),

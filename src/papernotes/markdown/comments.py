@@ -33,14 +33,23 @@ _FORMS = {
     # As an editor with smart dashes leaves it.
     "dashes": _Form(r"<![—–]", "[—–]-?>|-->", "-->"),
     "percent": _Form(r"%%(?<![\\%]%%)", "%%+", "%%"),
-    "liquid": _Form(r"\{%-?\s*comment\b[^%\n]{0,200}%\}", r"\{%-?\s*endcomment\s*-?%\}", "{% endcomment %}"),
+    # Also Hugo's shortcode.
+    "liquid": _Form(
+        r"\{(?:%-?|\{[%<])\s*(?i:comment)\b[^%>\n]{0,200}[%>]\}\}?",
+        r"\{(?:%-?|\{[%<])\s*(?i:(?:end|/ ?)comment)\s*-?[%>]\}\}?",
+        "{% endcomment %}",
+    ),
+    "liquid_line": _Form(r"\{%-?\s*#", r"%\}", "%}"),
+    "logseq": _Form(r"#\+BEGIN_COMMENT", r"#\+END_COMMENT", "#+END_COMMENT"),
+    "latex": _Form(r"\\begin\{comment\}", r"\\end\{comment\}", r"\end{comment}"),
+    "callout": _Form(r"\[!(?:(?<=> ..)|(?<=>..))(?i:private|confidential|secret)\]", r"(?=\n[ \t]*+(?:\n|\Z))|\Z", ""),
     "kramdown": _Form(r"\{::comment\}", r"\{:/(?:comment)?\}", "{:/comment}"),
     # Where a plain `}` comes next, it is an anchor, a count or a path: `{#id}`, `{# of kites}`, `{/*.md}`.
     "jinja": _Form(r"\{#(?![\d}]|[^{}]*+(?<!#)\})", r"#\}", "#}"),
     "mdx": _Form(r"\{/\*(?![^{}]*+(?<!\*/)\})", r"\*/\}", "*/}"),
     "critic": _Form(r"\{>>(?![^{}]*+(?<!<<)\})", r"<<\}", "<<}"),
     # The parser takes it for a link's definition only after a blank line, and without inner brackets.
-    "definition": _Form(r"""\[(?<![^\n]\[)(?://|comment)\]: ?(?:#|<>) (?=[("].*[)"] *(?:\n|\Z))""", r"(?m:$)", ""),
+    "definition": _Form(r"""\[(?<!\S\[)(?://|comment)\]: ?(?:#|<>) (?=[("].*[)"] *(?:\n|\Z))""", r"(?m:$)", ""),
 }
 _ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
 _OPENER = regex("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))

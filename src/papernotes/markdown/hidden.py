@@ -58,7 +58,7 @@ def without_hidden_html(source: Source, engine: Engine) -> Shown:
 def _hides(tag: Tag) -> bool:
     written = tag.string[tag.end(2) : tag.end()].lower()
     if tag[1] or not ("hidden" in written or "none" in written):
-        return False
+        return not tag[1] and tag[2].lower() == "template"
     given = {name: "".join(values) for name, *values in _ATTRIBUTE.findall(written)}
     return given.get("hidden") not in (None, "until-found") or bool(_HIDING_STYLE.search(given.get("style", "")))
 

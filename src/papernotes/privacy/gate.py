@@ -56,7 +56,7 @@ def judge_file(path: str, *, drafts: bool) -> Reason | None:
         return Reason.SECRET
     if names.is_backup(name):
         return Reason.BACKUP
-    if not drafts and names.is_private_note(name):
+    if not drafts and names.is_private_file(name):
         return Reason.PRIVATE_NAME
     if names.is_never_a_note(path):
         return Reason.HOUSEKEEPING

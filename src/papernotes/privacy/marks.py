@@ -5,37 +5,43 @@ from typing import Literal
 
 from papernotes.common.patterns import regex
 from papernotes.facts.venues import find_year, known_venue
+from papernotes.privacy.names import PRIVATE_WORDS, has_private_label
 
 Verdict = Literal["private", "public", "unclear", ""]
 
 _YES = frozenset("true yes y on 1 是 ✅".split())
 _NO = frozenset("false no n off 0 never notyet 否".split())
-_PRIVATE_WORDS = frozenset(
-    "draft drafts private unpublished hidden secret confidential donotpublish nopublish".split()
-    + "草稿 私密 私人 下書き 非公開 비공개".split()
-)
-_NOT_PUBLIC = frozenset("notpublished notpublic notforpublication donotshare unlisted".split())
+_PRIVATE_WORDS = PRIVATE_WORDS | {"hidden"}
+_NOT_PUBLIC = frozenset("notpublished notforpublication notfordistribution unlisted embargoed".split())
 _PUBLIC_WORDS = frozenset("publish published public dgpublish share visible 公开 公開".split())
-_PRIVATE_KEYS = _PRIVATE_WORDS | {"hide", "unlisted", "sensitive"}
-_STATE_KEYS = frozenset("status state visibility access privacy audience classification publishstatus 状态".split())
+_PRIVATE_KEYS = _PRIVATE_WORDS | {"hide", "unlisted", "sensitive", "internal", "personal", "headless"}
+_STATE_KEYS = frozenset(
+    "status state stage visibility access sharing privacy audience classification publishstatus 状态".split()
+)
 _PRIVATE_ANSWERS = {
     **dict.fromkeys(_PRIVATE_KEYS, _YES),
     **dict.fromkeys(_PUBLIC_WORDS, _NO | _PRIVATE_WORDS),
     **dict.fromkeys(_STATE_KEYS, _PRIVATE_WORDS | _NOT_PUBLIC),
     **dict.fromkeys(("visibility", "privacy", "audience"), _PRIVATE_WORDS | _NOT_PUBLIC | {"internal", "personal"}),
+    "render": _NO | {"link"},  # Hugo's, under `build`.
     # `type: unpublished` is BibTeX's, and speaks of the paper.
     "type": _PRIVATE_WORDS - {"unpublished"},
 }
-_TELLING_WORD = regex("|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "internal", "personal", "publication"]))
-_TAG_KEYS = frozenset("tag tags label labels category categories 标签 タグ".split())
+_TELLING_WORD = regex("|".join([*_PRIVATE_KEYS, *_PUBLIC_WORDS, "password", "distribut", "circulate", "embargo"]))
+_TAG_KEYS = frozenset("tag tags keywords label labels category categories 标签 タグ".split())
 _OPT_IN_KEYS = ("publish", "dgpublish")
 _ONLY_YES_OR_NO = ("draft", "private", *_OPT_IN_KEYS)
 _BETWEEN_CLAUSES = regex(r"[,，;(（/]| [-–—] ")
-_QUALIFIER = regex(r"^(?:an?|first|early|rough|initial|working|still|strictly) | (?:notes?|only|version|v?\d+)$")
+_QUALIFIER = regex(
+    r"^(?:\[!\w+\]\S? |(?:this (?:note |page |file )?is|please|an?|first|early|rough|initial|working|still|strictly) )+"
+    r"| (?:notes?|only|version|this|v?\d+)$"
+)
 _NOT_OF_A_WORD = regex(r"[\W_]+")
-_LABEL_IN_A_TITLE = regex(r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[【]([^\[\]【】]{1,20})[\]】]$")
-_STAMPS = frozenset("draft private confidential donotpublish donotshare notforpublication".split())
-_BETWEEN_STAMPS = regex(r"[,.;:!(/–—]| - ")
+_STAMPS = frozenset(
+    "draft private confidential notforpublication notfordistribution".split()
+    + [f"donot{verb}" for verb in ("publish", "share", "distribute", "circulate")]
+)
+_BETWEEN_STAMPS = regex(r"[,.;:(/–—]|!(?!\w)| - ")
 _BETWEEN_TAGS = regex(r"[,，、;|]|\s(?=#)")
 
 
@@ -73,20 +79,11 @@ def _tells_where_it_appeared(answer: str) -> bool:
     return bool(find_year(answer) or known_venue(answer).name or "arxiv" in answer.lower())
 
 
-def has_private_label(title: str) -> bool:
-    """As in `[DRAFT] Kites`. `[DRaFT]` and `[HiDDeN]` are the names of papers."""
-    labels = (found[1] or found[2] for found in _LABEL_IN_A_TITLE.finditer(title.strip()))
-    return any(
-        _word(label) in _PRIVATE_WORDS - {"unpublished"} and (label.isupper() or label[1:] == label[1:].lower())
-        for label in labels
-    )
-
-
 def is_a_stamp(line: str) -> bool:
     """A line that says nothing else, as in `PRIVATE - DO NOT PUBLISH`. One word alone must be in capitals."""
-    said = {_word(clause) for clause in _BETWEEN_STAMPS.split(line)} - {""}
-    is_emphatic = len(said) > 1 or line.isupper() or any(word.startswith(("donot", "notfor")) for word in said)
-    return bool(said) and said <= _STAMPS and is_emphatic
+    said = {_word(_QUALIFIER.sub("", clause.strip())) for clause in _BETWEEN_STAMPS.split(line.lower())} - {""}
+    is_a_sentence = line.lower().startswith("this note") or any(word.startswith(("donot", "notfor")) for word in said)
+    return bool(said) and said <= _STAMPS and (len(said) > 1 or line.isupper() or is_a_sentence)
 
 
 def may_speak_of_publishing(text: str) -> bool:
@@ -98,7 +95,7 @@ def _tags_in(answers: list[str]) -> list[str]:
     """Jekyll parts tags by spaces. Only the last word counts as one, since `private inference` is a topic."""
     tags = [tag for each in answers for tag in _BETWEEN_TAGS.split(each)]
     words = tags[0].split() if len(tags) == 1 else []
-    return [*tags, words[-1]] if len(words) > 1 and words[-2].lower() != "differentially" else tags
+    return [*tags, words[-1]] if len(words) > 1 and words[-2].lower() not in ("differentially", "of") else tags
 
 
 def _is_private_tag(tag: str) -> bool:

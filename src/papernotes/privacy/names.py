@@ -2,7 +2,7 @@
 
 import re
 
-from papernotes.common.paths import NOTE_FILE, OTHER_MARKDOWN_FILE, composed
+from papernotes.common.paths import IMAGE_FILE, NOTE_FILE, composed
 from papernotes.common.patterns import regex
 
 FOREIGN_FOLDERS = {"node_modules", "_site", "__pycache__", "site-packages", "_layouts", "_includes", "archetypes"}
@@ -27,19 +27,25 @@ _USUALLY_HOUSEKEEPING_AT_THE_TOP = {
     *("_sidebar.md", "_navbar.md", "_coverpage.md"),
 }
 
-_PRIVATE_WORDS = {
-    *"draft drafts private unpublished confidential secrets donotpublish nopublish".split(),
-    *"privé privée privés privat privado privados privato entwurf entwürfe brouillon brouillons borradores".split(),
-    *"rascunhos bozze черновики 草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split(),
-}
-_WORDS_OF_NO_TOPIC = regex(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|stuff|old|new|copy|work|笔记)$")
+PRIVATE_WORDS = frozenset(
+    "draft drafts private unpublished confidential secret donotpublish donotshare nopublish notpublic".split()
+    + "privé privée privés privat privado privados privato entwurf entwürfe brouillon brouillons borradores".split()
+    + "borrador rascunho rascunhos bozza bozze черновик черновики".split()
+    + "草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split()
+)
+_WORDS_OF_NO_TOPIC = regex(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|reviews?|stuff|old|new|copy|work|笔记)$")
+# `DRAFT: Kites` may be on a paper of that name.
+_LABEL = regex(
+    r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[(【（]([^\[\]()【】（）]{1,20})[\])】）]$"
+    r"|^(PRIVATE|CONFIDENTIAL)(?= ?[:_–—-].*[a-z])|(?<=[a-z]) ?[_–—-] ?(DRAFT|PRIVATE|CONFIDENTIAL)$"
+)
 _NOT_A_LETTER = regex(r"[\W\d_]+")
 _SECRET = regex(
     r".*\.(?:env(?:\.\w+)?|envrc|pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|ppk|kdbx?|ovpn|tfvars|tfstate|secrets?)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.txt)?|[\w-]+_(?:rsa|ed25519)|_?netrc|htpasswd|kubeconfig|kaggle\.json"
     r"|env\.(?:local|dev|development|prod|production)|(?:client_secret|service[-_]?account)[\w.-]*\.json"
     r"|(?:[\w.-]*[._-])?(?:secrets?|credentials?|passwords?|(?:api|access|auth|deploy|private|secret|ssh)[_-]?(?:keys?|token))"
-    r"(?:\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|properties|asc|gpg))?|token\.(?:json|txt|pickle)",
+    r"(?:\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|properties|asc|gpg))?|(?:token|cookies)\.(?:json|txt|pickle)",
     re.IGNORECASE | re.DOTALL,
 )
 _BACKUP = regex(
@@ -53,14 +59,25 @@ _BACKUP = regex(
 def is_private_folder(name: str) -> bool:
     """`_drafts`, `99 Private (old)`, `work drafts` and `my-private-notes` are. `private-inference` is a topic."""
     letters = _NOT_A_LETTER.sub("", composed(name).lower())
-    return _WORDS_OF_NO_TOPIC.sub("", letters) in _PRIVATE_WORDS | {"secret"} or letters.endswith("drafts")
+    return _WORDS_OF_NO_TOPIC.sub("", letters) in PRIVATE_WORDS | {"secrets"} or letters.endswith("drafts")
 
 
-def is_private_note(name: str) -> bool:
-    """`kites.draft.md` and `private.md` are. `draft.md` may be on a paper of that name."""
-    is_markdown = NOTE_FILE.search(name) or OTHER_MARKDOWN_FILE.search(name)
-    stem, *marks = composed(name).lower().split(".")[:-1] or [""]
-    return bool(is_markdown) and (stem == "private" or not _PRIVATE_WORDS.isdisjoint(marks))
+def is_private_file(name: str) -> bool:
+    """`kites.draft.md`, `private.md` and `[DRAFT] Kites.pdf` are. `draft.md` may be on a paper of that name."""
+    stem, *marks = composed(name).split(".")[:-1] or [""]
+    is_marked = stem.lower() == "private" or any(mark.lower() in PRIVATE_WORDS for mark in marks)
+    # A figure is named for what it shows.
+    return not IMAGE_FILE.search(name) and (is_marked or has_private_label(stem))
+
+
+def has_private_label(title: str) -> bool:
+    """As in `[DRAFT] Kites` or `Kites (private)`. `[DRaFT]` and `(unpublished)` speak of a paper."""
+    labels = (found[found.lastindex or 0] for found in _LABEL.finditer(title.strip()))
+    return any(
+        _NOT_A_LETTER.sub("", label.lower()) in PRIVATE_WORDS - {"unpublished"} | {"hidden"}
+        and (label.isupper() or label[1:] == label[1:].lower())
+        for label in labels
+    )
 
 
 def is_secret(name: str) -> bool:

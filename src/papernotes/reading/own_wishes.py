@@ -34,7 +34,7 @@ _STATUS_LABEL = regex(_STATUS)
 _STATUS_HEADING = regex(rf"# {_STATUS}\n")
 _LONGEST_STATUS = 40
 # Where Hugo, Zola and others keep a page's own keys. Under `dataset`, `public: false` would speak of that.
-_GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies")
+_GROUPS_OF_KEYS = ("params", "extra", "meta", "metadata", "taxonomies", "build", "_build")
 # What a note says of its paper, in words that front matter uses for the note.
 _OF_THE_PAPER = regex(r"(?:Published|Public):(?!(?i:false)$).*|(?i:(?:hidden|share):\d.*|state:hidden|password:\S+ .*)")
 
@@ -96,6 +96,10 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
             continue
         if line.phrase.text.startswith(("♥", "❤")):
             yield _Said("tags", [line.phrase.text], line.number)
+        if line.phrase.text.lower().startswith("tags:"):  # HackMD sets each as code.
+            yield _Said(
+                "tags", [line.phrase.text[mark.start : mark.end] for mark in line.phrase.marked("code")], line.number
+            )
         if line.kind == "text" and not line.is_item and is_a_stamp(line.phrase.text):
             yield _Said("status", ["private"], line.number)
         if line.kind == "heading":

@@ -19,6 +19,7 @@ _OPERAND_END = regex(r"[\w)\]}]\s*\Z")
 # What a remainder is taken by, and perhaps compared with: `n`, `2^k = 0`, `(n + 1)`.
 _TERM = r"(?:\([^()]*\)|\|[^|]*\||[^\s=<>&%+-]+)"
 _MODULUS = regex(rf"\s*(?=[\w(|\\]){_TERM}(?:\s*(?:[!=<>]=?|[+-]|\\(?:neq?|equiv|[lg]eq?)\b)\s*\d+)?[\s,.\\]*")
+_AFTER_A_PERCENTAGE = (*"\\+=<>&*/,)}%", "of ")
 _WITHHELD = r"\%\ldots "
 # How far we look to either side of a sign, which keeps a line full of them linear.
 _SIGHT = 200
@@ -63,7 +64,8 @@ def _meaning(
     if before[-1].isdigit():
         # The 2 of `y^2` or `x_2` is no percentage.
         is_script = before.rstrip("0123456789").endswith(("^", "_"))
-        return "doubtful" if is_script and not says_nothing else "sign"
+        is_remark = display and _WORD.search(after) and not after.lstrip().startswith(_AFTER_A_PERCENTAGE)
+        return "doubtful" if is_remark or (is_script and not says_nothing) else "sign"
     if is_last_line:
         return _on_last_line(before, after, display=display)
     return "doubtful" if _is_like_a_remainder(before, after) and not _WORD.search(after) else "comment"

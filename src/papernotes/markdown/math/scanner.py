@@ -38,6 +38,8 @@ _INLINE = regex(
 )
 _BACKTICKED = regex(r"`([^`]++)`\$")
 _DISPLAY = regex(r"((?>(?:[^$\\]++|\\.|\$(?!\$))+))\$\$", re.DOTALL)
+_LEFT_OPEN = regex(r"\$\$.*(?:\n.+)*")
+_TEX_COMMENT = regex(r"%(?<=\s%).*")
 _BRACKETED = {
     r"\(": regex(r"((?>(?:[^\\`\n]++|\\[^()]|\n(?![ \t>]*+\n))+))\\\)"),
     r"\[": regex(r"((?>(?:[^\\`]++|\\[^\[\]])+))\\\]"),
@@ -82,7 +84,11 @@ def lift(source: Source) -> tuple[Source, tuple[Formula, ...], list[Flaw]]:
     fix = "close it with '$$' before the next paragraph of text, or write '\\$\\$'"
     unclosed = [start for start in scanner.unclosed if not source.code.at(start)]
     flaws = [Flaw(source.line_at(start), "math", "this '$$' is never closed", fix) for start in unclosed]
-    return source.edited(edits), tuple(formulas), flaws
+    lifted = source.edited(edits)
+    if unclosed:
+        # Its TeX is shown as text, and so its comments would be.
+        lifted = lifted.rewritten(_LEFT_OPEN, lambda rest: _TEX_COMMENT.sub("% …", rest[0]))
+    return lifted, tuple(formulas), flaws
 
 
 def lift_from_text(text: str, line: int = 1) -> Lifted:
