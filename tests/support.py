@@ -81,6 +81,15 @@ def build(source, out, *options, status=0):
     return Site(out, result.stdout, result.stderr)
 
 
+def clean_build(collection, *options):
+    """With an empty cache, into an empty folder."""
+    fresh = collection.folder.parent / f"clean-{len(list(collection.folder.parent.iterdir()))}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NOTES_CACHE_DIR", str(fresh / "cache"))
+        result = run("build", collection.folder, "-o", fresh / "site", *options)
+    return snapshot(fresh / "site"), result.stderr
+
+
 class Site:
     def __init__(self, folder, stdout="", stderr=""):
         self.folder, self.stdout, self.stderr = folder, stdout, stderr

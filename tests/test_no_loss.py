@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import COMMAND, Collection, build, png, run, snapshot
+from support import COMMAND, Collection, build, clean_build, png, run, snapshot
 
 FILES = {
     "README.md": "# Wind\n## Flight\n- [Kites](n/k.md)\n",
@@ -26,15 +26,6 @@ FILES = {
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NOTES_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
-
-
-def clean_build(collection, *options):
-    """With an empty cache, into an empty folder."""
-    fresh = collection.folder.parent / f"clean-{len(list(collection.folder.parent.iterdir()))}"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NOTES_CACHE_DIR", str(fresh / "cache"))
-        result = run("build", collection.folder, "-o", fresh / "site", *options)
-    return snapshot(fresh / "site"), result.stderr
 
 
 def many_notes(count, word="wind"):

@@ -16,7 +16,7 @@ def test_installed_outside_the_checkout_it_builds_the_same_site(example_site, tm
     copy = tmp_path / "copy"
     for name in ("src", "templates", "static"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
     pip, offline = [sys.executable, "-m", "pip", "--quiet"], ["--no-deps", "--no-build-isolation", "--no-index"]
     if way == "wheel":
@@ -37,4 +37,5 @@ def test_installed_outside_the_checkout_it_builds_the_same_site(example_site, tm
         cwd=tmp_path,
         check=True,
     )
+    assert not (tmp_path / "cache/templates").exists(), "the templates came compiled"
     assert snapshot(tmp_path / "site") == snapshot(example_site.folder)

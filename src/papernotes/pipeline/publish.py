@@ -1,6 +1,5 @@
 """The second half of a build: render the jobs that changed, and write them."""
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, count, islice
@@ -84,7 +83,6 @@ def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes
             rendered.append(renderer.render(job, part))
         except TemplateFailedError as failure:
             rendered.append(failure.problem)
-    gc.collect(0)  # A rendered template is a cycle that holds its page.
     # Only now, since each call to the system pushes the templates' code out of the processor's cache.
     return {
         job.address: content if isinstance(content, Problem) else write_file(folder, job.address, content)

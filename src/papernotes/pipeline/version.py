@@ -1,5 +1,6 @@
 """Tells one version of the program from another, so that nothing cached outlives the code that made it."""
 
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,9 +26,13 @@ _LIBRARIES = (
 def code_version() -> int:
     """Of our own source, and of the installed libraries that shape the output."""
     digest = xxhash.xxh3_64()
-    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        digest.update(file.read_bytes())
+    for folder, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = sorted(set(folders) - {"__pycache__", "static", "templates", "compiled"})
+        for name in sorted(names):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib's cost shows here
+                digest.update(file.readall())
     # Each installed version has its own `NAME-VERSION.dist-info`. Listing those is far quicker than importlib.metadata.
     homes = {Path(spec.origin).parent.parent for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin}
-    digest.update(repr(sorted(each.name for home in homes for each in home.glob("*-info"))).encode())
+    installed = sorted(each.name for home in homes for each in os.scandir(home) if each.name.endswith("-info"))
+    digest.update(repr(installed).encode())
     return digest.intdigest()

@@ -1,8 +1,10 @@
 """Turns one job into the bytes of its file. It sees nothing but the job and the theme."""
 
+import gc
 import os
 import traceback
 from functools import lru_cache, partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +24,7 @@ from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.compiled_templates import CompiledTemplates
-from papernotes.site.jinja import Environment
+from papernotes.site.jinja import OWN_FOLDER, Environment
 from papernotes.site.jobs import Job, data_script
 from papernotes.site.note_variables import note_variables
 from papernotes.site.pages import AnyPage, Card, NotePage, Site
@@ -36,6 +38,7 @@ from papernotes.storage.figures import public_copy
 from papernotes.storage.model import Content
 
 _NOT_IN_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PAGES_BETWEEN_COLLECTIONS = 100
 _PAGE = msgspec.msgpack.Decoder(AnyPage)
 _BODY = msgspec.msgpack.Decoder(Body)
 _CARDS = msgspec.msgpack.Decoder(list[Card])
@@ -70,21 +73,14 @@ class JobRenderer:
         self._site, self._own, self._macros = context.site, dict(context.own_templates), dict(context.macros)
         theme = jinja2.FileSystemLoader(THEME_FOLDER / "templates")
         own = jinja2.FunctionLoader(
-            lambda name: (self._own[name], f"templates/{name}", None) if name in self._own else None
+            lambda name: (self._own[name], OWN_FOLDER + name, None) if name in self._own else None
         )
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"theme": theme})])
         # A filter of a constant, such as `"Code"|label`, is applied as the template is compiled.
         seal = repr((context.code_version, context.site.words, context.macros)).encode()
         compiled = CompiledTemplates(context.cache_folder / "templates", seal)
-        self._jinja = Environment(
-            loader=loader,
-            bytecode_cache=compiled,
-            autoescape=True,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            cache_size=-1,
-        )
+        self._jinja = Environment(loader, compiled)
+        self._pages = count(1)
         # The same titles and tags come up on page after page.
         self._math = lru_cache(maxsize=1 << 14)(self._typeset)
         self._jinja.globals.update(tr=self._site.words.tr, words_lang=self._site.words.lang)
@@ -134,6 +130,8 @@ class JobRenderer:
         return problems
 
     def _page(self, job: Job, body: bytes) -> bytes:
+        if not next(self._pages) % _PAGES_BETWEEN_COLLECTIONS:
+            gc.collect(0)  # A rendered template is a cycle that holds its page.
         page = _PAGE.decode(job.data)
         # A host serves the 404 page at any depth, so its links can't be relative.
         root = (self._site.base_url or "/") if job.address == NOT_FOUND else root_from(job.address)
@@ -164,8 +162,8 @@ class JobRenderer:
     def _blame(self, error: Exception) -> Problem:
         """Jinja puts the templates' own lines in the traceback."""
         frames = [(frame.filename, frame.lineno or 1) for frame in traceback.extract_tb(error.__traceback__)]
-        own = [frame for frame in frames if frame[0].startswith("templates/")]
-        path, line = own[-1] if own else (f"templates/{next(iter(self._own))}", 1)
+        own = [frame for frame in frames if frame[0].startswith(OWN_FOLDER)]
+        path, line = own[-1] if own else (OWN_FOLDER + next(iter(self._own)), 1)
         if isinstance(error, RecursionError):
             return Problem(
                 own[0][0] if own else path,
