@@ -146,9 +146,9 @@
     if (Notes.drawDiagrams) return Notes.drawDiagrams();
     // Loaded this late, Mermaid would at once draw every unmarked fence, without our settings.
     for (const fence of holder.querySelectorAll("pre.mermaid")) fence.dataset.processed = "true";
-    for (const file of ["vendor/mermaid/mermaid.min.js", "js/diagrams.js"]) {
-      document.head.append(Object.assign(element("script", { src: `${root}static/${file}` }), { async: false }));
-    }
+    Notes.run("vendor/mermaid/mermaid.min")
+      .then(() => Notes.run("js/diagrams"))
+      .catch(console.error);
   }
 
   function choose(next) {

@@ -3,8 +3,8 @@
 window.Notes = (() => {
   const html = document.documentElement;
   const root = html.dataset.root;
-  const loading = new Map();
-  const waiting = new Map();
+  const running = new Map();
+  const received = new Map();
 
   // Storage throws where the reader has turned it off, and then a choice just isn't kept.
   function stored(storage, key, value) {
@@ -26,30 +26,25 @@ window.Notes = (() => {
     return made;
   }
 
+  // Runs a script in static/, once.
+  function run(path) {
+    const start = (resolve, reject) => {
+      const script = element("script", { src: `${root}static/${path}.js`, load: () => resolve(script.remove()) });
+      script.addEventListener("error", () => {
+        running.delete(path);
+        reject(new Error(`${path} could not be loaded`));
+      });
+      document.head.append(script);
+    };
+    if (!running.has(path)) running.set(path, new Promise(start));
+    return running.get(path);
+  }
+
   // Each file in static/data/ is a script that calls `receive`.
-  function load(name) {
-    if (!loading.has(name)) {
-      loading.set(
-        name,
-        new Promise((resolve, reject) => {
-          waiting.set(name, resolve);
-          const script = element("script", { src: `${root}static/data/${name}.js`, load: () => script.remove() });
-          script.addEventListener("error", () => {
-            loading.delete(name);
-            reject(new Error(`${name} could not be loaded`));
-          });
-          document.head.append(script);
-        }),
-      );
-    }
-    return loading.get(name);
-  }
+  const load = (name) => run(`data/${name}`).then(() => received.get(name));
+  const receive = (name, value) => received.set(name, value);
 
-  function receive(name, value) {
-    waiting.get(name)?.(value);
-  }
-
-  // As papernotes.text.fold does.
+  // As `fold` in papernotes/common/text.py.
   function fold(text) {
     return text
       .normalize("NFKD")
@@ -57,6 +52,8 @@ window.Notes = (() => {
       .normalize("NFC")
       .toLowerCase();
   }
+
+  const number = (count) => count.toLocaleString("en");
 
   // The site's own words, as papernotes.site.words gives them: `tr("{n} paper|{n} papers", { n: 3 })`.
   const words = window.NotesWords ?? { lang: "en", forms: "", phrases: {} };
@@ -68,22 +65,19 @@ window.Notes = (() => {
       const forms = text.split("|");
       const form = isTranslated ? words.forms[n < 100 ? n : 100 + (n % 100)] : n !== 1;
       text = forms[Math.min(Number(form), forms.length - 1)];
-      values = { ...values, n: n.toLocaleString("en") };
+      values = { ...values, n: number(n) };
     }
     return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);
   }
 
+  function isOver(node, { clientX, clientY }) {
+    const box = node.getBoundingClientRect();
+    return clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom;
+  }
+
   function showDialog(attributes, ...children) {
     const dialog = element("dialog", { lang: words.lang, ...attributes, close: () => dialog.remove() }, ...children);
-    dialog.addEventListener("click", (event) => {
-      const box = dialog.getBoundingClientRect();
-      const isInside =
-        event.clientX >= box.left &&
-        event.clientX <= box.right &&
-        event.clientY >= box.top &&
-        event.clientY <= box.bottom;
-      if (event.target === dialog && !isInside) dialog.close();
-    });
+    dialog.addEventListener("click", (event) => event.target === dialog && !isOver(dialog, event) && dialog.close());
     document.body.append(dialog);
     dialog.showModal();
     return dialog;
@@ -119,21 +113,19 @@ window.Notes = (() => {
   );
 
   html.classList.add("scripted");
-  function setTheme(theme) {
-    if (theme === html.dataset.theme) return;
-    html.dataset.theme = theme;
-    document.dispatchEvent(new Event("themechange"));
+  function recallTheme() {
+    html.dataset.theme = stored("localStorage", "notes-theme") ?? html.dataset.theme ?? "";
   }
-  const recallTheme = () => setTheme(stored("localStorage", "notes-theme") ?? html.dataset.theme ?? "");
   recallTheme();
   // Back may bring a page out of memory as it was left, and another tab may have switched.
   addEventListener("pageshow", recallTheme);
   addEventListener("storage", recallTheme);
-  const isDark = () =>
-    (html.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
   document.addEventListener("click", (event) => {
     if (!event.target.closest(".switch-theme")) return;
-    setTheme(isDark() ? "light" : "dark");
+    const isDark = html.dataset.theme
+      ? html.dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    html.dataset.theme = isDark ? "light" : "dark";
     stored("localStorage", "notes-theme", html.dataset.theme);
   });
 
@@ -147,16 +139,18 @@ window.Notes = (() => {
 
   return {
     root,
-    tr,
     lang: words.lang,
+    tr,
+    number,
+    fold,
     stored,
     element,
+    run,
     load,
     receive,
-    fold,
+    isOver,
     showDialog,
     say,
     download,
-    isDark,
   };
 })();

@@ -1,15 +1,6 @@
 // Filters a directory of tags, venues or authors. It may have many pages, so the names come from a file of them all.
 (() => {
-  const { element, root } = Notes;
-  const number = (count) => count.toLocaleString("en");
-  const { tr } = Notes;
-  const WORDS = {
-    loading: tr("Loading…"),
-    failed: tr("The names could not be loaded. Check the connection, and try again."),
-    none: (query) => tr("Nothing matches “{query}”.", { query }),
-    some: (n, total) => tr("{n} of {total} matches.|{n} of {total} match.", { n, total: number(total) }),
-    many: (n, total, shown) => `${WORDS.some(n, total)} ${tr("These are the first {n}.", { n: shown })}`,
-  };
+  const { element, number, root, tr } = Notes;
   const MOST_SHOWN = 300;
   const form = document.querySelector(".filters");
   const { kind, table } = form.dataset;
@@ -35,13 +26,13 @@
     status.textContent = "";
     if (!typed.trim()) return;
     if (!entries) {
-      status.textContent = WORDS.loading;
+      status.textContent = tr("Loading…");
       const loaded = await Notes.load(`directory/${kind}`).catch(() => null);
       entries ??= loaded?.map(entryOf);
       if (form.elements.q.value !== typed) return;
     }
     if (entries) drawMatches(typed.trim());
-    else status.textContent = WORDS.failed;
+    else status.textContent = tr("The names could not be loaded. Check the connection, and try again.");
   }
 
   function drawMatches(typed) {
@@ -51,8 +42,12 @@
     const isWhole = (entry) => words.every((word) => `-${entry.key}-`.includes(`-${word}-`));
     found.sort((one, other) => isWhole(other) - isWhole(one) || other.count - one.count);
     list.replaceChildren(...found.slice(0, MOST_SHOWN).map(item));
-    const sentence = found.length > MOST_SHOWN ? WORDS.many : WORDS.some;
-    status.textContent = found.length ? sentence(found.length, entries.length, MOST_SHOWN) : WORDS.none(typed);
+    const count = tr("{n} of {total} matches.|{n} of {total} match.", {
+      n: found.length,
+      total: number(entries.length),
+    });
+    const limit = found.length > MOST_SHOWN ? ` ${tr("These are the first {n}.", { n: MOST_SHOWN })}` : "";
+    status.textContent = found.length ? count + limit : tr("Nothing matches “{query}”.", { query: typed });
   }
 
   Notes.views(form, draw).arrive();

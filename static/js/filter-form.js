@@ -16,7 +16,7 @@ Notes.filterForm = (form) => {
     venue: byName,
     year: (one, other) => other.name - one.name,
   };
-  const choice = (name, count) => `${name} (${count.toLocaleString("en")})`;
+  const choice = (name, count) => `${name} (${Notes.number(count)})`;
 
   // A number or a date is typed, so that it can be a limit. The hint takes one from among the field's own values.
   function controlOf(field) {

@@ -9,16 +9,6 @@ Notes.mapLanes = (graph) => {
   const tally = (keys) => keys.reduce((counts, key) => add(counts, key), new Map());
   const startsWith = (path, start) => start.every((name, at) => path[at] === name);
 
-  function grouped(items, keyOf) {
-    const groups = new Map();
-    for (const item of items) {
-      const key = keyOf(item);
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key).push(item);
-    }
-    return groups;
-  }
-
   // The largest lanes stay, in their order, and all other papers share the last.
   function limited(lanes, nodes, most) {
     const kept = new Set(lanes.toSorted((one, other) => other.nodes.length - one.nodes.length).slice(0, most));
@@ -40,7 +30,7 @@ Notes.mapLanes = (graph) => {
     const order = new Map([...graph.topics.values()].map((path, at) => [path.join("\n"), at]).reverse());
 
     function split(some, above) {
-      const lanes = [...grouped(some, (node) => paths.get(node)[above.length])].flatMap(([name, within]) => {
+      const lanes = [...Map.groupBy(some, (node) => paths.get(node)[above.length])].flatMap(([name, within]) => {
         const path = name === undefined ? above : [...above, name];
         if (name !== undefined && within.length > nodes.length / 2) return split(within, path);
         const shown = path.slice(Math.min(root.length, path.length - 1)).slice(-2);
@@ -56,7 +46,7 @@ Notes.mapLanes = (graph) => {
     const counts = tally(nodes.flatMap((node) => node.paper.terms[kind]));
     const worth = (term) => (counts.get(term) > nodes.length * 0.6 ? 1.5 : counts.get(term));
     const best = (node) => node.paper.terms[kind].toSorted((one, other) => worth(other) - worth(one))[0];
-    const lanes = [...grouped(nodes, best)].flatMap(([term, within]) =>
+    const lanes = [...Map.groupBy(nodes, best)].flatMap(([term, within]) =>
       term ? { name: term.name, nodes: within } : [],
     );
     lanes.sort((one, other) => other.nodes.length - one.nodes.length);
@@ -101,7 +91,7 @@ Notes.mapLanes = (graph) => {
       for (const [node, at] of numbers) numbers.set(node, groups[at]);
       vertices = merged;
     }
-    const waiting = [...grouped(connected, (node) => numbers.get(node))]
+    const waiting = [...Map.groupBy(connected, (node) => numbers.get(node))]
       .sort(([, one], [, other]) => other.length - one.length)
       .slice(0, MOST_THREADS);
     // Each is put beside the one that it has most lines to, which keeps lines short.

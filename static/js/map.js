@@ -97,7 +97,7 @@
     const [count, n] = [view.nodes.length, papers.length];
     const shown =
       count < n
-        ? tr("{count} of {n} paper|{count} of {n} papers", { count: count.toLocaleString("en"), n })
+        ? tr("{count} of {n} paper|{count} of {n} papers", { count: Notes.number(count), n })
         : tr("{n} paper|{n} papers", { n });
     return `${shown} · ${tr("{n} connection|{n} connections", { n: view.lines.length })}`;
   }

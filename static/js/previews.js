@@ -54,16 +54,11 @@
     shown = { link, box };
   }
 
-  function isOverCard({ clientX, clientY }) {
-    const box = shown?.box.getBoundingClientRect();
-    return box && clientX >= box.left && clientX <= box.right && clientY >= box.top && clientY <= box.bottom;
-  }
-
   // The card stays while it is pointed at, but gives way at once to a link or a control beneath it.
   function consider(event) {
     if (event.pointerType === "touch") return;
     const control = event.target.closest("a[href], button, input, summary");
-    const subject = control ?? (isOverCard(event) ? shown.link : null);
+    const subject = control ?? (shown && Notes.isOver(shown.box, event) ? shown.link : null);
     if (subject === pointedAt && event.type === "pointermove") return;
     pointedAt = subject;
     clearTimeout(timer);

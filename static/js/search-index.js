@@ -1,18 +1,41 @@
-// Reads the sharded index and its vocabulary, which papernotes/search/ writes.
+// Reads the sharded index, which papernotes/search/ writes, and counts the bytes that a query has loaded.
 Notes.index = (() => {
   const KIND = { word: 0, piece: 1, pair: 2, name: 3 };
   const MARK = { list: 0, text: 1, details: 2, title: 3, often: 4, veryOften: 5, firstPlace: 6 };
   const PLACES = 32 - MARK.firstPlace;
+  const ALL_PLACES = 2 ** PLACES - 1;
   const LONGEST_WORD = 24;
+  // For one screen of results. The page itself takes most of what is left of 300 KB.
+  const MOST_BYTES = 180_000;
+  const LARGEST_RECORD = 12_500;
   const shards = new Map();
   const sizes = new Map();
+  const underWay = new Map();
+
+  const room = () => [...sizes.values()].reduce((left, size) => left - size, MOST_BYTES);
+  const forgetSpending = () => sizes.clear();
+  const spend = (name, text) => sizes.set(name, new TextEncoder().encode(text).length);
 
   // As `Notes.load`, but it notes the size. What the browser already has counts too, so that a query
   // always reads as far, and gives the same results.
   async function load(name) {
     const value = await Notes.load(name);
-    if (!sizes.has(name)) sizes.set(name, new TextEncoder().encode(JSON.stringify(value)).length);
+    if (!sizes.has(name)) spend(name, JSON.stringify(value));
     return value;
+  }
+
+  // A file's size isn't known until it is here, so only as many are asked for at once as would fit at their largest.
+  // Gives null for one that would leave no room to read a result.
+  async function loadIfRoom(name, largest) {
+    while (!sizes.has(name) && !underWay.has(name) && room() - LARGEST_RECORD < (underWay.size + 1) * largest) {
+      if (!underWay.size) return null;
+      await Promise.race(underWay.values());
+    }
+    if (!underWay.has(name)) {
+      const loading = load(name).finally(() => underWay.delete(name));
+      underWay.set(name, loading);
+    }
+    return underWay.get(name);
   }
 
   // The text of a note's page, as papernotes/markdown/rendering/html_text.py makes it. From the disk it can't be read.
@@ -20,15 +43,12 @@ Notes.index = (() => {
     const response = location.protocol === "file:" ? null : await fetch(Notes.root + url);
     if (!response?.ok) return { isUnknown: true };
     const html = await response.text();
-    sizes.set(url, new TextEncoder().encode(html).length);
+    spend(url, html);
     const page = new DOMParser().parseFromString(html, "text/html");
     const prose = page.querySelector("article .prose") ?? page.body;
     for (const heading of prose.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.prepend("\f");
     return { text: prose.textContent.replace(/\n\n+/g, "\n") };
   }
-
-  const spent = () => [...sizes.values()].reduce((sum, size) => sum + size, 0);
-  const forgetSpending = () => sizes.clear();
 
   function mixed(value) {
     value = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -72,11 +92,16 @@ Notes.index = (() => {
     );
   }
 
-  // For each document that has the term, its marks as the bits of one number.
-  async function postings(text, kind) {
-    const hashed = hash(kind === KIND.name ? `=${text}` : text.slice(0, LONGEST_WORD));
-    const number = Math.floor((hashed / 2 ** 32) * (await load("counts")).shards);
-    const encoded = await load(`index/${number}`);
+  // For each document that has the term, its marks as the bits of one number. `filter` is a kind, to look among the
+  // words of its names. A term that `isOptional` gives null when the query has no bytes left for it.
+  async function postings(text, kind, { filter, isOptional } = {}) {
+    const salt = filter ? hash(`=${filter}`) : 0;
+    const hashed = (hash(kind === KIND.name ? `=${text}` : text.slice(0, LONGEST_WORD)) ^ salt) >>> 0;
+    const counts = await load("counts");
+    const number = Math.floor((hashed / 2 ** 32) * counts.shards);
+    // A common word's shard has a few places for nearly every document.
+    const encoded = await (isOptional ? loadIfRoom : load)(`index/${number}`, 6000 + 2.5 * counts.documents);
+    if (encoded === null) return null;
     if (!shards.has(number)) shards.set(number, decode(encoded));
     const marks = new Map();
     for (const key of shards.get(number).get(hashed - (hashed % 4) + kind) ?? []) {
@@ -85,58 +110,27 @@ Notes.index = (() => {
     return marks;
   }
 
-  // Letters dropped, added, changed or swapped.
-  function slips(one, other) {
-    const rows = [Array.from({ length: other.length + 1 }, (_, at) => at)];
-    for (let i = 1; i <= one.length; i++) {
-      rows[i] = [i];
-      for (let j = 1; j <= other.length; j++) {
-        const isSwap = i > 1 && j > 1 && one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1];
-        const changed = rows[i - 1][j - 1] + (one[i - 1] !== other[j - 1]);
-        const swapped = isSwap ? rows[i - 2][j - 2] + 1 : Infinity;
-        rows[i][j] = Math.min(rows[i - 1][j] + 1, rows[i][j - 1] + 1, changed, swapped);
-      }
-    }
-    return rows[one.length][other.length];
+  const has = (marks, mark) => (marks >>> mark) & 1;
+
+  // Where a phrase may start, as bits, for the term at this place in it to be where the index has it.
+  function placesOf(marks, place) {
+    const own = marks >>> MARK.firstPlace;
+    const turn = place % PLACES;
+    return own ? ((own >>> turn) | (own << (PLACES - turn))) & ALL_PLACES : ALL_PLACES;
   }
 
-  // The collection's words that this may be a slip for, the likeliest first. Only a long word may have two slips.
-  async function corrections(word) {
-    const { vocabularies } = await load("counts");
-    const code = (at) => word.at(at).charCodeAt(0);
-    const numbers = [code(0) * 37 + code(1), code(-1) * 41 + code(-2)];
-    // Swapping the middle of four letters changes both ends.
-    if (word.length === 4) numbers.push(code(0) * 37 + code(2));
-    const files = await Promise.all(numbers.map((number) => load(`words/${number % vocabularies}`)));
-    const most = word.length > 8 ? 2 : 1;
-    const digits = (text) => text.replace(/\D/g, "");
-    const costs = new Map();
-    for (const [isOfText, listed] of files.flatMap((file) => [...file.entries()])) {
-      for (const other of listed.split(" ")) {
-        const count = Math.abs(other.length - word.length) <= most ? slips(word, other) : 0;
-        // Another number is more often another model or data set than a slip.
-        if (count && count <= most) costs.set(other, count * 4 + isOfText * 2 + (digits(word) !== digits(other)));
-      }
-    }
-    const least = Math.min(...costs.values());
-    return [...costs.keys()]
-      .filter((other) => costs.get(other) >> 2 === least >> 2)
-      .sort((one, other) => costs.get(one) - costs.get(other));
-  }
-
-  // The documents that pass one filter, as in the table. A whole name needs no list of all names.
-  async function passing(filter) {
-    if (filter.kind !== "year" || /^\d+$/.test(filter.value)) {
-      const named = await postings(`${filter.kind}:${Notes.filters.key(filter.value)}`, KIND.name);
-      if (named.size) return new Set(named.keys());
-    }
-    const terms = (await load(`filter/${filter.kind}`)).map(([key, numbers, otherKeys]) => ({
-      key,
-      numbers,
-      otherKeys,
-    }));
-    return new Set(Notes.filters.meant(filter, terms).flatMap((term) => term.numbers));
-  }
-
-  return { KIND, MARK, PLACES, load, textOfPage, spent, forgetSpending, postings, corrections, passing };
+  return {
+    KIND,
+    MARK,
+    PLACES,
+    LARGEST_RECORD,
+    has,
+    placesOf,
+    load,
+    loadIfRoom,
+    textOfPage,
+    room,
+    forgetSpending,
+    postings,
+  };
 })();

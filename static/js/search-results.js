@@ -1,20 +1,22 @@
 // Reads the text of a query's best candidates, to confirm phrases and to find each result's match.
 Notes.results = (() => {
-  const { load, textOfPage, spent, forgetSpending } = Notes.index;
+  const { LARGEST_RECORD, load, textOfPage, room, forgetSpending } = Notes.index;
   const { tokens, isCjk, anyOf, inARow, within, best } = Notes.matches;
   const AT_A_TIME = 10;
-  // For one screen of results, with its share of the index.
-  const MOST_BYTES = 165_000;
-  const USUAL_BYTES_OF_TEXT = 12_000;
-  const USUAL_BYTES_OF_A_PAGE = 30_000;
+  const LARGEST_PAGE = 50_000;
   const MOST_READ = 60;
   const ENOUGH_IN_A_ROW = 3;
+  const TELLING_SHARE_OF_ODDS = 0.05;
   const TOO_COMMON_TO_MARK = /^(?:an?|and|are|as|at|be|by|for|in|is|it|of|on|or|that|the|to|we|with)$/;
   const HEADING_START = "\f";
 
+  const hasMoreText = (each) => each.partsRead < (each.record.parts ?? 1);
+  const mayYetHaveRow = (each) =>
+    !each.isInARow && (each.isRead ? each.odds > 0 && hasMoreText(each) : each.odds > 0 || each.mayBeInHead);
+
   // Until a candidate is read, the index's word that it may have the phrase counts.
   function standing(each) {
-    const isInARow = each.isRead ? each.isInARow : each.odds > 0;
+    const isInARow = each.isRead ? each.isInARow : Boolean(mayYetHaveRow(each));
     return [
       each.isNamed ? 1 + Boolean(each.isSpelledSo) : 0,
       -each.missing.length - (each.isList && !each.isInARow ? 1.5 : 0),
@@ -23,6 +25,7 @@ Notes.results = (() => {
       each.inTitle && isInARow && (each.titleHasRow ?? true),
       isInARow && !(each.isList && !each.isRead),
       each.inTitle,
+      each.standsOut && !each.inTitle && mayYetHaveRow(each) ? each.odds : 0,
       each.isRead || each.inTitle ? 0 : Math.min(Math.floor(Math.log(each.odds + 1)), 3),
       each.score * (1 + (each.shareOfTitle ?? 0)),
       -each.number,
@@ -34,6 +37,15 @@ Notes.results = (() => {
     candidates.sort((one, other) => {
       const at = one.standing.findIndex((value, at) => value !== other.standing[at]);
       return other.standing[at] - one.standing[at];
+    });
+  }
+
+  // The first few, whose next parts the query still has bytes for.
+  function thatFit(candidates) {
+    let left = room();
+    return candidates.filter((each) => {
+      left -= each.record?.is_in_page ? LARGEST_PAGE : LARGEST_RECORD;
+      return left >= 0;
     });
   }
 
@@ -51,6 +63,11 @@ Notes.results = (() => {
     const anyWord = anyOf(marked);
     const spelled = (title) => Notes.fold(title).replace(/[^\p{L}\p{N}+]/gu, "");
     let total = waiting.length;
+    // Two or three words are more often a topic than a phrase.
+    const isTopic = words.length < 4 && !words.some(isCjk);
+    // The bytes may run out before these are read, and then their odds rank them.
+    const allOdds = waiting.reduce((sum, each) => sum + each.odds, 0);
+    for (const each of waiting) each.standsOut = !isTopic && each.odds >= Math.max(allOdds * TELLING_SHARE_OF_ODDS, 1);
 
     function readHead(each, record) {
       const title = record.title ?? "";
@@ -87,10 +104,8 @@ Notes.results = (() => {
       each.isRead = true;
     }
 
-    const hasMoreText = (each) => each.partsRead < (each.record.parts ?? 1);
     const isConfirmed = (each) => each.isRead && !each.lacks.length;
     const isExplained = (each) => each.isNamed || each.inTitle;
-    const mayYetHaveRow = (each) => each.odds > 0 && !each.isInARow && (!each.isRead || hasMoreText(each));
 
     // What to read next: enough for a screen, then where the phrase may still be, and long notes for their match.
     function wanted() {
@@ -100,13 +115,11 @@ Notes.results = (() => {
       const isSettled =
         confirmed.some((each) => each.isNamed) || confirmed.filter((each) => each.isInARow).length >= ENOUGH_IN_A_ROW;
       const doubtful = isSettled ? [] : waiting.filter(mayYetHaveRow);
-      // A long note's odds are spread over its parts.
-      const promise = (each) => each.odds / (each.isRead ? 2 : 1);
+      // A title is the best place for a phrase, and a long note's odds are spread over its parts.
+      const promise = (each) => (each.inTitle && !each.isRead ? 1e9 : each.odds / (each.isRead ? 2 : 1));
       doubtful.sort((one, other) => promise(other) - promise(one));
       const lacksMatch = (each) => terms.length && !isExplained(each) && !each.shown.match && hasMoreText(each);
       const unplaced = confirmed.slice(0, AT_A_TIME).filter(lacksMatch);
-      // Two or three words are more often a topic than a phrase.
-      const isTopic = words.length < 4 && !words.some(isCjk);
       return (!doubtful.length || (isTopic && unplaced.length) ? unplaced : doubtful).slice(0, AT_A_TIME);
     }
 
@@ -149,10 +162,10 @@ Notes.results = (() => {
     // The next screen of results. A quoted phrase can leave it short, or even empty, with more to come.
     async function next() {
       sort(waiting);
-      for (let count = 0, isFirst = true; count < MOST_READ; isFirst = false) {
+      for (let count = 0; count < MOST_READ; ) {
         const unread = wanted();
-        const bytes = unread[0]?.record?.is_in_page ? USUAL_BYTES_OF_A_PAGE : USUAL_BYTES_OF_TEXT;
-        const reading = unread.slice(0, isFirst ? AT_A_TIME : Math.max((MOST_BYTES - spent()) / bytes, 0));
+        const affordable = thatFit(unread);
+        const reading = affordable.length || count ? affordable : unread.slice(0, 1);
         if (!reading.length) break;
         count += reading.length;
         await Promise.all(reading.map(read));

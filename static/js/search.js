@@ -1,86 +1,20 @@
 // The search box: on search.html, and in a dialog on every other page. The address holds its query.
 (() => {
-  const { element, root, tr } = Notes;
-  const SNIPPET_LENGTH = 190;
+  const { element, tr } = Notes;
   const MOST_RESTORED = 200;
-  const quoted = (words) => words.map((word) => `“${word}”`);
-  const listed = (words, type) => new Intl.ListFormat(Notes.lang, { type }).format(quoted(words));
-  const SAY = {
-    search: tr("Search"),
-    placeholder: tr("Title, author, phrase, or a pasted reference"),
-    help: tr('Searches titles, authors and the full text. Try "a phrase", year:2020, tag:, venue: or author:.'),
-    searching: tr("Searching…"),
-    failed: tr("The search index could not be loaded. Check your connection, and press Enter to try again."),
-    nothing: (query) => tr("Nothing matches “{query}”.", { query }),
-    count: (n) => tr("{n} result.|{n} results.", { n }),
-    atMost: (n) => tr("Up to {n} result.|Up to {n} results.", { n }),
-    corrected: (typed, words) =>
-      tr("Searched for {words} in place of “{typed}”.", { words: listed(words, "disjunction"), typed }),
-    partial: tr("None has every word."),
-    missing: (words) => tr("Without {words}", { words: listed(words, "conjunction") }),
-    section: (name) => tr("In “{name}”", { name }),
-    unread: tr("Not yet read"),
-    more: tr("Show more"),
-    close: tr("Close"),
-  };
-  const scripts = new Map();
+  // Each group builds on those before it.
+  const SCRIPTS = [
+    ["filters", "matches", "search-index"],
+    ["search-references", "search-filters", "search-spelling", "search-terms", "search-results", "search-items"],
+    ["search-query"],
+  ];
   const parameters = () => new URLSearchParams(location.search);
 
-  // Most visits search nothing, so the rest of search comes when it is needed. It runs in this order.
-  function need(...names) {
-    const fetch = (name) =>
-      new Promise((load, reject) => {
-        const script = element("script", { src: `${root}static/js/${name}.js`, load });
-        script.async = false;
-        script.addEventListener("error", () => {
-          scripts.clear();
-          reject(new Error(`${name} could not be loaded`));
-        });
-        document.head.append(script);
-      });
-    for (const name of names) if (!scripts.has(name)) scripts.set(name, Notes[name] ?? fetch(name));
-    return Promise.all(names.map((name) => scripts.get(name)));
-  }
+  // Most visits search nothing, so the rest of search comes when it is needed. A theme's page may have run one already.
+  const need = (...names) => Promise.all(names.map((name) => Notes[name] ?? Notes.run(`js/${name}`)));
 
   async function needAll() {
-    await need("filters", "matches");
-    await need("search-query", "search-results");
-  }
-
-  function snippet(text, start) {
-    const length = /[\u3040-\ud7af]/.test(text.slice(start, start + 100)) ? SNIPPET_LENGTH * 0.6 : SNIPPET_LENGTH;
-    const from = Math.max(start - length / 4, text.lastIndexOf("\f", start) + 1, 0);
-    let cut = text.slice(from, from + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
-    if (from > 0 && text[from - 1] !== "\f") cut = `…${cut.replace(/^[!-~]{0,15}\s/, "")}`;
-    if (from + length < text.length) cut = `${cut.replace(/\s[\w'-]{0,15}$/, "")}…`;
-    return cut.replace(/\s+/g, " ").trim();
-  }
-
-  function item(result) {
-    const { highlighted } = Notes.matches;
-    const title = element("span", { class: "title" }, ...highlighted(result.title ?? "", result.titlePattern));
-    // Made at build time from escaped text and MathML.
-    if (result.title_html) title.innerHTML = result.title_html;
-    const facts = [result.id, result.byline].filter(Boolean);
-    const meta = element(
-      "p",
-      { class: "meta" },
-      ...facts.map((each) => element("span", {}, ...highlighted(each, result.titlePattern))),
-      result.unread && element("span", {}, SAY.unread),
-      result.section && element("span", { class: "section" }, SAY.section(result.section)),
-      result.missing.length > 0 && element("span", { class: "missing" }, SAY.missing(result.missing)),
-    );
-    const text = snippet(result.text, result.start);
-    const remark = text && element("p", { class: "remark" }, ...highlighted(text, result.pattern));
-    const link = element("a", { href: root + result.url }, title, meta, remark);
-    return element("li", { class: result.unread ? "unread" : "read" }, link);
-  }
-
-  function summary(query, answer, { total, isCounted }) {
-    if (!total) return SAY.nothing(query);
-    const corrections = answer.corrections.map(([typed, words]) => SAY.corrected(typed, words));
-    const count = (isCounted ? SAY.count : SAY.atMost)(total);
-    return [count, ...corrections, ...(answer.isPartial ? [SAY.partial] : [])].join(" ");
+    for (const group of SCRIPTS) await need(...group);
   }
 
   function address(changes) {
@@ -112,7 +46,7 @@
 
     async function show(asked, least) {
       form.ariaBusy = true;
-      const slow = setTimeout(() => asked === latest && status.replaceChildren(SAY.searching), 150);
+      const slow = setTimeout(() => asked === latest && status.replaceChildren(tr("Searching…")), 150);
       try {
         const isNew = !asked.answer;
         await needAll();
@@ -122,19 +56,21 @@
         do {
           if (asked !== latest) return false;
           screen = await asked.answer.next();
-          items.push(...screen.results.map(item));
+          items.push(...screen.results.map(Notes.items.item));
         } while (screen.hasMore && items.length < least);
         if (asked !== latest) return false;
         if (isNew) list.replaceChildren();
         list.append(...items);
         more.hidden = !screen.hasMore;
-        status.textContent = summary(asked.text, asked.answer, screen);
+        status.textContent = Notes.items.summary(asked.text, asked.answer, screen);
         return true;
       } catch (error) {
         if (asked !== latest) return false;
         asked.hasFailed = more.hidden = true;
         list.replaceChildren();
-        status.textContent = SAY.failed;
+        status.textContent = tr(
+          "The search index could not be loaded. Check your connection, and press Enter to try again.",
+        );
         console.error(error);
         return false;
       } finally {
@@ -148,14 +84,16 @@
       const wasFailure = latest?.hasFailed;
       latest = { text: input.value.trim() };
       if (latest.text) {
-        if (wasFailure) status.textContent = SAY.searching;
+        if (wasFailure) status.textContent = tr("Searching…");
         latest.done = show(latest, least);
         return;
       }
       list.replaceChildren();
       more.hidden = true;
       form.ariaBusy = null;
-      status.textContent = SAY.help;
+      status.textContent = tr(
+        'Searches titles, authors and the full text. Try "a phrase", year:2020, tag:, venue: or author:.',
+      );
     }
 
     function restart() {
@@ -206,6 +144,7 @@
     form.addEventListener("keyup", () => {
       isComposing = false;
     });
+    needAll().catch(() => {});
     restore();
   }
 
@@ -216,8 +155,8 @@
   function showDialog() {
     const input = element("input", {
       type: "search",
-      "aria-label": SAY.search,
-      placeholder: SAY.placeholder,
+      "aria-label": tr("Search"),
+      placeholder: tr("Title, author, phrase, or a pasted reference"),
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",
@@ -229,11 +168,11 @@
         "div",
         { class: "search-bar" },
         input,
-        element("button", { class: "button", type: "button", click: leave }, SAY.close),
+        element("button", { class: "button", type: "button", click: leave }, tr("Close")),
       ),
       element("p", { class: "status", role: "status" }),
       element("ol", { class: "results" }),
-      element("button", { class: "button more-results", type: "button", hidden: "" }, SAY.more),
+      element("button", { class: "button more-results", type: "button", hidden: "" }, tr("Show more")),
     );
     // Escape would otherwise only empty the box.
     const keydown = (event) => {
@@ -241,7 +180,7 @@
       event.preventDefault();
       leave();
     };
-    const made = Notes.showDialog({ class: "search", "aria-label": SAY.search, keydown }, form);
+    const made = Notes.showDialog({ class: "search", "aria-label": tr("Search"), keydown }, form);
     made.addEventListener("close", () => made === dialog && leave());
     dialog = made;
     attach(form, "search", made);
@@ -268,7 +207,6 @@
     if (document.querySelector("dialog[open]")) return;
     if (!isLeaving) enter("");
     showDialog();
-    needAll().catch(() => {});
   }
 
   function followAddress() {
@@ -285,7 +223,10 @@
     addEventListener("popstate", followAddress);
     followAddress();
   }
-  if (parameters().has("mark")) need("matches").then(() => Notes.matches.markPage(parameters()), console.error);
+  if (parameters().has("mark"))
+    need("matches")
+      .then(() => need("mark-page"))
+      .catch(console.error);
 
   document.querySelector(".open-search")?.addEventListener("click", (event) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;

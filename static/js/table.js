@@ -1,23 +1,14 @@
 // The table of all papers. Its whole state is in the address, and only one page of rows is ever drawn.
 // The other pages are loaded only to sort or filter.
 (async () => {
-  const { element } = Notes;
-  const number = (count) => count.toLocaleString("en");
-  const { tr } = Notes;
-  const WORDS = {
-    loading: tr("Loading…"),
-    all: (n) => tr("{n} paper|{n} papers", { n }),
-    some: (count, n) => tr("{count} of {n} paper|{count} of {n} papers", { count: number(count), n }),
-    rowLink: (title) => tr("Link to the row of {title}", { title }),
-    noSuchRow: tr("The paper that this address names is not in the table."),
-  };
+  const { element, number, tr } = Notes;
   const LONG_VALUE = 40;
   const form = document.querySelector(".filters");
   const table = document.querySelector(".papers");
   const [status, download, clear, nothing] = [".status", ".download", ".clear-filters", ".no-rows"].map((selector) =>
     document.querySelector(selector),
   );
-  status.textContent = WORDS.loading;
+  status.textContent = tr("Loading…");
   if (!(await Notes.papers.open())) return;
   const { total, rowsAPage } = Notes.papers.overview;
   const { COLUMNS, columnsOf } = Notes.tableQuery([]);
@@ -55,7 +46,8 @@
     const [cite, pick] = Notes.pick.controls(paper.key, paper.title);
     const href = `${views.address({})}#${encodeURIComponent(paper.key)}`;
     const followed = () => table.querySelector("[aria-current] .row-link").focus({ preventScroll: true });
-    const link = { class: "row-link", href, "data-view": "", "aria-label": WORDS.rowLink(paper.title), followed };
+    const label = tr("Link to the row of {title}", paper);
+    const link = { class: "row-link", href, "data-view": "", "aria-label": label, followed };
     return element(
       "tr",
       { class: paper.isRead ? "read" : "unread", "data-key": paper.key, "aria-current": isMarked && "true" },
@@ -125,7 +117,7 @@
 
   async function draw(query, isOpened) {
     latest = query;
-    if (asksForAll(query) && !ofAll) status.textContent = WORDS.loading;
+    if (asksForAll(query) && !ofAll) status.textContent = tr("Loading…");
     table.ariaBusy = "true";
     const view = await viewOf(query);
     if (query !== latest || !view) return;
@@ -143,7 +135,10 @@
   }
 
   function drawSummary(query, count) {
-    status.textContent = count < total ? WORDS.some(count, total) : WORDS.all(count);
+    status.textContent =
+      count < total
+        ? tr("{count} of {n} paper|{count} of {n} papers", { count: number(count), n: total })
+        : tr("{n} paper|{n} papers", { n: total });
     for (const each of document.querySelectorAll(".download, .download-csv, .table-tools")) each.hidden = !count;
     clear.hidden = !filters.isSet(query);
     nothing.hidden = count > 0 || clear.hidden;
@@ -157,7 +152,8 @@
     if (marked) {
       marked.scrollIntoView({ block: "center" });
       marked.querySelector("a").focus({ preventScroll: true });
-    } else if (!document.getElementById(location.hash.slice(1))) status.textContent = WORDS.noSuchRow;
+    } else if (!document.getElementById(location.hash.slice(1)))
+      status.textContent = tr("The paper that this address names is not in the table.");
   }
 
   table.tHead.addEventListener("click", (event) => {

@@ -109,6 +109,9 @@ def test_slips_forms_references_and_filters(site_of, tab):
         "venue:nips": {masked, attention},
         "venue:neurips year:2021": {masked},
         "year:2019-2020": {pillars, "SimCLR"},
+        "year:2020..": {"SimCLR", masked},
+        "year:-2016": {"Long Flights"},
+        "year:2030..": set(),
         "year:2019 year:2020": {pillars, "SimCLR"},
         'tag:"self supervised"': {masked, "SimCLR"},
         "tag:self tag:vision": {"SimCLR"},
@@ -155,6 +158,29 @@ def test_filters_alone_give_the_latest_first_and_then_the_order_of_the_table(sit
     expect(tab.locator("tbody .title")).to_have_count(10)
     in_the_table = tab.locator("tbody .title").all_inner_texts()
     assert search(tab, site, "tag:wind") == in_the_table
+
+
+def test_part_of_a_name_is_found_among_too_many_tags_for_one_file(site_of, tab):
+    many = ", ".join(f"a rather long name for tag number {at}" for at in range(1500))
+    site = site_of(
+        {
+            "a.md": paper("Kites", "Up.", tags="[strong wind, 扩散模型]"),
+            "b.md": paper("Windmills", "Round.", tags="[windy days]", summary="A strong wind."),
+            "c.md": paper("Strong Sails", "In the wind, 扩散.", tags=f"[{many}]"),
+        }
+    )
+    assert len(site.read("static/data/filter/tag.js")) < 1000
+    tab.goto(site.folder.as_uri() + "/search.html")
+    for query, found in {
+        "tag:wind": {"Kites"},
+        "tag:win": {"Kites", "Windmills"},
+        'tag:"strong wi"': {"Kites"},
+        "tag:扩散": {"Kites"},
+        "tag:模": {"Kites"},
+        "round tag:win": {"Windmills"},
+        "tag:sails": set(),
+    }.items():
+        assert set(retype(tab, query)) == found, query
 
 
 def test_the_table_takes_names_with_commas_between(site_of, tab):
@@ -372,8 +398,9 @@ class TestOnTheLargestCollection:
             "request", lambda request: loaded.append(site.folder / request.url.partition("/x/")[2].partition("?")[0])
         )
         titled = [paper["title"] for paper in random.Random(2).sample(site.papers, 25)]
+        topics = ["扩散模型", "注意力机制", "transformer", "large language model", "3D gaussian 重建"]
         with hosted(site.folder, "/x/") as address:
-            for query in [*titled, "扩散模型", "注意力机制", "transformer", "large language model", "3D gaussian 重建"]:
+            for query in [*titled, *topics, "tag:diffus"]:
                 loaded.clear()
                 tab.goto(address + "search.html?" + tab.evaluate("(q) => `${new URLSearchParams({q})}`", query))
                 found = titles(tab)

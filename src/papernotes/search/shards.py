@@ -3,7 +3,7 @@
 import base64
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ class Searchable(NamedTuple):
     title: str
     details: str
     names: list[str]
-    """What a query may be the whole of, or be narrowed by."""
+    """What a query may be the whole of."""
 
 
 def number_documents(names: Sequence[str]) -> list[int]:
@@ -42,17 +42,29 @@ def number_documents(names: Sequence[str]) -> list[int]:
     return numbers
 
 
-def field_postings(documents: Sequence[Searchable]) -> bytes:
+def field_postings(documents: Sequence[Searchable]) -> list[memoryview]:
     numbers = np.array([document.number << MARK_BITS for document in documents], dtype=np.uint32)
     names = [name for document in documents for name in document.names]
     owners = np.repeat(numbers, [len(document.names) for document in documents])
-    return b"".join(
-        [
-            _postings(terms.name_terms(names), owners | np.uint32(terms.IN_TITLE)),
-            *_of_field([document.title for document in documents], numbers, terms.IN_TITLE),
-            *_of_field([document.details for document in documents], numbers, terms.IN_DETAILS),
-        ]
-    )
+    return [
+        _postings(terms.name_terms(names), owners | np.uint32(terms.IN_TITLE)),
+        *_of_field([document.title for document in documents], numbers, terms.IN_TITLE),
+        *_of_field([document.details for document in documents], numbers, terms.IN_DETAILS),
+    ]
+
+
+def filter_postings(kind: str, passing: dict[str, list[int]]) -> memoryview:
+    """`passing` has the documents of each whole name."""
+    hashes = terms.name_terms([f"{kind}:{name}" for name in passing]).repeat([*map(len, passing.values())])
+    numbers = np.fromiter(chain.from_iterable(passing.values()), np.uint32) << np.uint32(MARK_BITS)
+    return _postings(hashes, numbers | np.uint32(terms.IN_TITLE))
+
+
+def filter_word_postings(kind: str, names: dict[int, list[str]]) -> Iterator[memoryview]:
+    """The words of each document's names, as terms that only a filter of this kind looks up."""
+    numbers = np.fromiter(names, np.uint32) << np.uint32(MARK_BITS)
+    salt = int(terms.name_terms([kind])[0]) & ~terms.NAME
+    return _of_field([*map(" ".join, names.values())], numbers, terms.IN_DETAILS, salt)
 
 
 class Index:
@@ -78,13 +90,13 @@ class Index:
         return [postings[start:end] for start, end in pairwise(edges)]
 
 
-def _of_field(texts: list[str], numbers: NDArray[np.uint32], mark: int) -> Iterator[memoryview]:
+def _of_field(texts: list[str], numbers: NDArray[np.uint32], mark: int, salt: int = 0) -> Iterator[memoryview]:
     """Splits many short texts in one call, a batch at a time to bound the memory."""
     for start in range(0, len(texts), 200):
         folded = [fold(text) for text in texts[start : start + 200]]
         found = terms.split(" ".join(folded), shortest_prefix=1 if mark == terms.IN_TITLE else 2)
         owners = np.repeat(numbers[start : start + 200], [len(text) + 1 for text in folded]).take(found.positions)
-        yield _postings(found.hashes, owners | np.uint32(mark))
+        yield _postings(found.hashes ^ np.uint32(salt), owners | np.uint32(mark))
 
 
 def _postings(hashes: NDArray[np.uint32], rest: NDArray[np.uint32]) -> memoryview:

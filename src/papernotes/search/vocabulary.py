@@ -20,7 +20,7 @@ def words_of_titles(titles: Iterable[str]) -> list[str]:
 def vocabulary_files(title_words: Iterable[str], uses: Counter[str]) -> list[list[str]]:
     """Each file has two lists, between spaces: the words of titles and names, and the most used of the others."""
     of_titles = set(title_words)
-    of_text = {word for word, _ in uses.most_common(_MOST_WORDS_OF_TEXT)} - of_titles
+    of_text = set(sorted(uses, key=uses.__getitem__, reverse=True)[:_MOST_WORDS_OF_TEXT]) - of_titles
     count = 1 << ((len(of_titles) + len(of_text)) // _WORDS_IN_A_FILE).bit_length()
     files: list[list[list[str]]] = [[[], []] for _ in range(count)]
     for position, listed in enumerate((of_titles, of_text)):

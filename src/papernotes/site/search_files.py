@@ -64,6 +64,7 @@ class Searched(msgspec.Struct):
     """Of titles, details and names."""
     title_words: list[str]
     filters: list[Job]
+    year_span: dict[str, int]
 
 
 class SearchFiles(NamedTuple):
@@ -86,7 +87,8 @@ def search_files(
     # A view, so that only a shard that has changed is copied.
     jobs += [Job(Address(f"{DATA}index/{at}.js"), "shard", cast("bytes", each.data)) for at, each in enumerate(shards)]
     jobs += [data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
-    return SearchFiles(jobs, {"documents": len(searched.texts), "shards": len(shards), "vocabularies": len(vocabulary)})
+    counts = {"documents": len(searched.texts), "shards": len(shards), "vocabularies": len(vocabulary)}
+    return SearchFiles(jobs, counts | searched.year_span)
 
 
 def with_text(record: SearchRecord, text_of_file: str) -> SearchRecord:

@@ -1,21 +1,19 @@
 """Plans what search knows of each paper and page from the catalogue: all but its text."""
 
-from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.patterns import regex
-from papernotes.common.text import fold, slug
+from papernotes.common.text import fold
 from papernotes.facts.venues import Venue
 from papernotes.reading.model import Note
 from papernotes.search.shards import Searchable, field_postings, number_documents
 from papernotes.search.vocabulary import words_of_titles
-from papernotes.site.facets import Facets
-from papernotes.site.jobs import Job, data_job
 from papernotes.site.pages import Row
 from papernotes.site.search_files import TEXT_IN_A_RECORD, Searched, SearchedText, SearchRecord
+from papernotes.site.search_filters import plan_filters
 from papernotes.site.views import Views, byline
 from papernotes.site.words import Words
 
@@ -52,9 +50,13 @@ def plan_search(views: Views, table_url: str) -> Searched:
         documents.append(Searchable(number, "", " | ".join([row.title, *page.facts.tags]), []))
         texts.append(text_of(number, row, "", page))
 
-    filters = list(_filters(views.facets, dict(zip(catalogue.papers, documents, strict=False))))
+    of_papers = {paper: document.number for paper, document in zip(catalogue.papers, documents, strict=False)}
+    filters, of_filters = plan_filters(views.facets, of_papers)
     titles = [text for paper in catalogue.papers for text in (paper.facts.title, *paper.facts.authors)]
-    return Searched(texts, field_postings(documents), words_of_titles([*titles, *map(views.title, pages)]), filters)
+    postings = b"".join([*field_postings(documents), *of_filters])
+    years = [*map(int, views.facets.terms["year"])] or [0]
+    words = words_of_titles([*titles, *map(views.title, pages)])
+    return Searched(texts, postings, words, filters, {"firstYear": min(years), "lastYear": max(years)})
 
 
 def _sections(views: Views) -> dict[SourcePath, int]:
@@ -81,22 +83,9 @@ def _spellings(venue: str, year: int) -> str:
 
 
 def _names(paper: Paper) -> list[str]:
-    """static/js/search-query.js makes the same of a query."""
+    """static/js/search-references.js makes the same of a query."""
     facts = paper.facts
     return [_whole(each) for each in (facts.title, facts.id, facts.arxiv, facts.doi) if each]
-
-
-def _filters(facets: Facets, documents: Mapping[Paper, Searchable]) -> Iterator[Job]:
-    """A filter's whole name is a term of the index. Any other is looked for in the file of its kind."""
-    for kind, terms in facets.terms.items():
-        listed = []
-        for key, term in terms.items():
-            found = [documents[paper] for paper in term.papers]
-            for document in found:
-                document.names.append(f"{kind}:{key}")
-            row = (key, [document.number for document in found])
-            listed.append((*row, [slug(name) for name in term.other_names]) if term.other_names else row)
-        yield data_job(f"filter/{kind}", listed)
 
 
 def _whole(name: str) -> str:
