@@ -1,10 +1,15 @@
 """What parsing and rendering find in a note."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from papernotes.markdown.phrase import WIKI
+
+WITHHELD = "the note is withheld, since it may be a draft"
+
+Pair = tuple[str, Any, int]
+"""A key of front matter, its value and its line. Every scalar is the string typed, never a number, date or boolean."""
 
 
 class Ref(Struct, frozen=True, array_like=True, gc=False):
