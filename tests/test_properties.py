@@ -11,9 +11,12 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from support import Collection
 
+from papernotes.common.code_points import as_text, folded_code_points
 from papernotes.common.problems import NoteError
+from papernotes.common.text import fold
 from papernotes.facts.citation import read_citation
 from papernotes.markdown.front_matter import split_front_matter
+from papernotes.search.terms import Text, terms_of_texts
 
 ROUNDS = range(int(os.environ.get("NOTES_FUZZ", "3")))
 
@@ -163,6 +166,26 @@ def test_any_text_builds_into_pages_that_run_nothing(tmp_path, seed):
                 name.startswith("on") or (name == "href" and "javascript:" in value[:12])
                 for name, value in node.attributes.items()
             )
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["<!----> <<!---->script>run()<<!---->/script>", "<!----> <script src=run.js>", "<br>\n<style onload=run()>"],
+)
+def test_no_tag_gets_by_in_a_block_that_starts_harmlessly(tmp_path, line):
+    site = Collection(tmp_path / "c").write({"a.md": f"# A paper\n\nSome text.\n\n{line}\n"}).build()
+    assert site.texts("a.html", ".prose p") == ["Some text."]
+    assert site.texts("a.html", ".prose script, .prose style") == []
+
+
+@pytest.mark.parametrize("seed", ROUNDS)
+def test_search_terms_depend_only_on_the_folded_text(seed):
+    chance = random.Random(seed)
+    characters = "aZ9 ,é中文，Ａ𝐱ΣΩ≠かー한😀\ufe00" * 30 + "ﬁ…\u0301\u3099ﾞㄱㅏ\u1161"
+    written = ["".join(chance.choices(characters, k=chance.randint(0, 60))) for _ in range(300)]
+    assert [as_text(folded_code_points(text)) for text in written] == list(map(fold, written))
+    texts = [Text(text, chance.random() < 0.2, [len(text) // 2] * chance.randint(0, 2)) for text in written]
+    assert terms_of_texts(texts) == [terms_of_texts([text])[0] for text in texts]
 
 
 @pytest.mark.parametrize("seed", ROUNDS)

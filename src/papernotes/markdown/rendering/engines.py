@@ -17,7 +17,7 @@ _GITHUB_EXTENSIONS = (
     "table", "strikethrough", "autolink", "tasklist", "footnotes", "description_lists", "shortcodes"
 )  # fmt: skip
 _BETWEEN_PARAGRAPHS = regex(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
-_RAW_HTML = regex(r"<(?!br ?/?>|!---->)[A-Za-z/!?]")
+_RAW_HTML = regex(r"<(?!br ?/?>|!---->)[/!?]?[A-Za-z]*+")
 
 
 def engine_for(options: MarkdownOptions) -> Engine:
@@ -26,9 +26,16 @@ def engine_for(options: MarkdownOptions) -> Engine:
     return _python_markdown(options.extensions, msgspec.json.encode(options.extension_options))
 
 
-def may_give_raw_html(text: str, options: MarkdownOptions) -> bool:
-    """Sanitising costs more than parsing, and comrak's own tags need none."""
-    return options.markdown != "github" or ("<" in text and bool(_RAW_HTML.search(text)))
+def may_hold_raw_html(html: str, markdown: str, options: MarkdownOptions) -> bool:
+    """Sanitising costs more than parsing, and comrak's own tags need none.
+
+    comrak copies raw HTML as it is, and escapes the `<` of code, of an `<address>` and of `a < b`.
+    Even a lone `<` counts, since taking a marker or an empty comment from behind it could make a tag.
+    """
+    if options.markdown != "github":
+        return True
+    typed = set(_RAW_HTML.findall(markdown)) if "<" in markdown else None
+    return bool(typed and not typed.isdisjoint(_RAW_HTML.findall(html)))
 
 
 @cache
