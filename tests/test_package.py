@@ -7,7 +7,7 @@ import sys
 import sysconfig
 
 import pytest
-from support import ROOT, git, need, snapshot
+from support import ROOT, Collection, git, need, snapshot
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
@@ -30,12 +30,10 @@ def test_installed_outside_the_checkout_it_builds_the_same_site(example_site, tm
     shutil.rmtree(copy)
     # Without `site`, the checkout's editable install is out of reach, and only its dependencies are used.
     path = os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
-    command = [sys.executable, "-S", tmp_path / "installed/bin/notes", "build", ROOT, "-o", tmp_path / "site"]
-    subprocess.run(
-        command,
-        env=os.environ | {"PYTHONPATH": path, "NOTES_CACHE_DIR": str(tmp_path / "cache")},
-        cwd=tmp_path,
-        check=True,
-    )
-    assert not (tmp_path / "cache/templates").exists(), "the templates came compiled"
+    command = [sys.executable, "-S", tmp_path / "installed/bin/notes", "build"]
+    env = os.environ | {"PYTHONPATH": path, "NOTES_CACHE_DIR": str(tmp_path / "cache")}
+    plain = Collection(tmp_path / "plain").write({"k.md": "# Kites"})
+    subprocess.run([*command, plain.folder], env=env, cwd=tmp_path, check=True)
+    assert not (tmp_path / "cache/templates").exists(), "the theme's templates came compiled"
+    subprocess.run([*command, ROOT, "-o", tmp_path / "site"], env=env, cwd=tmp_path, check=True)
     assert snapshot(tmp_path / "site") == snapshot(example_site.folder)

@@ -45,7 +45,7 @@ class _Compiler(CodeGenerator):
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
         """Jinja asks each function whether it wants the context, and none that a template can reach does."""
         if forward_caller or not _is_escaping(frame):
-            super().visit_Call(node, frame, forward_caller)
+            super().visit_Call(node, frame, forward_caller=forward_caller)
             return
         self.write("environment.call(")
         self.visit(node.node, frame)
