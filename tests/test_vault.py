@@ -23,7 +23,7 @@ def paper(title, keys="", text="Text."):
         ({**DAILY, "README.md": "- [[k]], read on [[2024-03-05]]\n- [[2024-03-05]]: [[k]]"}, "Daily/2024-03-05.md"),
         ({**DAILY, "Home.md": "- [[k]]\n- [[2024-03-05]]"}, "Daily/2024-03-05.md"),
         ({"logseq/config.edn": '{;; :journals-directory "yours"\n}'}, "journals/2024_03_05.md"),
-        ({"g/logseq/config.edn": '{:journals-directory "days"}'}, "g/days/March.md"),
+        ({"logseq/logseq/config.edn": '{:journals-directory "days"}'}, "logseq/days/March.md"),
         ({".gitignore": ".obsidian/"}, "2024-03-05.md"),
         ({".obsidian/app.json": "{}"}, "Log/2024/03/2024-03-05 Tue.md"),
         ({"g.md": "See [[k]]."}, "Weeks/2024-W10.md"),

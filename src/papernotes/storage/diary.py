@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from papernotes.common.decoding import decode_leniently
 from papernotes.common.paths import SourcePath, composed
 from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
@@ -30,12 +31,9 @@ class Diary(NamedTuple):
 
 def find_diary(collection: Path, tree: Tree) -> tuple[Diary, list[Problem]]:
     """The vault may be around the collection, or inside it. Its settings count even where git ignores them."""
-    inside = {
-        path.partition(name)[0]
-        for name in (".obsidian", "logseq")
-        for path in (*tree.refused, *tree.files)
-        if name in path
-    }
+    paths = [f"/{path}/" for path in (*tree.refused, *tree.files)]
+    marks = ("/.obsidian/", "/logseq/")
+    inside = {path.rpartition(mark)[0][1:] for mark in marks for path in paths if mark in path}
     vaults = {collection, *collection.parents, *(collection / folder for folder in inside)}
     by_settings, problems = _by_settings(collection, tree, vaults)
     by_name = [path for path in tree.notes if _NAMED_BY_A_DAY.search(path.lower()) and path not in by_settings]
@@ -79,7 +77,7 @@ def _by_settings(collection: Path, tree: Tree, vaults: set[Path]) -> tuple[set[S
 
 
 def _journals(config: bytes) -> list[str]:
-    return _JOURNALS.findall(config.decode(errors="replace")) or ["journals"]
+    return _JOURNALS.findall(decode_leniently(config).replace("\r", "\n")) or ["journals"]
 
 
 def _folders(settings: object) -> Iterator[str]:
