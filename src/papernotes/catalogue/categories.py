@@ -59,15 +59,11 @@ class Categories:
         self._lists_named = dict(_lists_linked_in(outline or home, notes, files))
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = count_by_folder(papers)
-        self._of_one_paper = {
-            folder
-            for path in papers
-            if not notes[path].parts and _is_named_after(folder := path.rpartition("/")[0], path)
-        }
         self._paper_count = len(papers)
-        folders = (path.rpartition("/")[0] for path in papers if not notes[path].parts)
-        alone = {folder for folder in folders if self._notes_below[folder] == 1}
-        self._of_one_paper |= alone if len(alone) >= 6 and len(alone) * 3 >= len(papers) * 2 else set()
+        folders = ((path.rpartition("/")[0], path) for path in papers if not notes[path].parts)
+        alone = {folder: path for folder, path in folders if self._notes_below[folder] == 1}
+        is_the_habit = len(alone) >= 6 and len(alone) * 3 >= len(papers) * 2
+        self._of_one_paper = {folder for folder, path in alone.items() if is_the_habit or _is_named_after(folder, path)}
 
     def ensure(self, names: Sequence[Name]) -> Category | None:
         category: Category | None = None

@@ -39,14 +39,14 @@ class Role(NamedTuple):
 
 def sign_of_a_paper(note: Note) -> str:
     own, named = note.facts, note.file_facts
-    is_linked = any(
-        is_scholarly(url) or url.lower().endswith(".pdf") for url in (own.link, *(each.url for each in own.links))
-    )
+    if own.arxiv or own.doi or named.arxiv:
+        return "gives an arXiv id or a DOI"
+    if own.venue or (named.venue and note.kind != "index"):
+        return "gives a venue"
+    urls = (own.link, *(each.url for each in own.links))
     signs = {
-        "gives an arXiv id or a DOI": own.arxiv or own.doi or named.arxiv,
-        "gives a venue": own.venue or (named.venue and note.kind != "index"),
         "gives authors": len(own.authors) > 1 or own.et_al or (own.authors and own.year) or named.authors,
-        "links to a paper": is_linked,
+        "links to a paper": any(is_scholarly(url) or url.lower().endswith(".pdf") for url in urls),
         "has a year in its name": is_named_by_year(note),
         "has a paper's id or BibTeX": own.id or named.id or own.bibtex or own.citekey or named.citekey,
         f"says '{note.signs.calls_itself_paper}'": note.signs.calls_itself_paper,
@@ -93,7 +93,8 @@ def is_like_a_title(note: Note, fewest_words: int = 4) -> bool:
 
 def is_a_to_do_list(note: Note) -> bool:
     """What it names is yet to be read, and is not what it is about."""
-    return slug(note.file_facts.title) in ("todo", "to-do") and not is_like_a_title(note, 2)
+    name = note.file_facts.title
+    return len(name) < 20 and slug(name) in ("todo", "to-do") and not is_like_a_title(note, 2)
 
 
 def _is_not_found_page(note: Note) -> bool:

@@ -8,8 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import unquote
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from papernotes.common.paths import NOTE_FILE, SourcePath, composed
 from papernotes.common.patterns import regex
@@ -40,7 +43,7 @@ class LinkFault(Enum):
     OUTSIDE = "is outside the collection"
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     kind: Literal["note", "file", "folder", "web", "private", "missing", "tag", "unknown-key"]
     path: str = ""
     fragment: str = ""
@@ -124,7 +127,7 @@ class Files:
             for path, fragment in readings:
                 for candidate in _spellings(path):
                     if found := lookup(candidate):
-                        return found._replace(fragment=fragment)
+                        return replace(found, fragment=fragment)
         path, fragment = readings[0]
         if path.strip("/") in self._addresses:
             return Found("note", self._addresses[path.strip("/")], fragment)
@@ -153,9 +156,9 @@ class Files:
         ]
         for candidate, anchor in places:
             if (found := self._exactly(candidate) or self._loosely(candidate)) and found.kind != "folder":
-                return found._replace(fragment=anchor, flaw=None)
+                return replace(found, fragment=anchor, flaw=None)
         if found := self._named(name, folder, self._by_ending, self._exactly) or self._called(name):
-            return found._replace(fragment=fragment)
+            return replace(found, fragment=fragment)
         private = self._named(name, folder, self._left_out_by_ending, self._privately)
         private = private or next(filter(None, (self._privately(candidate) for candidate, _ in places)), None)
         return private or Found("missing", f"{name}.md", flaw=LinkFault.ABSENT)
@@ -202,7 +205,7 @@ class Files:
         real = self._by_loose_path.get(_loose(path))
         if real is None or self._privately(path) or not (found := self._exactly(real)):
             return None
-        return found._replace(flaw=LinkFault.CASE) if composed(real) != composed(path) else found
+        return replace(found, flaw=LinkFault.CASE) if composed(real) != composed(path) else found
 
     def _left_out(self, path: str) -> Found | None:
         """So that `drafts/kites`, without its ending, is known for a note."""

@@ -96,7 +96,7 @@ class Linker:
         if found.namesake in self.public_files:
             found = Found("file", found.namesake, found.fragment, LinkFault.ELSEWHERE)
         if found.kind == "note" and not found.path:
-            return found._replace(path=note.path)
+            return replace(found, path=note.path)
         if found.kind == "file" and is_hidden(found.path) and not _is_figure(ref):
             return Found("private", found.path, withheld=Withheld(Reason.HIDDEN))
         return _NOWHERE if ref.kind == "figure" and found.kind == "folder" else found
@@ -105,9 +105,9 @@ class Linker:
         target = note if found.path == note.path else self._notes[SourcePath(found.path)]
         anchor = self._anchor(target, found.fragment)
         if anchor or found.fragment in ("top", "readme"):
-            return found._replace(fragment=anchor), None
+            return replace(found, fragment=anchor), None
         problem = self._missing_anchor(note, ref, target, found.fragment)
-        return _NOWHERE if target is note else found._replace(fragment=""), problem
+        return _NOWHERE if target is note else replace(found, fragment=""), problem
 
     def advised(self, problem: Problem, found: Found) -> Problem:
         """With the file or the key that was probably meant, which takes a while to find."""

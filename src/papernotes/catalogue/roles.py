@@ -158,13 +158,12 @@ class Roles:
             return Role("page", "its name is a page's")
         if note.signs.calls_itself_page.startswith("layout") and self._is_one_layout_for_all:
             note = replace(note, signs=replace(note.signs, calls_itself_page=""))
-        sign, as_a_page = self._signs[note.path], page_by_its_own_word(note)
-        is_among_notes = self._folders[self._folder_of(note)].share >= 0.5
-        if sign and (is_among_notes or not as_a_page):
+        sign, is_among_notes = self._signs[note.path], self._folders[self._folder_of(note)].share >= 0.5
+        if sign and (is_among_notes or not page_by_its_own_word(note)):
             return Role("paper", f"it {sign}")
         # A `journal/` of notes on papers is no diary.
         is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_called_pages)
-        return None if is_misnamed and not note.signs.calls_itself_page else as_a_page
+        return None if is_misnamed and not note.signs.calls_itself_page else page_by_its_own_word(note)
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:

@@ -1,6 +1,6 @@
 """The second half of a build: render the jobs that changed, and write them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, count, islice
 
@@ -48,12 +48,13 @@ def publish(
 
     stale = filter(is_stale, jobs)
     # An empty folder has nothing to delete first, so writing can start while the rest is being planned.
-    is_in_waves, first = output.is_empty, [] if output.is_empty else list(stale)
-    waves = chain([first], _in_waves(stale))
-    expected = len(keys) * _JOBS_A_NOTE if is_in_waves else len(first)
+    all_stale = [] if output.was_empty else list(stale)
+    waves = _in_waves(stale) if output.was_empty else [all_stale]
+    expected = len(keys) * _JOBS_A_NOTE if output.was_empty else len(all_stale)
+    work = partial(_write_all, context, partial(write_file, str(output.folder), is_first=output.was_empty))
     batches = in_batches(chain.from_iterable(map(with_parts, waves)))
     failures, done = [], 0
-    for results in workers.run(partial(_write_all, context, str(output.folder)), batches, expected * _SECONDS_A_JOB):
+    for results in workers.run(work, batches, expected * _SECONDS_A_JOB):
         for address, result in results.items():
             if isinstance(result, Problem):
                 failures.append(result)
@@ -62,7 +63,7 @@ def publish(
                 output.wrote(address, digests[address], result)
         done += len(results)
         if progress:
-            progress("Writing", done, max(expected, len(digests)) if is_in_waves else expected)
+            progress("Writing", done, max(expected, len(digests)) if output.was_empty else expected)
     output.save_record()
     return done - len(failures), failures
 
@@ -75,7 +76,9 @@ def _in_waves(jobs: Iterator[Job]) -> Iterator[list[Job]]:
         yield wave
 
 
-def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes]]) -> dict[Address, Stamp | Problem]:
+def _write_all(
+    context: RenderContext, write: Callable[[Address, Content], Stamp], batch: list[tuple[Job, bytes]]
+) -> dict[Address, Stamp | Problem]:
     renderer = renderer_for(context)
     rendered: list[Content | Problem] = []
     for job, part in batch:
@@ -85,6 +88,6 @@ def _write_all(context: RenderContext, folder: str, batch: list[tuple[Job, bytes
             rendered.append(failure.problem)
     # Only now, since each call to the system pushes the templates' code out of the processor's cache.
     return {
-        job.address: content if isinstance(content, Problem) else write_file(folder, job.address, content)
+        job.address: content if isinstance(content, Problem) else write(job.address, content)
         for (job, _), content in zip(batch, rendered, strict=True)
     }

@@ -26,6 +26,7 @@ DATA = "static/data/"
 """What the scripts load. Nothing else is put below it."""
 
 _OVERVIEWS = ("authors.html", "tags.html", "venues.html", "years.html", "papers.html", "timeline.html")
+_PLAIN_ADDRESS = regex(r"[A-Za-z0-9_./-]*")
 _PLAIN_WORDS = regex(r"[\w .-]*")
 _NOT_IN_AN_ALIAS = regex(rf"[\x00-\x1f\\:*?\"<>|]|(?:^|/)\.|//|[. ]/|(?:^|/)(?i:{DEVICE_ON_WINDOWS.pattern})(?:[./]|$)")
 _LONGEST_SLUG_BYTES = 90
@@ -35,7 +36,7 @@ _LONGEST_NAME_BYTES = 240
 @lru_cache(maxsize=1 << 16)
 def url(address: str) -> str:
     """From the site's root."""
-    return quote(address)
+    return address if _PLAIN_ADDRESS.fullmatch(address) else quote(address)
 
 
 def search_url(words: str) -> str:

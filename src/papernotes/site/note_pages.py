@@ -129,12 +129,12 @@ class NotePages:
         facts = paper.facts
         own = {"Paper" if paper.note and paper.note.kind == "paper" else "Link": facts.link}
         if facts.arxiv:
-            own["Paper" if find_arxiv(facts.link) == facts.arxiv and "/pdf/" in facts.link else "arXiv"] = arxiv_url(
-                facts.arxiv
-            )
+            abstract = arxiv_url(facts.arxiv)
+            if facts.link != abstract and find_arxiv(facts.link) != facts.arxiv:
+                own["arXiv"] = abstract
+            elif "/pdf/" in facts.link:
+                own["Paper"] = abstract
             own["PDF"] = f"https://arxiv.org/pdf/{facts.arxiv}"
-            if find_arxiv(facts.link) == facts.arxiv:
-                own.pop("arXiv", None)
         if facts.doi and facts.doi not in facts.link:
             own["DOI"] = doi_url(facts.doi)
         others = [

@@ -4,6 +4,7 @@ The manifest in the folder lists those files. It is written before they are, so 
 however a build ends. What each file was made from is in the cache, and only saves work.
 """
 
+import io
 import os
 import shutil
 import stat
@@ -51,37 +52,35 @@ def check_output(folder: Path, collection: Path, project: Path) -> None:
         )
 
 
-def write_file(folder: str, address: str, content: Content) -> Stamp:
-    """Replaces one file atomically. Its folder exists already. Any process may call this."""
-    unfinished = f"{folder}/{_UNFINISHED}/{os.getpid()}"
+def write_file(folder: str, address: str, content: Content, *, is_first: bool = False) -> Stamp:
+    """Replaces one file atomically, unless it is of the folder's first site. Any process may call this."""
+    place = f"{folder}/{address}" if is_first else f"{folder}/{_UNFINISHED}/{os.getpid()}"
     if isinstance(content, Path):
-        shutil.copyfile(content, unfinished)
+        shutil.copyfile(content, place)
     else:
-        with open(unfinished, "wb") as file:  # noqa: PTH123 - pathlib's cost shows over thousands of files
+        with open(place, "wb", buffering=io.DEFAULT_BUFFER_SIZE) as file:  # noqa: PTH123 - pathlib's cost shows here
             file.writelines([content] if isinstance(content, bytes) else content)
-    written = os.stat(unfinished)  # noqa: PTH116
-    os.replace(unfinished, f"{folder}/{address}")  # noqa: PTH105
+    written = os.stat(place)  # noqa: PTH116
+    if not is_first:
+        os.replace(place, f"{folder}/{address}")  # noqa: PTH105
     return written.st_size, written.st_mtime_ns, written.st_ino
 
 
 class Output:
     def __init__(self, folder: Path, cache: Path) -> None:
-        self.folder = folder
+        self.folder, self._start = folder, f"{folder}/"
         self._record_file = cache / f"{file_name_for(folder)}.written"
-        self._written = self._read_record()
+        self.was_empty = {each.name for each in folder.iterdir()} <= {_LOCK, _UNFINISHED}
+        self._written = {} if self.was_empty else self._read_record()
         self._manifest = self._read_manifest()
         self._ours = set(self._written) if self._manifest is None else self._manifest
-
-    @property
-    def is_empty(self) -> bool:
-        return {each.name for each in self.folder.iterdir()} <= {_LOCK, _UNFINISHED}
 
     def is_current(self, address: Address, digest: bytes) -> bool:
         known = self._written.get(address)
         if not known or known[0] != digest:
             return False
         try:
-            found = os.lstat(f"{self.folder}/{address}")
+            found = os.lstat(self._start + address)
         except OSError:
             return False
         return known[1] == (found.st_size, found.st_mtime_ns, found.st_ino)
@@ -91,9 +90,10 @@ class Output:
         wanted: set[str] = set(addresses)
         folders = _folders_of(wanted)
         stale = self._ours - wanted
-        self._refuse_to_overwrite(wanted, folders)
-        if self._manifest is None:
-            self._refuse_strangers(wanted)
+        if not self.was_empty:
+            self._refuse_to_overwrite(wanted, folders)
+            if self._manifest is None:
+                self._refuse_strangers(wanted)
         self._write_manifest(self._ours | wanted)
         for address in stale:
             self.discard(address)
@@ -102,7 +102,8 @@ class Output:
                 if self._is_inside(folder):
                     (self.folder / folder).rmdir()
         for folder in sorted(folders):
-            (self.folder / folder).mkdir(exist_ok=True)
+            if not os.path.isdir(self._start + folder):  # noqa: PTH112
+                (self.folder / folder).mkdir()
         self._ours = wanted
         self._write_manifest(wanted)
 
@@ -139,7 +140,7 @@ class Output:
         if self._manifest is None and not self._written:
             return  # With neither list we can't tell, and the folder as a whole is ours.
         new = [address for address in wanted - self._ours - our_folders if address.rpartition("/")[0] in present]
-        taken = [address for address in new if os.path.lexists(f"{self.folder}/{address}")]
+        taken = [address for address in new if os.path.lexists(self._start + address)]
         # On a disk that ignores case, a renamed note's old page answers to the new name.
         old_names = {address.lower(): self.folder / address for address in self._ours} if taken else {}
         for address in sorted(taken):
