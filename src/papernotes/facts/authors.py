@@ -121,10 +121,10 @@ def family_name(name: str) -> str:
 
 def _may_open_a_list_of_names(text: str) -> bool:
     """A cheap test of the plain words at its start, which spares most titles and sentences being taken apart."""
-    if text[:1].isalpha() and _has_cjk(text[0]):
-        return text[0] in _CHINESE_FAMILY_NAMES
     for word in text.split(" ", 4)[:4]:
-        if not (word.isascii() and word.isalpha()) or len(word) < 3 or word.lower() in ("and", "etal"):
+        if word[:1].isalpha() and _has_cjk(word[0]):
+            return word[0] in _CHINESE_FAMILY_NAMES or word[0] in "和与等ほ他외"
+        if len(word) < 3 or not word.isalpha() or word.lower() in ("and", "etal"):
             return True
         if word.lower() in _NEVER_IN_A_NAME or (word.islower() and word not in _PARTICLES):
             return False

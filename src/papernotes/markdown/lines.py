@@ -31,6 +31,7 @@ _PART_OF_HTML = regex(
     re.DOTALL,
 )
 _CONTAINERS = ("Paragraph", "Item")
+_SHORTEST_HEAD = 600
 _BREAKS = ("SoftBreak", "HardBreak")
 
 
@@ -69,12 +70,20 @@ class Line(Struct, gc=False):
 class LineReader:
     def __init__(self, source: Source, formulas: Sequence[Formula]) -> None:
         self._source, self._formulas = source, formulas
-        self._data = source.text.encode()
-        self._builder = PhraseBuilder(self._data, formulas)
         self._offset = self._row = 0
 
     def lines(self) -> Iterator[Line]:
-        events = events_of(self._source.text)
+        """Most notes are only asked for their first lines, so the parser gets those first."""
+        text = self._source.text
+        if head := _head_of(text):
+            yield from self._read(head, events_of(head))
+        # Blanks stand for the head, so that the spans are right.
+        rest = " " * (len(head.encode()) - 1) + text[len(head) - 1 :] if head else text
+        yield from self._read(text, events_of(rest))
+
+    def _read(self, text: str, events: Iterator[Event]) -> Iterator[Line]:
+        self._data, self._rows = text.encode(), text.split("\n")
+        self._builder = PhraseBuilder(self._data, self._formulas)
         take, first, last, opens_block = self._builder.take, None, None, True
         for event, span in events:
             if take(event, span):
@@ -90,7 +99,7 @@ class LineReader:
 
     def _text(self, first: Any, last: Any, opens_block: bool, ending: Any) -> Line:
         """From the spans of its first and last events."""
-        line = self._line("text", self._builder.finish(), first["start"], last["end"] if last else first["start"])
+        line = self._line("text", self._builder.finish(), first["start"], last["end"] if last else 0)
         line.opens_block, line.ends_in_break = opens_block, ending == "HardBreak"
         return line
 
@@ -121,7 +130,7 @@ class LineReader:
             first = last = None
         line = lines[0]
         last_row = line.row + self._data.count(b"\n", start, end - 1)
-        is_under_a_heading = last_row > line.row > 0 and self._source.rows[line.row - 1].startswith("#")
+        is_under_a_heading = last_row > line.row > 0 and self._rows[line.row - 1].startswith("#")
         if len(lines) > 1 or (level == 2 and is_under_a_heading):
             # Several lines over `---`, or one straight under a heading, were meant as text over a rule.
             return [*lines, self._line("rule", Phrase(), end - 1, end)]
@@ -201,7 +210,7 @@ class LineReader:
         return self._row
 
     def _placed(self, line: Line) -> Line:
-        numbers, written = self._source.lines, self._source.rows[line.row]
+        numbers, written = self._source.lines, self._rows[line.row]
         line.number, line.last_number = numbers[line.row], numbers[line.last_row]
         # A formula or a comment may have taken more lines in the file.
         if line.last_row + 1 < len(numbers) and numbers[line.last_row + 1] > line.last_number:
@@ -224,6 +233,12 @@ class LineReader:
     @cached_property
     def _definitions(self) -> dict[str, str]:
         return link_definitions(self._source.text)
+
+
+def _head_of(text: str) -> str:
+    """Up to a heading, if both parts parse alone as they do together; otherwise empty."""
+    head = text[: text.find("\n\n#", _SHORTEST_HEAD) + 1]
+    return "" if "<" in head or "```" in head or "~~~" in head or "]:" in text else head
 
 
 def _lead(row: str) -> tuple[str, ...]:

@@ -40,6 +40,7 @@ Before = TypeVar("Before")
 After = TypeVar("After")
 
 _ENTRIES_OF_A_MERE_LIST = 50
+_LINES_THAT_RULES_ASK_FOR = 8
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -95,7 +96,9 @@ def read_notes(
                 withheld[path] = Note(path, "withheld", opts_in=opts_in, problems=(_problem_of(path, error),)), Body()
         return results
 
-    parsed = each(lambda _, data: parse(note_text(data), options, labels, drafts=drafts), files)
+    parsed = each(lambda _, data: _opened(note_text(data), options, labels, drafts), files)
+    parsed = each(_with_first_lines, parsed)
+    parsed = each(lambda _, one: _with_wishes_of_text(one, drafts), parsed)
     described = each(lambda path, one: (one, describe(path, one.front, one.top, labels)), parsed)
     renderings = each(lambda path, both: _start_rendering(path, *both), described)
     for step in (ProseRenderer.convert, ProseRenderer.typeset, ProseRenderer.finish):
@@ -104,17 +107,31 @@ def read_notes(
 
 
 def parse(text: str, options: ReadingOptions, labels: Labels, *, drafts: bool) -> Parsed:
+    return _with_wishes_of_text(_opened(text, options, labels, drafts), drafts)
+
+
+def _opened(text: str, options: ReadingOptions, labels: Labels, drafts: bool) -> Parsed:
     front = split_front_matter(text)
     declared = own_wishes.in_front_matter(front)
     if declared.private_mark and not drafts:
         raise _PrivateError(declared)
-    top = Top(Document(front.body, options, front.first_line), labels)
+    return Parsed(front, Top(Document(front.body, options, front.first_line), labels), declared.opts_in)
+
+
+def _with_first_lines(_: SourcePath, parsed: Parsed) -> Parsed:
+    parsed.top.has(_LINES_THAT_RULES_ASK_FOR)
+    return parsed
+
+
+def _with_wishes_of_text(parsed: Parsed, drafts: bool) -> Parsed:
+    front, top, opts_in = parsed
     # A mark counts even where it is kept out of sight.
-    whole = Document(front.body, options, front.first_line, with_hidden=True) if top.document.has_hidden else None
-    written = own_wishes.in_text(Top(whole, labels) if whole else top)
+    has_hidden, options = top.document.has_hidden, top.document.options
+    whole = Document(front.body, options, front.first_line, with_hidden=True) if has_hidden else None
+    written = own_wishes.in_text(Top(whole, top.labels) if whole else top)
     if written.private_mark and not drafts:
         raise _PrivateError(written)
-    return Parsed(front, top, declared.opts_in or written.opts_in)
+    return Parsed(front, top, opts_in or written.opts_in)
 
 
 def _problem_of(path: SourcePath, error: Exception) -> Problem:

@@ -27,8 +27,9 @@ _NUMBER_OF = regex(
     r"(?!(?:and|as|at|because|but|by|for|from|in|is|notes?|of|on|only|or|so|still|till|to|until|version)\b)"
 )
 _MAY_HOLD_A_TAG = regex(r"#[^\W\d]")
+_MAY_HOLD_A_FIELD = regex("::[ tyfpd]")
 _FIELD_OR_TAGS = regex(r"[\w-]+::.*|(?:#[\w/-]++[\s,]*+)+")
-_MISPLACED_FRONT_MATTER = regex(r"^---\n((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
+_MISPLACED_FRONT_MATTER = regex(r"---\n(?<![^\n]---\n)((?:[a-z][\w-]*:.*\n(?:(?: |- ).*\n)*+)++)---$", re.MULTILINE)
 _STATUS = r"[^\w\n]{0,6}(?i:status|visibility|状态)[^\w\n]{0,6}"
 _STATUS_LABEL = regex(_STATUS)
 _STATUS_HEADING = regex(rf"# {_STATUS}\n")
@@ -188,9 +189,7 @@ def _anywhere(top: Top) -> Iterator[_Said]:
         text[found.start() : found.start() + 60].replace(")", " ").split()[0]
         for found in _MAY_HOLD_A_TAG.finditer(text)
     )
-    if any(sign in text for sign in (":: ", "::t", "::y", "::f", "::p", "::d")) or any(
-        verdict("tags", [tag]) for tag in tags
-    ):
+    if _MAY_HOLD_A_FIELD.search(text) or any(verdict("tags", [tag]) for tag in tags):
         for line in top.document.lines():
             prose = (
                 "" if line.kind == "code" else line.phrase.without(line.phrase.marked("code", "formula", "link")).text

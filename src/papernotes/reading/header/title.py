@@ -45,7 +45,7 @@ def _is_title(top: Top, file_title: str, known_title: str) -> bool:
     text = heading.phrase.plain
     name = label_key(text)
     is_stock = name in INFO_HEADINGS or name in SECTION_HEADINGS or name.removesuffix("s") in SECTION_HEADINGS
-    if is_stock or top.labels.field(name) in ("title", "authors"):
+    if is_stock or top.labels.field(text) in ("title", "authors"):
         return heading.level == 1 and name in _NAMES_FOR_A_WHOLE_PAGE and not top.has_field(1)
     if _only_labels_a_section(text, heading.level):
         return False

@@ -165,7 +165,7 @@ def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
 
 
 def _around_title_link(link: InlineLink, phrase: Phrase) -> Iterator[Part]:
-    yield from _title(undecorated(link.label))
+    yield from _title(link.label if link.label.isascii() else undecorated(link.label))
     yield Part(target=link.url) if may_be_note(link.url) else Part(title_link_claims(link.url))
     after, of_after = _without_extras(phrase[link.end :])
     rest = after.text

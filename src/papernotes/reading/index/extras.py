@@ -37,7 +37,9 @@ def is_button(link: InlineLink, phrase: Phrase) -> bool:
     is_inside_brackets = link.bracketed and (
         len(link.label.split()) <= 4 or link.start > 0 or bool(phrase.text[link.end :].strip())
     )
-    is_id_before_a_title = _ONLY_AN_ID.fullmatch(link.label) and len(words(phrase.text[link.end :])) > 2
+    is_id_before_a_title = (
+        link.label[-1:].isdigit() and _ONLY_AN_ID.fullmatch(link.label) and len(words(phrase.text[link.end :])) > 2
+    )
     return is_inside_brackets or bool(is_id_before_a_title) or is_link_word(link.label) or is_web_address(link.label)
 
 

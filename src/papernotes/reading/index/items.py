@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from papernotes.common import limits
 from papernotes.facts.fields import Labels
@@ -44,6 +45,13 @@ def item_under_heading(lines: Sequence[Line], at: int, labels: Labels) -> Item:
     while end < len(lines) and (_is_detail(lines[end], labels) or _belongs(lines[end], lines[end - 1], lines[at])):
         end += 1
     return Item(lines[at].phrase, tuple(line.phrase for line in lines[at + 1 : end]), lines[at], lines[end - 1], end)
+
+
+def with_details(item: Item, below: Sequence[Item]) -> Item:
+    if not below:
+        return item
+    details = (phrase for each in below for phrase in (each.phrase, *each.more))
+    return replace(item, more=(*item.more, *details), last=below[-1].last)
 
 
 def _is_detail(line: Line, labels: Labels) -> bool:

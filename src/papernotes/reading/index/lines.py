@@ -9,11 +9,12 @@ from papernotes.facts.links import is_scholarly
 from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, is_link_word, label_key
 from papernotes.markdown.lines import Line
-from papernotes.markdown.phrase import InlineLink, Phrase
+from papernotes.markdown.phrase import InlineLink, MarkKind, Phrase
 from papernotes.reading.index.extras import SEPARATORS, may_be_note
 from papernotes.reading.labelled import labelled_in
 
 _SENTENCE_GOES_ON = regex(r"[,，] ?[a-z\u4e00-\u9fff]")
+_OF_A_NAME: tuple[MarkKind, ...] = ("link", "wikilink", "strong", "code", "key")
 _NUMBER = regex(r"\d+\. ")
 
 
@@ -80,6 +81,7 @@ def _are_buttons(links: list[InlineLink]) -> bool:
 
 def _opens_with_a_name(phrase: Phrase) -> bool:
     """With a link, bold or a badge, perhaps after an emoji."""
-    starts = [mark.start for mark in phrase.marked("link", "wikilink", "strong", "code", "key")[:1]]
-    starts += [phrase.text.find("[")] if "[" in phrase.text[:4] else []
-    return any(start <= 3 and not words(phrase.text[:start]) for start in starts)
+    if phrase.opening(*_OF_A_NAME):
+        return True
+    starts = [mark.start for mark in phrase.marked(*_OF_A_NAME)[:1]] + [phrase.text.find("[")]
+    return any(0 <= start <= 3 and not words(phrase.text[:start]) for start in starts)

@@ -25,7 +25,7 @@ from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.entry import further_parts, main_parts
 from papernotes.reading.index.extras import may_be_note
-from papernotes.reading.index.items import Item, item_at, item_under_heading
+from papernotes.reading.index.items import Item, item_at, item_under_heading, with_details
 from papernotes.reading.index.lines import (
     describes_a_paper,
     is_buttons_and_byline,
@@ -189,8 +189,7 @@ class _Walker:
             # Further lines describe the category, and stay as its text.
             self.outline.open(line.phrase.plain, rank, line.number, line.last_number)
         elif not self._read_row_of_notes(item, rank):
-            below = [phrase for each in items[position + 1 : end] for phrase in (each.phrase, *each.more)]
-            self._add(replace(item, more=(*item.more, *below), last=items[end - 1].last))
+            self._add(with_details(item, items[position + 1 : end]))
             return end
         return position + 1
 
