@@ -24,7 +24,6 @@ _FORMS = [
         rf"{_YEAR} ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?{_DAY} ?[日일])?)?",
         rf"{_MONTH}(?: {_DAY})?(?:, ?| ){_YEAR}",
         rf"{_DAY}[ -]{_MONTH}(?:, ?|[ -]){_YEAR}",
-        rf"{_YEAR},? {_MONTH}(?: {_DAY})?",
         rf"(?P<month>\d\d?) ?/ ?{_YEAR}",
     )
 ]

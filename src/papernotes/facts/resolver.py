@@ -15,7 +15,7 @@ from papernotes.facts.model import Facts, Link
 PRECEDENCE = (
     ("front matter",),
     ("header", "title line", "byline", "own citation", "line of links", "line of tags", "date alone", "tl;dr"),
-    ("link in the text", "citation in the text", "venue among the tags", "tag in the text"),
+    ("link in the text", "citation in the text", "tag in the text"),
     ("field in the text",),
     ("day the note was made",),
     ("BibTeX",),

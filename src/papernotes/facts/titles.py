@@ -11,9 +11,8 @@ from msgspec import Struct
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.patterns import regex
 from papernotes.common.text import HAS_CJK, MONTHS, covers, tidy_title, undecorated
-from papernotes.facts.authors import evident_authors
 from papernotes.facts.bylines import without_citation
-from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
+from papernotes.facts.claims import Claim, Finding, Strength, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.model import Facts
@@ -23,7 +22,6 @@ from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import InlineLink, Mark, Phrase
 
 _ARXIV_FIRST = regex(rf"[\[(]?(?:arxiv[ :_-]*)?({ARXIV_ID})(?:v\d+)?[\])]?(?:[ :_–—-]+|$)", re.IGNORECASE)
-_ID_FIRST = regex(r"\[([A-Z]\d{1,3})\] +")
 _BRACKET_FIRST = regex(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S)")
 _BRACKET_LAST = regex(r"(?<=\S) ?[\[(（]([^\[\]()（）]{4,40})[\])）]$")
 _DATE_FIRST = regex(r"(\d{4}[-_.]\d\d?[-_.]\d\d?|20\d\d[01]\d[0-3]\d)[ _-]+")
@@ -48,7 +46,6 @@ SCORE_LAST = regex(r" (\(\d(?:\.\d)?(?:/\d\d?)?\))$")
 _VENUE_FIRST = regex(
     r"([A-Za-z]{3,9}[ _'-]?\d{2,4}|\d{4}[ _-][A-Za-z]{3,9})(?: ?[|｜_-] ?|[:：] ?|(?<=\S\d{4}) )(?=\S+[ _-]\S)"
 )
-_ZOTERO_NAME = regex(r"(.{2,40}? (?:et al\.?|等)) - (\d{4}) - (.+)")
 _NAMED_BY_ITS_FOLDER = ("readme", "index", "note", "notes", "paper", "summary", "review")
 _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
 _LETTERED_NAME = regex(r"(?:paper[ _-]?)?([A-Z]\d{1,3})", re.IGNORECASE)
@@ -97,9 +94,7 @@ def read_file_name(path: str, year: int = 0) -> Facts:
     if name.startswith("@") and re.fullmatch(r"@[^\s,{}]+", name):
         return Facts(title=name, citekey=name[1:])
     year_first = partial(_year_first, year)
-    found = _peeled(
-        name, (_date_first, _zotero_name, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE, _undecorated)
-    )
+    found = _peeled(name, (_date_first, venue_first, year_first, _lettered_name, *_AROUND_ANY_TITLE, _undecorated))
     return resolve([*found.claims, *claim("title", name_as_title(found.title) or stem), *_of_folders(*folders)])
 
 
@@ -159,14 +154,6 @@ def _year_before_a_title(title: str) -> Peeled | None:
     return _year_first(0, title) if title[:1] in "12[(" and not _YEARLY.search(title) else None
 
 
-def _zotero_name(name: str) -> Peeled | None:
-    """`Roe et al. - 2019 - Fast Kites`"""
-    if not (parts := _ZOTERO_NAME.fullmatch(name)):
-        return None
-    authors = evident_authors(parts[1].replace(" 等", " et al."))
-    return Peeled(parts[3], authors_claims(authors) + claim("year", find_year(parts[2])))
-
-
 def _lettered_name(name: str) -> Peeled | None:
     """`PaperB2`"""
     lettered = _LETTERED_NAME.fullmatch(name)
@@ -176,11 +163,6 @@ def _lettered_name(name: str) -> Peeled | None:
 def _arxiv_first(title: str) -> Peeled | None:
     first = _ARXIV_FIRST.match(title)
     return first and Peeled(title[first.end() :], claim("arxiv", first[1]))
-
-
-def _id_first(title: str) -> Peeled | None:
-    first = _ID_FIRST.match(title)
-    return first and Peeled(title[first.end() :], claim("id", first[1]))
 
 
 def _aside_first(title: str) -> Peeled | None:
@@ -194,8 +176,6 @@ def _aside_last(title: str) -> Peeled | None:
 
 
 def _aside(text: str) -> list[Claim]:
-    if arxiv := _ARXIV_FIRST.fullmatch(text):
-        return claim("arxiv", arxiv[1])
     if len(date := date_or_nothing(text)) > len("2019"):
         return claim("date", date, Strength.IMPLIED)
     venue, more = exact_venue(text), " ".join(text.split()[2:])
@@ -255,7 +235,7 @@ def _venue_last(title: str) -> Peeled | None:
     return Peeled(rest, claims) if is_whole else None
 
 
-_AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _id_first, _aside_first, _aside_last, _in_brackets_or_quotes)
+_AROUND_ANY_TITLE: tuple[Form, ...] = (_arxiv_first, _aside_first, _aside_last, _in_brackets_or_quotes)
 _AROUND_A_PAPERS: tuple[Form, ...] = (
     _spaced,
     _undecorated,

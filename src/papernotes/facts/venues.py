@@ -57,7 +57,6 @@ _WORD = regex(r"[^\W_]+")
 _DATED_ACRONYM = regex(rf"([A-Z][a-z]?[A-Z]{{2,7}}(?:[/-][A-Z]{{2,8}})?(?: Workshop)?)(?:,? ?({_YEAR})| ?['’](\d\d))")
 _PUBLISHERS = ("ACM", "IEEE")
 _DATED_DATA_SETS = frozenset("COCO DAVIS ILSVRC IWSLT KITTI MOT OTB VOC VOT WMT".split())
-_DATED_PREPRINT = regex(r"arxiv ?['’]?([0-4]\d)", re.IGNORECASE)
 _SUBMITTED = regex(
     rf"\[?(?:submitted|published)(?: on| in|:)? (?:\w{{1,9}},? ){{0,2}}({_YEAR})(?: \(v1\).*)?\]?"
     rf"|({_YEAR})[,.]? \(?(?:cited by [\d,]+|[\d,]+ citations)\)?",
@@ -156,8 +155,6 @@ def evident_venue(text: str) -> Venue:
         return venue
     if (acronym := _DATED_ACRONYM.fullmatch(text)) and acronym[1] not in _DATED_DATA_SETS:
         return Venue("" if acronym[1] in _PUBLISHERS else acronym[1], int(acronym[2] or _full_year(acronym[3])))
-    if preprint := _DATED_PREPRINT.fullmatch(text):
-        return Venue("arXiv", _full_year(preprint[1]))
     if submitted := _SUBMITTED.fullmatch(text):
         place, year = exact_venue(text.rpartition(", ")[2]), int(submitted[1] or submitted[2])
         return Venue(place.name, place.year or year)

@@ -109,7 +109,7 @@ def _read(document: Document, labels: Labels, own: list[Line], parent: int, line
         return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.
     header = read_header(top, text, Facts(), is_paper=True)
     claims = [*header.claims, *in_passing.just_below_the_header(top, header.after, text)] if header.title else []
-    claims = [*map(_unnumbered, claims), *(in_passing.in_section(own) if claims and may_be_title(text) else ())]
+    claims = [*map(_unnumbered, claims), *(in_passing.labelled_link(own) if claims and may_be_title(text) else ())]
     if title := resolve(claims).title:
         claims += own_fields.in_note(header, own, labels) if labels.has_own else ()
         for line, anchor in _contents(lines):

@@ -35,7 +35,7 @@ _INFO_OF_ANYTHING = ("details", "reference")
 _MAY_HAVE_INFO = regex(rf"\n(?:#+ [\d.、一 ]*(?:{'|'.join(sorted(INFO_HEADINGS))})[:： ]*\n|> ?\[!)", re.IGNORECASE)
 _HEADINGS_TO_LOOK_PAST = 3
 _LINK_TO_THE_PAPER = regex(r"(?:link to (?:the )?paper|paper link)[ :–—-]*", re.IGNORECASE)
-_REACH_OF_BADGES = 600
+_IN_A_LINKS_LABEL = ("ink to ", "ink To ", "aper link", "aper Link")
 _ENTRY_START = regex(r"^[ \t]*@[A-Za-z]+[ \t]*\{", re.MULTILINE)
 _BETWEEN_PARTS = regex(r"[:|()\[\]]| [–—-] |, ")
 _SHORT_NAME = regex(r"\(\w*[A-Z]{2}[\w-]*\)")
@@ -106,10 +106,8 @@ def _fields_from(top: Top, at: int, title: str) -> Iterator[Claim]:
 
 def anywhere(document: Document, known: Facts, file_title: str) -> Iterator[Claim]:
     """Where there are two of a kind, neither counts."""
-    if not known.link and not known.arxiv and len(links := list(_links_to_the_paper(document))) == 1:
-        yield from made_by("link in the text", address_claims(links[0][0]), links[0][1])
-    if not known.venue and len(venues := [venue for tag in known.tags if all(venue := exact_venue(tag))]) == 1:
-        yield from made_by("venue among the tags", venue_claims(venues[0]), 1)
+    if not (known.link or known.arxiv) and any(label in document.source.text for label in _IN_A_LINKS_LABEL):
+        yield from labelled_link(document.lines())
     if len(years := [tag for tag in known.tags if len(tag) == 4 and find_year(tag)]) == 1:
         yield from made_by("year among the tags", claim("year", int(years[0])), 1)
     if not (known.authors or known.link or known.arxiv or known.doi):
@@ -126,29 +124,14 @@ def _linked_title(line: Line, title: str) -> list[Claim]:
     return address_claims(links[0].url) + venue_claims(venue, Strength.IMPLIED) if is_own else []
 
 
-def _links_to_the_paper(document: Document) -> Iterator[tuple[str, int]]:
-    """`[Link to the paper](…)` or `Paper link - …` at the start of a line, or else an arXiv badge near the top."""
-    text = document.source.text
-    if any(label in text for label in ("ink to ", "ink To ", "aper link", "aper Link")):
-        yield from _labelled_links(document.lines())
-    elif "[![" in text[:_REACH_OF_BADGES]:
-        for line in islice(document.lines(), 10):
-            images = line.phrase.marked("image")
-            badges = {image.start for image in images if image.written.lower().startswith(("![arxiv]", "![paper]"))}
-            yield from ((link.target, line.number) for link in line.phrase.marked("link") if link.start in badges)
-
-
-def in_section(lines: Iterable[Line]) -> list[Claim]:
-    links = list(_labelled_links(lines))
-    return made_by("link in the text", address_claims(links[0][0]), links[0][1]) if len(links) == 1 else []
-
-
-def _labelled_links(lines: Iterable[Line]) -> Iterator[tuple[str, int]]:
+def labelled_link(lines: Iterable[Line]) -> list[Claim]:
+    """`[Link to the paper](…)` or `Paper link - …` at the start of only one line."""
+    found = []
     for line in lines:
-        label = _LINK_TO_THE_PAPER.match(line.phrase.text)
-        for link in line.phrase.links[:1] if label else ():
-            if label and (link.start == label.end() or link.end <= label.end() + 1):
-                yield link.url, line.number
+        if (label := _LINK_TO_THE_PAPER.match(line.phrase.text)) and (links := line.phrase.links):
+            is_its_link = links[0].start == label.end() or links[0].end <= label.end() + 1
+            found += [(links[0].url, line.number)] if is_its_link else []
+    return made_by("link in the text", address_claims(found[0][0]), found[0][1]) if len(found) == 1 else []
 
 
 def _own_citation(document: Document, title: str) -> Iterator[Claim]:

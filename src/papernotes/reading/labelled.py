@@ -14,7 +14,7 @@ _NAME = rf"[^\s*:：|\[\]<>{OBJECT}](?:[^*:：|\[\]<>\n]{{0,28}}[^\s*:：|\[\]<>
 _DECORATION = rf"(?:[^\x00-\x7f\w【{OBJECT}]{{1,2}}[ \t]*)?"
 _FIRST = regex(rf"{_DECORATION}({_NAME}) ?(?:::|[:：](?!//))")
 _NEXT = regex(rf"(?<=[\s|｜;；，,])({_NAME}) ?(?:::|[:：])")
-_WITHOUT_COLON = regex(rf"{_DECORATION}(?:(\w{{3,10}}(?: \w{{3,4}})?) ?[–—-] |【(\w{{2,6}})】[:：]?\s*)(?=\S)")
+_WITHOUT_COLON = regex(rf"{_DECORATION}(\w{{3,10}}(?: \w{{3,4}})?) ?[–—-] (?=\S)")
 _FIELDS_WITHOUT_COLON = ("authors", "venue", "year")
 _FIELDS_OF_AN_ADDRESS = ("title", "link", "code", "project", "arxiv")
 _KEYS_OF_A_GENERATOR = ("status", "draft", "slug", "publish")
@@ -79,7 +79,7 @@ def _in_row(line: Line, labels: Labels) -> list[Labelled]:
 
 def _without_colon(phrase: Phrase, labels: Labels) -> list[Labelled]:
     if match := _WITHOUT_COLON.match(phrase.text):
-        label, value = match[1] or match[2], phrase[match.end() :]
+        label, value = match[1], phrase[match.end() :]
     elif (bold := phrase.opening("strong")) and phrase.text[bold.end : bold.end + 1] == " ":
         label, value = phrase.text[: bold.end], phrase[bold.end :].strip(" –—-")
     else:
@@ -88,5 +88,5 @@ def _without_colon(phrase: Phrase, labels: Labels) -> list[Labelled]:
     if field in _FIELDS_OF_AN_ADDRESS:
         is_right = bool(value.opening("address") or (field != "title" and value.opening("link")))
     else:
-        is_right = field in _FIELDS_WITHOUT_COLON and not (match and match[1] and value.text[0].islower())
+        is_right = field in _FIELDS_WITHOUT_COLON and not (match and value.text[0].islower())
     return [Labelled(field, label, value)] if is_right else []

@@ -1,7 +1,6 @@
 """Decides whether a note's first line is its title, or already the start of its text."""
 
 from papernotes.common.text import title_key
-from papernotes.facts.bylines import read_byline
 from papernotes.facts.titles import SAYS_NOTE_FIRST
 from papernotes.facts.vocabulary import INFO_HEADINGS, NOTE_WORDS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
@@ -34,8 +33,6 @@ def _is_unmarked_title(top: Top, file_title: str) -> bool:
         return True
     if top[0].marker or top[0].is_quoted:
         return False
-    if phrase.is_all("strong") and " " in text and read_byline(top[1].phrase.plain):
-        return label_key(text) not in INFO_HEADINGS | SECTION_HEADINGS
     is_linked = phrase.is_all("link") and len(text) >= 15 and phrase.links[0].url.startswith("http")
     return is_linked or text.lower().startswith("[arxiv ")
 

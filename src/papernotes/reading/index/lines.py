@@ -9,7 +9,7 @@ from papernotes.facts.links import is_scholarly
 from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, is_link_word, label_key
 from papernotes.markdown.lines import Line
-from papernotes.markdown.phrase import InlineLink, MarkKind, Phrase
+from papernotes.markdown.phrase import MarkKind, Phrase
 from papernotes.reading.index.extras import SEPARATORS, may_be_note
 from papernotes.reading.labelled import labelled_in
 
@@ -62,21 +62,17 @@ def describes_a_paper(line: Line, labels: Labels) -> bool:
 
 def is_only_buttons(phrase: Phrase) -> bool:
     links = phrase.links
-    return bool(links) and _are_buttons(links) and not words(phrase.text_without(links))
+    return bool(links) and all(is_link_word(link.label) for link in links) and not words(phrase.text_without(links))
 
 
 def is_buttons_and_byline(phrase: Phrase) -> bool:
     """`[[paper](…)] A. Roe, ICCV, 2019`. Two capitalised words with no initial are as likely a title."""
     links = phrase.links
-    if not links or links[0].start > 1 or not _are_buttons(links):
+    if not links or links[0].start > 1 or not all(is_link_word(link.label) for link in links):
         return False
     byline = read_byline(phrase.without(links).plain.strip(SEPARATORS))
     names = byline.authors.names if byline else ()
     return bool(byline and (byline.authors.et_al or len(names) > 1 or ". " in names[0]))
-
-
-def _are_buttons(links: list[InlineLink]) -> bool:
-    return all(is_link_word(link.label) for link in links)
 
 
 def _opens_with_a_name(phrase: Phrase) -> bool:

@@ -21,7 +21,6 @@ _NUMBERING = regex(
 )
 _ASIDE = regex(r" \([^()]*\)$")
 _BEFORE_DATE = regex(r"^(?:added|read|updated?|week of|papers? (?:of|from|read in))(?: on| in)?:?\s+", re.IGNORECASE)
-_UNKNOWN_DAY = regex(r"[-/.]\?\?$")
 
 
 def category_name(text: str) -> str:
@@ -77,11 +76,7 @@ class Outline:
         text = _BEFORE_DATE.sub("", _ASIDE.sub("", _COUNT.sub("", undecorated(heading))).rstrip(":： "))
         if (month := month_number(text)) and self.current >= 0:
             return date_or_nothing(f"{self.sections[self.current].name.rstrip('年 ')}-{month}")
-        return (
-            date_or_nothing(_UNKNOWN_DAY.sub("", text))
-            or start_of_range(text)
-            or ("" if text.isdigit() else short_month(text))
-        )
+        return date_or_nothing(text) or start_of_range(text) or ("" if text.isdigit() else short_month(text))
 
     def _tell_months_from_years(self) -> None:
         """`2002` is a month if `1912` is the next heading: close to it as a month, and no year of reading."""
