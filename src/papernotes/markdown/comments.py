@@ -18,7 +18,7 @@ from papernotes.markdown.math.scanner import formula_regions
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Region, Regions
 from papernotes.markdown.rendering.engines import Engine
-from papernotes.markdown.source import Edit, Source
+from papernotes.markdown.source import BLANK_LINE, Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT
 
 
@@ -55,14 +55,13 @@ _ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
 _OPENER = regex("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
 # A pattern whose matches all start with one character skips through a text many times as fast.
 _OPENERS_BY_SIGN = [
-    (sign, regex("|".join(form.opener for form in forms)))
-    for sign, forms in groupby(_FORMS.values(), lambda form: form.opener.lstrip("\\")[0])
+    regex("|".join(openers))
+    for _, openers in groupby(sorted(form.opener for form in _FORMS.values()), lambda opener: opener.lstrip("\\")[0])
 ]
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
 _CELL_MAGIC_OR_FORMAT = regex(r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")")
 _MISTYPED_CLOSER = regex(r"[-—–][! ]?>")
 _NO_REMARK = regex(r"""(?<=[A-Za-z\d/="'(])%%|%% ?(?:[\\({\d]|[b-z]\b)""")
-_PARAGRAPH_END = regex(r"\n[ \t>]*\n")
 # The backticks of `this' quotation, of don`t, or of two strays.
 _ACCIDENTAL_SPAN = regex(r"`+[^`'\s=(\[][^`'=(\[]*[\w.,!?]'(?!\w)|.*\n|`+\S.*\s`+$|`+\s.*[^\s`]`+$")
 _OPERAND = regex(r" ?(?:[\\({\d]|[A-Za-z]{1,2}(?![A-Za-z]))")
@@ -253,7 +252,7 @@ class _Finder:
 
     @cached_property
     def _paragraph_ends(self) -> list[int]:
-        return [*(gap.start() for gap in _PARAGRAPH_END.finditer(self._text)), len(self._text)]
+        return [*(gap.start() for gap in BLANK_LINE.finditer(self._text)), len(self._text)]
 
     @cached_property
     def _code(self) -> Regions:
@@ -300,7 +299,7 @@ class _Finder:
 
 
 def may_have_comments(text: str) -> bool:
-    return any(sign in text and openers.search(text) for sign, openers in _OPENERS_BY_SIGN)
+    return any(openers.search(text) for openers in _OPENERS_BY_SIGN)
 
 
 def _holds_its_start(opener: re.Match[str], code: Region) -> bool:

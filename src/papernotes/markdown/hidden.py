@@ -16,13 +16,12 @@ from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.rendering.engines import Engine
 from papernotes.markdown.rendering.sanitise import ALLOWED, BLOCKS, VOID
-from papernotes.markdown.source import Edit, Source
+from papernotes.markdown.source import BLANK_LINE, Edit, Source
 from papernotes.markdown.tags import EMPTY_COMMENT, TAG
 
 _ATTRIBUTE = regex(r"""([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 _HIDING_STYLE = regex(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 _PROBE = regex(r"<[\w-]+ data-probe(\d+)")
-_PARAGRAPH_END = regex(r"\n[ \t>]*\n|\Z")
 _NO_TEXT = regex(r"\s*+(?:</[\w-]+>)?")
 
 Tag = re.Match[str]
@@ -73,7 +72,7 @@ def _elements(source: Source, tags: list[Tag]) -> Iterator[tuple[int, int]]:
         if name in VOID or (tag[0].endswith("/>") and tag.start() not in ends):
             done = tag.end()
         else:
-            gap = None if name in BLOCKS or tag.start() in ends else _PARAGRAPH_END.search(text, tag.end())
+            gap = None if name in BLOCKS or tag.start() in ends else BLANK_LINE.search(text, tag.end())
             done = gap.start() if gap else ends.get(tag.start(), len(text))
             if _NO_TEXT.fullmatch(text, tag.end(), done):
                 continue

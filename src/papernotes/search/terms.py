@@ -87,7 +87,6 @@ class TextTerms(msgspec.Struct, array_like=True, gc=False):
 
 
 decode = msgspec.msgpack.Decoder(TextTerms).decode
-NO_TERMS = TextTerms(memoryview(b""), memoryview(b""), "")
 
 
 def split(folded: str, shortest_prefix: int) -> Terms:

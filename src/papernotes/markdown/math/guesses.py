@@ -4,6 +4,7 @@ r"""Whether the text between two delimiters is TeX.
 """
 
 from papernotes.common.patterns import regex
+from papernotes.markdown.source import BLANK_LINE
 
 _COMMAND = regex(r"\\[A-Za-z]")
 _TEX_SIGN = regex(r"\\[A-Za-z|{]|(?<!\\)[_^=]")
@@ -16,7 +17,6 @@ _CITATION = regex(r"[\d\s,;.–-]*")
 _YEAR = regex(r"(?:19|20)\d\d[a-z]?")
 _MARKUP = regex(r"\]\((?:https?:|[^()\s]{1,200}\.(?:md|png|jpe?g)\))|</[a-z]+>|<br ?/?>")
 _NEW_BLOCK = regex(r"\n[ \t>]*(?:#{1,6} |```|~~~|!\[)")
-_BLANK_LINE = regex(r"\n[ \t>]*\n")
 
 
 def _has_prose(tex: str) -> bool:
@@ -87,6 +87,6 @@ def is_display_formula(tex: str) -> bool:
         return bool(tex.strip()) and (_TEX_SIGN.search(tex) is not None or tex.strip()[0] not in "|,")
     if _NEW_BLOCK.search(tex) or not tex.strip():
         return False
-    if not _BLANK_LINE.search(tex):
+    if not BLANK_LINE.search(tex):
         return True
-    return all(_TEX_SIGN.search(part) or not _has_prose(part) for part in _BLANK_LINE.split(tex))
+    return all(_TEX_SIGN.search(part) or not _has_prose(part) for part in BLANK_LINE.split(tex))

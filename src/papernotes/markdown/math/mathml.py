@@ -7,6 +7,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 
 from papernotes.common.patterns import regex
+from papernotes.markdown.rendering.html_text import tags_in
 
 from .brackets import check_brackets
 from .limits import MAX_EXPANSIONS_IN_FORMULA, MAX_FORMULA_LENGTH, MAX_NESTING, TexError
@@ -27,7 +28,6 @@ _ENTITY = "[A-Za-z]++;"
 _STRAY_ANGLE = regex(f"<(?!/?m[a-z]++>|{_TAG})")
 _STRAY_AMPERSAND = regex(f"&(?!{_ENTITY})")
 _MARKUP_OR_STRAY = regex(f"(<{_TAG}|&{_ENTITY})|[<>&]")
-_ELEMENT_EDGE = regex(r"<(/?)[^>]*+(?<!/)>")
 
 
 @lru_cache(maxsize=4096)
@@ -45,8 +45,8 @@ def to_mathml(tex: str, display: bool) -> tuple[str, str]:
     tags = content.count("<")
     if tags != content.count(">") or _STRAY_ANGLE.search(content) or _STRAY_AMPERSAND.search(content):
         content = _MARKUP_OR_STRAY.sub(lambda match: match[1] or escape(match[0]), content)
-    if tags > MAX_NESTING and content.count("</") > MAX_NESTING:
-        _check_nesting(content)
+    if tags > 2 * MAX_NESTING and any(depth >= MAX_NESTING for _, depth in tags_in(content)):
+        raise TexError(f"it is nested more than {MAX_NESTING} levels deep")
     return polish(content, display=display)
 
 
@@ -86,11 +86,3 @@ def _convert(tex: str, display: bool) -> str:
             finally:
                 threading.stack_size(previous)
         return result.result()
-
-
-def _check_nesting(mathml: str) -> None:
-    depth = 0
-    for slash in _ELEMENT_EDGE.findall(mathml):
-        depth += -1 if slash else 1
-        if depth > MAX_NESTING:
-            raise TexError(f"it is nested more than {MAX_NESTING} levels deep")

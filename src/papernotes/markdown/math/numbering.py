@@ -8,6 +8,7 @@ import re
 from html import escape, unescape
 
 from papernotes.common.patterns import regex
+from papernotes.markdown.rendering.html_text import without_tags
 
 from .mathml import to_mathml
 from .tex import read_argument, split_outside_groups
@@ -129,7 +130,7 @@ class Numbering:
 def _tag_text(tex: str) -> str:
     tex = tex.replace("$", "").strip()
     if "\\" in tex:
-        tex = unescape(re.sub("<[^>]*>", "", to_mathml(tex, False)[1]))
+        tex = unescape(without_tags(to_mathml(tex, False)[1]))
     return tex[:_LONGEST_TAG]
 
 

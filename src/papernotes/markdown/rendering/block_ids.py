@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from papernotes.common.patterns import regex
-from papernotes.markdown.rendering.html_text import tags_in
+from papernotes.markdown.rendering.html_text import HEADINGS, tags_in
 from papernotes.markdown.source import Edit, Source
 
 _MAY_HAVE_ONE = regex(r"\^[A-Za-z0-9-]++\s*+<(?:/p|/li|/h\d|[uo]l)")
@@ -12,7 +12,7 @@ _BLOCK_ID = regex(r"(?:\s|(?<=<p>)|(?<=\]\]))(\^[A-Za-z0-9][A-Za-z0-9-]*+)\s*+\Z
 _LONGEST = 120
 # These may as well be powers, so they stay in the text.
 _LIKE_A_POWER = regex(r"\^(?:.|\d.{1,2})")
-_TEXT_BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "h5", "h6")
+_TEXT_BLOCKS = ("p", "li", *HEADINGS)
 _HOLD_NO_TEXT = ("table", "ul", "ol", "dl", "pre")
 
 Tag = re.Match[str]

@@ -27,14 +27,12 @@ _HEAD = regex(
     r"(?P<title>.*?)</p>",
     re.DOTALL,
 )
-_END_OF_A_QUOTE = regex("</blockquote>")
-_CLOSING_FENCE = regex(f"<p>{_MARK}:::</p>")
 
 
 class _Frame(Struct):
     depth: int
     end_tag: str
-    is_quote: bool
+    closer: str
 
 
 def with_callouts_marked(markdown: str, *, joins_quotes: bool) -> str:
@@ -63,10 +61,10 @@ def _frames(html: str) -> Iterator[Edit]:
         here = opened[-1] if opened and opened[-1].depth == depth else None
         if head := _HEAD.match(html, tag.start()):
             start_tags, end_tag = _frame(head)
-            opened.append(_Frame(depth, end_tag, is_quote=bool(head["quote"])))
+            opened.append(_Frame(depth, end_tag, "</blockquote>" if head["quote"] else f"<p>{_MARK}:::</p>"))
             yield Edit(head.start(), done := head.end(), start_tags)
-        elif here and (end := (_END_OF_A_QUOTE if here.is_quote else _CLOSING_FENCE).match(html, tag.start())):
-            yield Edit(end.start(), done := end.end(), opened.pop().end_tag)
+        elif here and html.startswith(here.closer, tag.start()):
+            yield Edit(tag.start(), done := tag.start() + len(here.closer), opened.pop().end_tag)
     yield from (Edit(len(html), len(html), frame.end_tag) for frame in reversed(opened))
 
 

@@ -8,6 +8,7 @@ from papernotes.common.patterns import regex
 from papernotes.markdown.slots import SLOT
 
 FORMULA = regex(r"<math\b([^>]*)>.*?</math>", re.DOTALL)
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 HEADING_START = "\f"
 
 _HEADING = regex(r"<h[1-6]\b[^>]*>")

@@ -3,10 +3,7 @@
 import re
 from html import escape
 
-from papernotes.common.patterns import regex
-from papernotes.markdown.rendering.html_text import tags_in
-
-_HEADING = regex("h[1-6]")
+from papernotes.markdown.rendering.html_text import HEADINGS, tags_in
 
 
 def part_at(html: str, anchor: str) -> str:
@@ -21,7 +18,7 @@ def part_at(html: str, anchor: str) -> str:
     first, _ = next(tags, (None, 0))
     if not first or first[1]:
         return ""
-    if not _HEADING.fullmatch(first[2]):
+    if first[2] not in HEADINGS:
         block = html[first.start() : next((tag.end() for tag, depth in tags if depth == 0), len(html))]
         return f"<ul>{block}</ul>" if first[2] == "li" else block
     ends = (tag.start() for tag, depth in tags if depth < 0 or (depth == 0 and _ends_section(tag, first[2])))
@@ -38,5 +35,5 @@ def _parent(html: str, offset: int) -> int:
 
 
 def _ends_section(tag: re.Match[str], heading: str) -> bool:
-    is_peer = not tag[1] and _HEADING.fullmatch(tag[2]) and tag[2] <= heading
-    return bool(is_peer) or 'class="footnote' in tag[0]
+    is_peer = not tag[1] and tag[2] in HEADINGS and tag[2] <= heading
+    return is_peer or 'class="footnote' in tag[0]
