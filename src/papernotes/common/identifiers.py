@@ -23,7 +23,8 @@ _SUBJECT_CLASS = regex(r"\.[A-Z]{2}/")
 _FOUR_DIGITS = regex(r"[./][0-9]{4}")
 _DOI = regex(r"(?<![\w.])10\.\d{4,9}/(?:[^\s\"<>\]?#，。；（）]|<\d+::[\w.-]+>){1,200}")
 _DOI_ENDING = regex(r"(?:\.pdf|/(?:abstract|full|meta|pdf))$")
-# Starts with a literal, which lets the engine skip through a long note quickly.
+# These start with a literal, which lets the engine skip through a long note quickly.
+_OLD_NUMBER = regex(r"/\d{7}")
 _DIGITS_AFTER_DOT = regex(r"\.\d{4}")
 
 
@@ -51,7 +52,7 @@ def mentions(text: str) -> Iterator[tuple[str, int]]:
             yield find_doi(text[at - 2 : at + 220]).lower(), at
         elif at >= 4 and not text[at - 5 : at - 4].isdigit() and (found := _BARE_ARXIV.match(text[at - 4 : at + 7])):
             yield found[1], at
-    if "iv:" in text or "arxiv.org" in text:
+    if _OLD_NUMBER.search(text) and ("iv:" in text or "arxiv.org" in text):
         yield from ((old[1], old.start()) for old in NAMED_ARXIV.finditer(text) if "/" in old[1])
 
 

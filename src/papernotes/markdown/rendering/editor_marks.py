@@ -5,6 +5,9 @@ import re
 from papernotes.common.patterns import regex
 from papernotes.markdown.rendering.html_text import in_prose
 
+# Code is full of `a == b` and `std::map`, which need no closer look.
+_MAY_HAVE_A_HIGHLIGHT = regex(r"==(?<![A-Za-z0-9=)\]]==)[^\s=]")
+_MAY_HAVE_A_FIELD = regex(r"::(?:[ \n]|</p>|</li>)")
 _CODE_AND_LINKS = "code|pre|math|a"
 _ELEMENT = r"(?><(?P<inner>a|code|em|strong|del|mark|su[bp]|span|[biu])\b.*?</(?P=inner)>)"
 _highlight = in_prose(
@@ -27,9 +30,9 @@ _FIELD_IN_PARENTHESES = rf"\(\w[\w -]{{0,39}}:: (?P<value>(?:{_IN_A_VALUE}|[^()<
 
 
 def with_editor_marks(html: str) -> str:
-    if "==" in html:
+    if _MAY_HAVE_A_HIGHLIGHT.search(html):
         html = _highlight(html)
-    if "::" in html:
+    if _MAY_HAVE_A_FIELD.search(html):
         html = in_prose(_FIELD_IN_BRACKETS, _field)(in_prose(_FIELD_ON_A_LINE, _field_line)(html))
         html = in_prose(_FIELD_IN_PARENTHESES, lambda found: found["value"])(html)
     return html
