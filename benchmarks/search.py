@@ -145,6 +145,19 @@ class Queries:
         is_unique = sought not in self.all_text and sum(sought in text for text in self.plain_texts) == 1
         return Query(phrase, paper, needs_its_page=True) if is_unique else None
 
+    def words_of_a_title(self) -> Query | None:
+        """Four of them, in any order."""
+        paper = self.chance.choice(self.papers)
+        words = re.findall(r"\b[A-Za-z]{4,}\b", paper["title"])
+        return Query(" ".join(self.chance.sample(words, 4)), paper) if len(words) >= 4 else None
+
+    def part_of_a_tag(self) -> Query | None:
+        """A tag's first word, with a word that only this title has."""
+        paper = self.chance.choice(self.papers)
+        tags = [words for tag in paper["tags"] if len(words := plain(tag).split()) > 1]
+        words = [word for word in plain(paper["title"]).split() if len(self.titles_with[word]) == 1]
+        return Query(f"tag:{self.chance.choice(tags)[0]} {words[0]}", paper) if tags and words else None
+
     def exact(self) -> Query | None:
         paper = self.chance.choice(self.papers)
         ids = [each for each in (paper["id"], paper["arxiv"], paper["doi"]) if each]
@@ -234,6 +247,8 @@ def main() -> None:
         "Four words in a row": queries.four_words,
         "A Chinese phrase": queries.chinese_phrase,
         EXACT: queries.exact,
+        "Four words of a title": queries.words_of_a_title,
+        "Part of a tag, and a title word": queries.part_of_a_tag,
     }
     kinds = {kind: queries.some(make, options.queries) for kind, make in makers.items()}
     with sync_playwright() as playwright:

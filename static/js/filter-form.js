@@ -33,16 +33,17 @@ Notes.filterForm = (form) => {
     element("label", { class: "own" }, `${field.label} `, ...controlOf(field)),
   );
   form.elements.state.closest("label").after(...labels);
-  // Where room is short, the styles hide those of a folded form that aren't in use.
-  if (labels.length > MOST_UNFOLDED) {
-    const click = ({ target }) => {
-      form.classList.remove("folded");
-      labels[0].firstElementChild.focus();
-      target.remove();
-    };
-    form.classList.add("folded");
-    labels.at(-1).after(element("button", { class: "button unfold", type: "button", click }, tr("More filters")));
-  }
+  // Where room is short, the styles hide the filters of a folded form that aren't in use.
+  const unfold = element("button", { class: "button unfold", type: "button" }, tr("More filters"));
+  unfold.addEventListener("click", () => {
+    const next = [...form.querySelectorAll("label:not([hidden])")].find((label) => !label.offsetParent);
+    form.classList.remove("folded");
+    (next ?? form).querySelector("[name]").focus();
+    unfold.remove();
+  });
+  form.classList.add("folded");
+  form.classList.toggle("many-fields", labels.length > MOST_UNFOLDED);
+  form.append(unfold);
   // A field may be called `length` or `item`, which the form's own list of controls has other uses for.
   const controls = new Map(Array.from(form.querySelectorAll("[name]"), (control) => [control.name, control]));
 
@@ -93,6 +94,7 @@ Notes.filterForm = (form) => {
       const counts = matching ? countsOf(name, matching(name)) : overview.counts[name];
       (control.list ? suggest : fillMenu)(control, value.trim(), counts, matching?.());
     }
+    unfold.hidden = !form.querySelector("label:not(.words, .used, [hidden])");
   }
 
   return {

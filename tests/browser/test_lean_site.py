@@ -29,6 +29,20 @@ def test_a_result_shows_and_opens_its_match(site, tab):
         expect(tab.locator(".prose mark").first).to_contain_text("long string")
 
 
+def test_long_pages_are_read_within_300_kb_the_likeliest_first(site_of, monkeypatch, tab):
+    monkeypatch.setattr(limits, "TEXT_OF_A_FULL_SITE", 10)
+    filler = "**x** " * 2000
+    apart = "Level it. Tail, and so it keeps. " * 30
+    files = {f"{at}.md": f"# Glider {at}\n\n{apart}{filler}" for at in range(12)}
+    site = site_of(files | {"k.md": f"# Kites\n\nThe tail keeps it level. {filler}"})
+    loaded = []
+    tab.on("request", lambda request: loaded.append(site.folder / request.url.partition("/x/")[2].partition("?")[0]))
+    with hosted(site.folder, "/x/") as address:
+        tab.goto(f"{address}search.html?q=tail keeps it level")
+        expect(tab.locator(".results .title").first).to_have_text("Kites")
+        assert sum(file.stat().st_size for file in loaded if file.suffix != ".woff2") <= 300_000
+
+
 def test_from_the_disk_a_result_shows_its_summary(site, tab):
     tab.goto(f'{site.folder.as_uri()}/search.html?q="tangles at dusk"')
     expect(tab.locator(".results .remark")).to_have_text(["They fly."])

@@ -57,6 +57,21 @@ def shown(tab):
     return expect(tab.locator(".papers .title"))
 
 
+def test_on_a_phone_the_papers_come_before_the_filters_that_are_not_in_use(few, tab):
+    tab.set_viewport_size({"width": 390, "height": 600})
+    tab.goto(table_of(few, "?year=2019"))
+    shown(tab).to_be_in_viewport(ratio=1)
+    expect(tab.locator(".filters label:visible")).to_have_text([re.compile("^Words"), re.compile("^Year")])
+    tab.get_by_role("button", name="More filters").click()
+    expect(tab.locator("[name=category]")).to_be_focused()
+
+
+def test_a_title_has_a_preview_with_its_summary(site_of, tab):
+    tab.goto(table_of(site_of({"k.md": note(KITES, summary="They fly.")})))
+    tab.get_by_role("link", name=KITES, exact=True).hover()
+    expect(tab.get_by_role("tooltip")).to_contain_text("They fly.")
+
+
 def test_addresses_filter(few, tab):
     for query, titles in {
         "tag=MIXTURE+OF+EXPERTS": [KITES, SAILS, OARS],
