@@ -491,3 +491,19 @@ def test_papers_that_share_a_file_by_its_sections_stay_apart(site_of):
 
 def test_a_heading_that_only_says_notes_is_no_title(site_of):
     assert only(site_of({"Fast Kites.md": f"# Reading Notes\n\n{NOTE}"}))["title"] == "Fast Kites"
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("## Wind\n\n- [Fast Kites](k.md)", "## Sea\n\n- [Wide Hulls](h.md)"),
+        ("## Wind\n\n- [Fast Kites][k]", "## Sea\n\n- [Wide Hulls](h.md)\n\n[k]: k.md"),
+        (
+            "## Wind\n\n- [Fast Kites](k.md)\n\n```sh",
+            "# Fire\n\n- [Fast Kites](k.md)\n```\n## Sea\n- [Wide Hulls](h.md)",
+        ),
+    ],
+)
+def test_a_long_index_is_read_as_one_text(site_of, above, below):
+    site = site_of({"readme.md": f"# Mine\n\n{above}\n\n{'风筝在飞。' * 200}\n\n{below}", "k.md": NOTE, "h.md": NOTE})
+    assert [site.paper(path)["categories"] for path in ("k.md", "h.md")] == [["Wind"], ["Sea"]]

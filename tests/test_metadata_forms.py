@@ -3,6 +3,8 @@
 import pytest
 from support import run
 
+from papernotes.facts.fields import FIELDS, Labels
+
 ARXIV = "https://arxiv.org/abs/1901.00010"
 TWO = ["Ann Roe", "Bo Li"]
 BIBTEX = """```bibtex
@@ -487,3 +489,9 @@ def test_explain_shows_the_claims_that_lost_and_why(collection):
         "year 2019 k.md:8 (header)",
         "not 2018 README.md:1 (index entry): it goes with a venue that lost",
     ]
+
+
+def test_the_table_of_fields_has_its_labels_as_they_are_looked_up():
+    labels = Labels({})
+    typed = [(label.strip(), field.name) for field in FIELDS for label in field.labels.split(",") if label]
+    assert [(label, labels.field(label)) for label, _ in typed] == typed

@@ -12,6 +12,7 @@ from papernotes.common.patterns import regex
 from papernotes.common.text import tidy_title, words
 from papernotes.facts.authors import Authors, evident_authors, labelled_authors
 from papernotes.facts.bylines import Byline, read_byline
+from papernotes.facts.dates import TWO_DIGITS
 from papernotes.facts.titles import SCORE_LAST
 from papernotes.facts.venues import (
     Venue,
@@ -33,11 +34,10 @@ _SENTENCE_END = regex(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bSt)\. |(?<=[?!]) (?
 _ENDS_WITH_INITIAL = regex(r"(?:^|[ .-])[A-ZÀ-Þ]$")
 _INITIALS_LAST = regex(r", (?:[A-Z]\. ?-?)*[A-Z]$")
 _VANCOUVER_NAMES = regex(r"[A-Z][a-zà-ž'-]+(?: [A-Z]){1,2}(?:, [A-Z][a-zà-ž'-]+(?: ?[A-Z]){1,3})+")
-_MAY_HAVE_PARTS = regex(r'["“(.,–—-](?:(?<=["“(])|(?<=[.,]) |(?<= .) )')
+_MAY_HAVE_PARTS = regex(r'["“(]|[.,] | [–—-] ')
 _YEAR_LAST = regex(r"(.{2,}?)(?: ?\((?:[A-Z][a-z]{2,8}\.? )?(\d{4})\)|[,.] (\d{4}))\.?")
 # GB/T 7714, the Chinese standard, marks the kind of work after its title.
 _KIND_OF_WORK = regex(r"(?<=\S)\[(?:[JCMDR]|[A-Z]{1,2}/OL)\](?:\. ?|\.?//)")
-_DIGITS = regex("[0-9]{2}")
 _DOI = regex(r"(?:doi:? ?)?10\.\d{4,9}/\S+", re.IGNORECASE)
 
 
@@ -84,7 +84,7 @@ def _quoted_title(text: str) -> Citation | None:
 
 def _author_and_year(text: str) -> Citation | None:
     """`Roe, A., & Li, B. (2019). Fast Kites. ICCV.`"""
-    match = _DIGITS.search(text) and _YEAR_IN_THE_MIDDLE.fullmatch(text)
+    match = TWO_DIGITS.search(text) and _YEAR_IN_THE_MIDDLE.fullmatch(text)
     if (
         not match
         or not (authors := evident_authors(match["before"])).names
@@ -155,7 +155,7 @@ def _are_people_after_by(title: str, byline: Byline) -> bool:
 
 def _title_alone(text: str) -> Citation:
     """`Fast Kites, ICCV 2019`, `Fast Kites (2019)`, or just the title."""
-    if not _DIGITS.search(text) and not text.lower().endswith(", arxiv"):
+    if not TWO_DIGITS.search(text) and not text.lower().endswith(", arxiv"):
         return Citation(tidy_title(text))
     if (arxiv := NAMED_ARXIV.search(text)) and not text[arxiv.end() :].strip(" .,()[]0123456789"):
         title = re.sub(r"arXiv(?: preprint)? *$", "", text[: arxiv.start()]).rstrip(" ,([|")

@@ -9,6 +9,8 @@ from papernotes.common.patterns import regex
 from papernotes.common.text import MONTHS
 
 MONTH_NAME = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
+TWO_DIGITS = regex("[0-9]{2}")
+"""A cheap test for any year."""
 
 _MONTH = (
     r"(?P<name>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.patterns import regex
 from papernotes.common.text import covers
-from papernotes.facts.dates import MONTH_NAME, date_or_nothing
+from papernotes.facts.dates import MONTH_NAME, TWO_DIGITS, date_or_nothing
 from papernotes.facts.venue_names import AMBIGUOUS_NAMES, JOURNALS, LONG_NAMES, OTHER_SPELLINGS, SHORT_NAMES
 from papernotes.facts.vocabulary import NOTHING
 
@@ -66,7 +66,6 @@ _BEFORE_A_TRAILING_VENUE = regex(
     r"(?:[.,(] ?(?:(?:accepted|published|appeared|presented) )?(?:in|at|to|by))?[\s,.;:|(\[–—-]*$", re.IGNORECASE
 )
 _ONLY_A_DAY = regex(rf"[\d ]*(?:{MONTH_NAME}|sept)[.\d ]*", re.IGNORECASE)
-_TWO_DIGITS = regex("[0-9]{2}")
 _SMALL_WORDS = ("of", "on", "in", "and", "the", "for", "at", "from", "to")
 _STARTS_A_LONG_NAME = regex(
     r"(?:In:? )?(?:[Tt]he )?(?:Proc\b|Proceedings|IEEE|ACM|Journal|Transactions|Advances in|Nature|Science"
@@ -171,7 +170,7 @@ def venue_or_year(text: str) -> Venue:
 
 def venue_standing_alone(text: str) -> Venue:
     """With no authors before it, "Advances in" may start a sentence, so a name must be capitalised as names are."""
-    if (venue := exact_venue(text)).name or not (_TWO_DIGITS.search(text) or ", Vol" in text):
+    if (venue := exact_venue(text)).name or not (TWO_DIGITS.search(text) or ", Vol" in text):
         return venue
     venue = evident_venue(text)
     is_name = all(word in _SMALL_WORDS or not word[0].islower() for word in venue.name.split())

@@ -56,9 +56,8 @@ NOTHING = frozenset(
 
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
-    return " ".join(fold(undecorated(label)).replace("_", " ").replace("-", " ").strip(" :*.").split()).replace(
-        " / ", "/"
-    )
+    folded = " ".join(label.lower().split()) if label.isascii() else fold(undecorated(label))
+    return " ".join(folded.replace("_", " ").replace("-", " ").strip(" :*.").split()).replace(" / ", "/")
 
 
 @lru_cache(maxsize=4096)

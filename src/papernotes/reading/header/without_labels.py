@@ -11,7 +11,7 @@ from papernotes.common.text import covers, title_key, words
 from papernotes.facts.bylines import byline_finding, byline_or_venue
 from papernotes.facts.citation import Citation, read_citation
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, identifier_claims, venue_claims
-from papernotes.facts.dates import date_or_nothing, needs_order
+from papernotes.facts.dates import TWO_DIGITS, date_or_nothing, needs_order
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import button_claims, is_scholarly
 from papernotes.facts.venues import exact_venue, find_year, known_venue
@@ -25,7 +25,6 @@ _READ_ON = regex(r"(?:read|reviewed|added)(?: on)? ", re.IGNORECASE)
 _TAGS = regex(r"(?:♥|❤️?)\s*(?=\S)|(?=#[a-zA-Z][\w/-]*(?: +#\w[\w/-]*)+$)")
 _EMOJI_NAME = regex(r":[a-z_]+:")
 _BEFORE_A_CITATION = regex(r"^(?:reference|ref|\[1\]):? ", re.IGNORECASE)
-_TWO_DIGITS = regex("[0-9]{2}")
 _STARTS_A_HEADER_LINE = ("[", "http", "read ", "♥", "tldr", "tl;dr")
 _LONGEST_LINE = 1000
 
@@ -54,7 +53,7 @@ def _is_heading_for_its_look(top: Top, at: int) -> bool:
     may_be_byline = (
         " et al" in text
         or text.count(", ") + (" - " in text) > 1
-        or (_TWO_DIGITS.search(text) and all(known_venue(text)))
+        or (TWO_DIGITS.search(text) and all(known_venue(text)))
     )
     return at > 0 and line.level > 1 and bool(may_be_byline) and (top.is_heading(at + 1) or not top.has_peer(line))
 

@@ -164,42 +164,43 @@ def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
     return bool(is_prefix) and not (before and exact_venue(link.label).name)
 
 
-def _around_title_link(link: InlineLink, phrase: Phrase) -> Iterator[Part]:
-    yield from _title(link.label if link.label.isascii() else undecorated(link.label))
-    yield Part(target=link.url) if may_be_note(link.url) else Part(title_link_claims(link.url))
+def _around_title_link(link: InlineLink, phrase: Phrase) -> list[Part]:
+    parts = _title(link.label if link.label.isascii() else undecorated(link.label))
+    parts.append(Part(target=link.url) if may_be_note(link.url) else Part(title_link_claims(link.url)))
     after, of_after = _without_extras(phrase[link.end :])
-    rest = after.text
     if not link.start:
-        yield from of_after + _around(rest)
-        return
+        return parts + of_after + _around(after.text)
     before, of_before = _without_extras(phrase[: link.start])
-    yield from of_before + of_after + (opening := _around(before.text))
+    parts += of_before + of_after + (opening := _around(before.text))
     if before.text.endswith(('"', "“")) and any(each.field == "authors" for part in opening for each in part.claims):
-        # What follows the quoted title of a citation says where it appeared.
-        place, _, further = rest.partition(GAP)
-        citation = with_place("", Authors(), Phrase(place).plain.lstrip('.,"” '))
-        if any(citation.venue):
-            yield Part(
-                venue_claims(citation.venue, written=citation.place) + identifier_claims(place), remark=citation.remark
-            )
-            rest = further
-    yield from _around(rest)
+        return parts + _after_a_quoted_title(after.text)
+    return parts + _around(after.text)
 
 
-def _title(text: str) -> Iterator[Part]:
+def _after_a_quoted_title(text: str) -> list[Part]:
+    """In a citation, that says where it appeared."""
+    place, _, further = text.partition(GAP)
+    citation = with_place("", Authors(), Phrase(place).plain.lstrip('.,"” '))
+    if not any(citation.venue):
+        return _around(text)
+    claims = venue_claims(citation.venue, written=citation.place) + identifier_claims(place)
+    return [Part(claims, remark=citation.remark), *_around(further)]
+
+
+def _title(text: str) -> list[Part]:
+    parts = []
     if text.startswith(("TODO: ", "WIP: ")):
         state, text = text.split(": ", 1)
-        yield Part(claim("tags", state))
+        parts.append(Part(claim("tags", state)))
     if peeled := venue_first(text):
-        yield Part(peeled.claims, written=text.removesuffix(peeled.title))
+        parts.append(Part(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    title = without_note_words(citation.title)
-    if title != citation.title:
-        yield Part(remark=citation.title.removeprefix(title))
+    if (title := without_note_words(citation.title)) != citation.title:
+        parts.append(Part(remark=citation.title.removeprefix(title)))
     claims = claim("title", title) + authors_claims(citation.authors)
-    claims += venue_claims(citation.venue, written=citation.place)
-    yield Part(claims + identifier_claims(text), remark=citation.remark)
+    claims += venue_claims(citation.venue, written=citation.place) + identifier_claims(text)
+    return [*parts, Part(claims, remark=citation.remark)]
 
 
 def _unlinked(phrase: Phrase) -> Iterator[Part]:
@@ -223,7 +224,7 @@ def _unlinked(phrase: Phrase) -> Iterator[Part]:
 
 def _around(text: str) -> list[Part]:
     parts = []
-    for piece in text.replace("\n", GAP).replace(" | ", GAP).split(GAP):
+    for piece in filter(None, text.replace("\n", GAP).replace(" | ", GAP).split(GAP)):
         plain = f" {Phrase(piece).plain}"
         # A dash sets off the reader's own comment.
         for part in _DASH.split(plain, maxsplit=1):
