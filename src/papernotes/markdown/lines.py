@@ -123,11 +123,11 @@ class LineReader:
         for event, span in events:
             if self._builder.take(event, span):
                 first, last = first or span, span
-                continue
-            lines.append(self._text(first or span, last, not lines, event))
-            if event not in _BREAKS:
-                break
-            first = last = None
+            elif "TaskListMarker" not in event:
+                lines.append(self._text(first or span, last, not lines, event))
+                first = last = None
+                if event not in _BREAKS:
+                    break
         line = lines[0]
         last_row = line.row + self._data.count(b"\n", start, end - 1)
         is_under_a_heading = last_row > line.row > 0 and self._rows[line.row - 1].startswith("#")
