@@ -7,12 +7,14 @@ Notes.matches = (() => {
   const LETTERS = "0-9a-z\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff";
   const TOKEN = new RegExp(`[${CJK}]+|[${LETTERS}]+`, "g");
   const IS_CJK = new RegExp(`^[${CJK}]`);
+  const COMMON = /^(?:an?|and|are|as|at|be|by|for|in|is|it|of|on|or|that|the|to|vs|we|with)$/;
   const NEAR = 130;
   const MOST_COMPARED = 300;
   const foldedCharacters = new Map();
 
   const tokens = (text) => fold(text).match(TOKEN) ?? [];
   const isCjk = (token) => IS_CJK.test(token);
+  const isCommon = (token) => COMMON.test(token);
   const start = (token) => (isCjk(token) ? token : `(?<![${LETTERS}])${token}`);
 
   // Each word, also as the start of a longer one.
@@ -74,5 +76,5 @@ Notes.matches = (() => {
     return [...nodes, text.slice(done)];
   }
 
-  return { tokens, isCjk, anyOf, inARow, within, best, highlighted };
+  return { tokens, isCjk, isCommon, anyOf, inARow, within, best, highlighted };
 })();

@@ -1,6 +1,7 @@
 // Which documents pass a query's filters. They mean what they do in the table.
 Notes.searchFilters = (() => {
-  const { KIND, load, postings } = Notes.index;
+  const { KIND, postings } = Notes.index;
+  const { load } = Notes.budget;
   const MOST_YEARS_BY_NAME = 10;
 
   const named = async (kind, key) => [...(await postings(`${kind}:${key}`, KIND.name)).keys()];

@@ -1,54 +1,11 @@
-// Reads the sharded index, which papernotes/search/ writes, and counts the bytes that a query has loaded.
+// Reads the sharded index, which papernotes/search/ writes.
 Notes.index = (() => {
   const KIND = { word: 0, piece: 1, pair: 2, name: 3 };
   const MARK = { list: 0, text: 1, details: 2, title: 3, often: 4, veryOften: 5, firstPlace: 6 };
   const PLACES = 32 - MARK.firstPlace;
   const ALL_PLACES = 2 ** PLACES - 1;
   const LONGEST_WORD = 24;
-  // For one screen of results. The page itself takes most of what is left of 300 KB.
-  const MOST_BYTES = 180_000;
-  const LARGEST_RECORD = 12_500;
   const shards = new Map();
-  const sizes = new Map();
-  const underWay = new Map();
-
-  const room = () => [...sizes.values()].reduce((left, size) => left - size, MOST_BYTES);
-  const forgetSpending = () => sizes.clear();
-  const spend = (name, text) => sizes.set(name, new TextEncoder().encode(text).length);
-
-  // As `Notes.load`, but it notes the size. What the browser already has counts too, so that a query
-  // always reads as far, and gives the same results.
-  async function load(name) {
-    const value = await Notes.load(name);
-    if (!sizes.has(name)) spend(name, JSON.stringify(value));
-    return value;
-  }
-
-  // A file's size isn't known until it is here, so only as many are asked for at once as would fit at their largest.
-  // Gives null for one that would leave no room to read a result.
-  async function loadIfRoom(name, largest) {
-    while (!sizes.has(name) && !underWay.has(name) && room() - LARGEST_RECORD < (underWay.size + 1) * largest) {
-      if (!underWay.size) return null;
-      await Promise.race(underWay.values());
-    }
-    if (!underWay.has(name)) {
-      const loading = load(name).finally(() => underWay.delete(name));
-      underWay.set(name, loading);
-    }
-    return underWay.get(name);
-  }
-
-  // The text of a note's page, as papernotes/markdown/rendering/html_text.py makes it. From the disk it can't be read.
-  async function textOfPage(url) {
-    const response = location.protocol === "file:" ? null : await fetch(Notes.root + url);
-    if (!response?.ok) return { isUnknown: true };
-    const html = await response.text();
-    spend(url, html);
-    const page = new DOMParser().parseFromString(html, "text/html");
-    const prose = page.querySelector("article .prose") ?? page.body;
-    for (const heading of prose.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.prepend("\f");
-    return { text: prose.textContent.replace(/\n\n+/g, "\n") };
-  }
 
   function mixed(value) {
     value = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -97,10 +54,11 @@ Notes.index = (() => {
   async function postings(text, kind, { filter, isOptional } = {}) {
     const salt = filter ? hash(`=${filter}`) : 0;
     const hashed = (hash(kind === KIND.name ? `=${text}` : text.slice(0, LONGEST_WORD)) ^ salt) >>> 0;
-    const counts = await load("counts");
+    const counts = await Notes.budget.load("counts");
     const number = Math.floor((hashed / 2 ** 32) * counts.shards);
-    // A common word's shard has a few places for nearly every document.
-    const encoded = await (isOptional ? loadIfRoom : load)(`index/${number}`, 6000 + 2.5 * counts.documents);
+    // A term may have places in nearly every document, and a common word has several.
+    const largest = 6000 + (Notes.matches.isCommon(text) ? 3.2 : 2) * counts.documents;
+    const encoded = await Notes.budget.loadIfRoom(`index/${number}`, largest, { isNeeded: !isOptional });
     if (encoded === null) return null;
     if (!shards.has(number)) shards.set(number, decode(encoded));
     const marks = new Map();
@@ -119,18 +77,5 @@ Notes.index = (() => {
     return own ? ((own >>> turn) | (own << (PLACES - turn))) & ALL_PLACES : ALL_PLACES;
   }
 
-  return {
-    KIND,
-    MARK,
-    PLACES,
-    LARGEST_RECORD,
-    has,
-    placesOf,
-    load,
-    loadIfRoom,
-    textOfPage,
-    room,
-    forgetSpending,
-    postings,
-  };
+  return { KIND, MARK, PLACES, has, placesOf, postings };
 })();

@@ -1,6 +1,7 @@
 // From what was typed to the documents that may answer it, best first, by the index alone.
 Notes.query = (() => {
-  const { MARK, PLACES, has, placesOf, load } = Notes.index;
+  const { MARK, PLACES, has, placesOf } = Notes.index;
+  const { load } = Notes.budget;
   const { HOW, SHORT_QUERY } = Notes.terms;
   const { tokens } = Notes.matches;
   // What a term is worth, by how a document has it. A corrected term never ranks with an exact one.

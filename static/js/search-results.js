@@ -1,14 +1,23 @@
 // Reads the text of a query's best candidates, to confirm phrases and to find each result's match.
 Notes.results = (() => {
-  const { LARGEST_RECORD, load, textOfPage, room, forgetSpending } = Notes.index;
-  const { tokens, isCjk, anyOf, inARow, within, best } = Notes.matches;
+  const { LARGEST_RECORD, renew, room, load, loadPage } = Notes.budget;
+  const { tokens, isCjk, isCommon, anyOf, inARow, within, best } = Notes.matches;
   const AT_A_TIME = 10;
   const LARGEST_PAGE = 50_000;
   const MOST_READ = 60;
   const ENOUGH_IN_A_ROW = 3;
   const TELLING_SHARE_OF_ODDS = 0.05;
-  const TOO_COMMON_TO_MARK = /^(?:an?|and|are|as|at|be|by|for|in|is|it|of|on|or|that|the|to|we|with)$/;
   const HEADING_START = "\f";
+
+  // As papernotes/markdown/rendering/html_text.py makes it.
+  async function textOfPage(url) {
+    const html = await loadPage(url);
+    if (html === null) return { isUnknown: true };
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const prose = page.querySelector("article .prose") ?? page.body;
+    for (const heading of prose.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.prepend(HEADING_START);
+    return { text: prose.textContent.replace(/\n\n+/g, "\n") };
+  }
 
   const hasMoreText = (each) => each.partsRead < (each.record.parts ?? 1);
   const mayYetHaveRow = (each) =>
@@ -50,7 +59,7 @@ Notes.results = (() => {
   }
 
   async function search(query) {
-    forgetSpending();
+    renew();
     const { text, words, phrases, terms, candidates: waiting } = await Notes.query.run(query);
     const corrected = words.map((word) => terms.find((term) => term.text === word)?.corrected?.[0] ?? word);
     const isPhrase = words.length > 1 || terms.length > 1;
@@ -58,7 +67,7 @@ Notes.results = (() => {
       isPhrase && new RegExp([words, corrected].map((each) => inARow(each, { mayGoOn: true }).source).join("|"), "g");
     const demanded = phrases.map((phrase) => inARow(phrase));
     const spellings = [...new Set([...words, ...terms.flatMap((term) => [term.text, ...term.spellings])])];
-    const telling = spellings.filter((word) => !TOO_COMMON_TO_MARK.test(word));
+    const telling = spellings.filter((word) => !isCommon(word));
     const marked = telling.length ? telling : spellings;
     const anyWord = anyOf(marked);
     const spelled = (title) => Notes.fold(title).replace(/[^\p{L}\p{N}+]/gu, "");
@@ -159,13 +168,19 @@ Notes.results = (() => {
       return [...new Set(joined.join("").split(" ").slice(1))];
     }
 
+    // Where the text is in the pages, nearly all records are tiny, and a screen isn't left short for fear of a large one.
+    function mayReadOneMore(each, count) {
+      const isShort = waiting.filter(isConfirmed).length < AT_A_TIME;
+      return !count || (isShort && !each?.isRead && room() > 0 && waiting.some((other) => other.record?.is_in_page));
+    }
+
     // The next screen of results. A quoted phrase can leave it short, or even empty, with more to come.
     async function next() {
       sort(waiting);
       for (let count = 0; count < MOST_READ; ) {
         const unread = wanted();
         const affordable = thatFit(unread);
-        const reading = affordable.length || count ? affordable : unread.slice(0, 1);
+        const reading = affordable.length || !mayReadOneMore(unread[0], count) ? affordable : unread.slice(0, 1);
         if (!reading.length) break;
         count += reading.length;
         await Promise.all(reading.map(read));
@@ -174,7 +189,7 @@ Notes.results = (() => {
           total--;
         }
       }
-      forgetSpending();
+      renew();
       const ready = waiting.filter(isConfirmed);
       sort(ready);
       const chosen = ready.slice(0, AT_A_TIME);

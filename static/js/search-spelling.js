@@ -1,6 +1,6 @@
 // Finds what a mistyped word may have been, in the files of papernotes/search/vocabulary.py.
 Notes.spelling = (() => {
-  const { load, loadIfRoom } = Notes.index;
+  const { load, loadIfRoom } = Notes.budget;
   const LARGEST_FILE = 25_000;
 
   // Letters dropped, added, changed or swapped.

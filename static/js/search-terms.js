@@ -1,7 +1,8 @@
 // Looks up a query's words, with their other forms and their corrections.
 Notes.terms = (() => {
-  const { KIND, MARK, LARGEST_RECORD, has, placesOf, loadIfRoom, postings } = Notes.index;
-  const { tokens, isCjk } = Notes.matches;
+  const { KIND, MARK, has, placesOf, postings } = Notes.index;
+  const { LARGEST_RECORD, loadIfRoom } = Notes.budget;
+  const { tokens, isCjk, isCommon } = Notes.matches;
   // Each term costs a request, and by this many the results no longer change.
   const MOST_TERMS = 6;
   const KOREAN_PARTICLE = /^[가-힣]{2,}[은는이가을를의에]$/;
@@ -29,7 +30,7 @@ Notes.terms = (() => {
 
   // Long words are the rare ones. Pairs laid end to end cover a phrase, so those that overlap them go first.
   function mostTelling(terms, count) {
-    const rarity = ({ kind, text, place }) => (kind === KIND.pair ? 6 - (place % 2) : text.length);
+    const rarity = ({ kind, text, place }) => (kind === KIND.pair ? 6 - (place % 2) : isCommon(text) ? 0 : text.length);
     return terms.toSorted((one, other) => rarity(other) - rarity(one)).slice(0, count);
   }
 

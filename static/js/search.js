@@ -4,7 +4,7 @@
   const MOST_RESTORED = 200;
   // Each group builds on those before it.
   const SCRIPTS = [
-    ["filters", "matches", "search-index"],
+    ["filters", "matches", "search-budget", "search-index"],
     ["search-references", "search-filters", "search-spelling", "search-terms", "search-results", "search-items"],
     ["search-query"],
   ];

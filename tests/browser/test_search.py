@@ -284,6 +284,26 @@ def test_enter_after_a_failure_runs_this_query(site_of, tab):
         expect(tab.locator("h1")).to_have_text("YOLOv3: An Improvement")
 
 
+def test_a_query_that_is_overtaken_reads_no_further(site_of, tab):
+    far = {f"{at}.md": paper(f"Voyage {at}", "The sea went on. " * 1200 + "An albatross.") for at in range(3)}
+    with hosted(site_of(PAPERS | far).folder) as address:
+        tab.goto(f"{address}search.html?q=simclr")
+        assert titles(tab) == ["SimCLR"]
+        held = []
+        tab.route("**/static/data/text/*", lambda route, _: held.append(route))
+        with tab.expect_request("**/static/data/text/*"):
+            tab.fill("[name=q]", "albatross")
+        tab.locator(".status").evaluate("(status) => status.replaceChildren()")
+        tab.fill("[name=q]", "simclr")
+        assert titles(tab) == ["SimCLR"]
+        first_parts = held.copy()
+        for route in first_parts:
+            route.continue_()
+        tab.wait_for_function("!document.querySelector('script[src*=\"data/text\"]')")
+        assert retype(tab, "SimCLR") == ["SimCLR"]
+        assert held == first_parts
+
+
 @pytest.mark.parametrize("sign", [{"isComposing": True}, {"keyCode": 229}])
 def test_enter_that_ends_a_composition_opens_nothing(site_of, tab, sign):
     assert search(tab, site_of(FILES), "바람") == ["연"]
