@@ -89,6 +89,7 @@ class Queries:
         self.texts = {paper["url"]: self._prose(site / unquote(paper["url"])) for paper in self.notes}
         self.all_text = "\n".join(f" {plain(paper['title'])} " for paper in self.papers)
         self.plain_texts = [f" {plain(text)} " for text in self.texts.values()]
+        self.tags = {plain(tag) for paper in self.papers for tag in paper["tags"]}
         self.titles_with: dict[str, set[str]] = defaultdict(set)
         for paper in self.papers:
             for word in plain(paper["title"]).split():
@@ -152,11 +153,11 @@ class Queries:
         return Query(" ".join(self.chance.sample(words, 4)), paper) if len(words) >= 4 else None
 
     def part_of_a_tag(self) -> Query | None:
-        """A tag's first word, with a word that only this title has."""
+        """A tag's first word that is no tag itself, with a word that only this title has."""
         paper = self.chance.choice(self.papers)
-        tags = [words for tag in paper["tags"] if len(words := plain(tag).split()) > 1]
+        tags = [word for tag in paper["tags"] for word in plain(tag).split()[:1] if word not in self.tags]
         words = [word for word in plain(paper["title"]).split() if len(self.titles_with[word]) == 1]
-        return Query(f"tag:{self.chance.choice(tags)[0]} {words[0]}", paper) if tags and words else None
+        return Query(f"tag:{self.chance.choice(tags)} {words[0]}", paper) if tags and words else None
 
     def exact(self) -> Query | None:
         paper = self.chance.choice(self.papers)
