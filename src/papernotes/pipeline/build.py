@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from papernotes.common.problems import Problem
 from papernotes.pipeline.kept_plan import PlanKeeper
 from papernotes.pipeline.load import load, with_cache
+from papernotes.pipeline.note_terms import NoteTerms
 from papernotes.pipeline.planning import plan_site, render_context
 from papernotes.pipeline.publish import publish
 from papernotes.pipeline.sources import Sources
@@ -71,9 +72,9 @@ def build(
 
     def run(cache: Cache, workers: Workers) -> Built:
         sources = Sources(project, cache, workers, drafts=drafts, tracked_only=tracked_only, progress=progress)
-        theme = _theme_of(sources)
-        plan = plan_site(sources, load(sources, cache), theme, cache, base_url)
-        return Built(*_Writer(sources, theme, cache, workers, out, progress).write(plan, plan.jobs()), plan)
+        writer = _Writer(sources, cache, workers, out, progress)
+        plan = plan_site(sources, load(sources, cache), writer.theme, cache, base_url)
+        return Built(*writer.write(plan, plan.jobs()), plan)
 
     return with_cache(project, run, drafts=drafts)
 
@@ -84,13 +85,12 @@ def update(project: Project, out: Path, *, base_url: str = "", progress: Progres
 
     def run(cache: Cache, workers: Workers) -> Outcome:
         sources = Sources(project, cache, workers, progress=progress)
-        theme = _theme_of(sources)
-        keeper = PlanKeeper(cache, sources, theme, base_url)
-        writer = _Writer(sources, theme, cache, workers, out, progress)
+        writer = _Writer(sources, cache, workers, out, progress)
+        keeper = PlanKeeper(cache, sources, writer.theme, base_url)
         if blueprint := keeper.recall():
             return writer.write(blueprint, keeper.jobs())[0]
         loaded = load(sources, cache)
-        plan = plan_site(sources, loaded, theme, cache, base_url)
+        plan = plan_site(sources, loaded, writer.theme, cache, base_url)
         return writer.write(plan, keeper.keeping(plan, loaded.other_keys))[0]
 
     return with_cache(project, run)
@@ -120,27 +120,25 @@ def in_project(project: Project, of_collection: list[Problem], others: list[Prob
     return sorted(dict.fromkeys([*project.problems, *moved, *others]))
 
 
-class _Writer(NamedTuple):
-    sources: Sources
-    theme: Theme
-    cache: Cache
-    workers: Workers
-    out: Path
-    progress: Progress | None
+class _Writer:
+    def __init__(self, sources: Sources, cache: Cache, workers: Workers, out: Path, progress: Progress | None) -> None:
+        self._sources, self._cache, self._workers, self._out, self._progress = sources, cache, workers, out, progress
+        self.theme = _theme_of(sources)
+        self._terms = NoteTerms(sources.read, cache, workers)
 
     def write(self, plan: Plan | Blueprint, planned: Iterable[Job]) -> tuple[Outcome, RelatedNotes, RenderContext]:
-        project, read, cache = self.sources.project, self.sources.read, self.cache
+        project, read, cache = self._sources.project, self._sources.read, self._cache
         context = render_context(project, plan.site, self.theme, cache)
         related = RelatedNotes(plan.relatables, read.stats)
 
         def jobs() -> Iterator[Job]:
             yield from map(related.added_to, planned)
-            search = search_files(plan.searched, read.stats, lambda path: cache.part("terms", read.keys[path]))
+            search = search_files(plan.searched, read.stats, self._terms.of)
             yield from search.jobs
             yield data_summary(**search.counts, **plan.file_counts)
 
-        with open_output(self.out, cache.folder) as output:
-            written, failures = publish(jobs(), read.keys, context, output, cache, self.workers, self.progress)
+        with open_output(self._out, cache.folder) as output:
+            written, failures = publish(jobs(), read.keys, context, output, cache, self._workers, self._progress)
         problems = in_project(project, plan.problems, failures)
         formulas = sum(read.stats[voice.path].formulas for voice in plan.voices)
         return Outcome(problems, plan.totals, formulas, written, past_what_pages_takes(output.sizes)), related, context

@@ -17,7 +17,7 @@ from papernotes.pipeline.workers import Progress, Workers, in_batches
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note, TextStats
 from papernotes.reading.note import read_notes
-from papernotes.search.terms import Text, terms_of_texts
+from papernotes.search.terms import Text
 from papernotes.storage.cache import Cache, CachedNote
 
 _NOTE = msgspec.msgpack.Decoder(Note)
@@ -57,11 +57,7 @@ class Reader:
             if isinstance(error, OSError):
                 problem = Problem(path, 1, "error", "unreadable", f"can't be read: {error.strerror}")
                 read[path] = Note(path, "withheld", problems=(problem,)), Body()
-        terms = terms_of_texts([_to_search(note, body) for note, body in read.values()])
-        return {
-            path: _record(fetched[path][0], note, body, its_terms)
-            for (path, (note, body)), its_terms in zip(read.items(), terms, strict=True)
-        }
+        return {path: _record(fetched[path][0], note, body) for path, (note, body) in read.items()}
 
 
 class ReadNotes:
@@ -108,11 +104,7 @@ def note_in(record: CachedNote) -> Note:
     return _NOTE.decode(_SUMMARY.decode(record.summary)[0])
 
 
-def _to_search(note: Note, body: Body) -> Text:
-    return Text(body.text, note.signs.is_list, [body.stats[part.note.place].start for part in note.parts])
-
-
-def _record(key: bytes, note: Note, body: Body, terms: bytes) -> CachedNote:
+def _record(key: bytes, note: Note, body: Body) -> CachedNote:
     encode = msgspec.msgpack.encode
-    summary = encode((encode(note), body.stats))
-    return CachedNote(key, summary, terms, encode(replace(body, text="", stats={})), body.text.encode())
+    text = Text(body.text, note.signs.is_list, [body.stats[part.note.place].start for part in note.parts])
+    return CachedNote(key, encode((encode(note), body.stats)), encode(replace(body, text="", stats={})), encode(text))

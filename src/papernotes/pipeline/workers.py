@@ -34,9 +34,13 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if self._pool:
+            from concurrent.futures import BrokenExecutor
+
             self._pool.shutdown(cancel_futures=True)
+            if isinstance(error, BrokenExecutor):
+                raise RefusalError("error: a worker process was killed, perhaps for lack of memory") from None
 
     def run(self, work: Callable[[Batch], Result], batches: Iterable[Batch], seconds: float) -> Iterator[Result]:
         """Results in order. `seconds` is a rough guess at the whole job on one core."""
@@ -45,24 +49,18 @@ class Workers:
         if not self._pool:
             yield from map(work, batches)
             return
-        from concurrent.futures import BrokenExecutor
-
-        try:
-            yield from self._in_parallel(self._pool, work, batches)
-        except BrokenExecutor:
-            raise RefusalError("error: a worker process was killed, perhaps for lack of memory") from None
-
-    def _in_parallel(
-        self, pool: "ProcessPoolExecutor", work: Callable[[Batch], Result], batches: Iterable[Batch]
-    ) -> Iterator[Result]:
         # Only a few batches are under way at a time, so memory doesn't grow with the collection.
         running: deque[Future[Result]] = deque()
         for batch in batches:
-            running.append(pool.submit(work, batch))
+            running.append(self._pool.submit(work, batch))
             if len(running) > 4 * self._count:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+    def start(self, work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+        """Any workers that there are take all of it at once, while the caller does something else."""
+        return self._pool.map(work, batches) if self._pool else map(work, batches)
 
     def _start(self, count: int) -> None:
         if count > 1:
@@ -75,6 +73,8 @@ class Workers:
             context = multiprocessing.get_context(method if may_fork else "spawn")
             self._pool = ProcessPoolExecutor(count, context, _prepare_worker)
             self._count = count
+            # The pool's threads feed it a piece at a time, and each time wait this long for ours.
+            sys.setswitchinterval(0.0005)
 
 
 def in_batches(sized: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:

@@ -69,7 +69,7 @@ class Terms(msgspec.Struct):
     """For each character, the number of words and CJK characters up to it."""
 
 
-class Text(msgspec.Struct):
+class Text(msgspec.Struct, array_like=True):
     words: str
     is_list: bool = False
     """A list of papers repeats what its notes say, and ranks last."""
@@ -86,6 +86,7 @@ class TextTerms(msgspec.Struct, array_like=True, gc=False):
     """Of a file of several papers: what comes before the first, and then each paper."""
 
 
+unpack_text = msgspec.msgpack.Decoder(Text).decode
 decode = msgspec.msgpack.Decoder(TextTerms).decode
 
 

@@ -22,6 +22,7 @@ from papernotes.markdown.math.plain import as_plain_text
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
+from papernotes.search.terms import unpack_text
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.compiled_templates import CompiledTemplates
 from papernotes.site.jinja import OWN_FOLDER, Environment
@@ -118,7 +119,7 @@ class JobRenderer:
             case "search-record":
                 record = _RECORD.decode(job.data)
                 record.title_html = str(self._math(record.title)) if "$" in record.title else ""
-                return data_script(name, with_text(record, part.decode()))
+                return data_script(name, with_text(record, unpack_text(part).words if part else ""))
 
     def syntax_errors(self) -> list[Problem]:
         problems = []

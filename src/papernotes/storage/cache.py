@@ -33,7 +33,6 @@ class CachedNote(NamedTuple):
 
     key: bytes
     summary: bytes
-    terms: bytes
     body: bytes
     text: bytes
 
@@ -77,6 +76,9 @@ class Cache:
     def summaries(self) -> dict[bytes, bytes]:
         return {key: unsealed(key, value) for key, value in self._database.execute("SELECT key, value FROM summary")}
 
+    def keys(self, table: Table) -> set[bytes]:
+        return {key for (key,) in self._database.execute(f"SELECT key FROM {table}")}
+
     def find(self, table: Table, key: bytes) -> bytes | None:
         row = self._database.execute(f"SELECT value FROM {table} WHERE key = ?", (key,)).fetchone()
         return unsealed(key, row[0]) if row else None
@@ -87,8 +89,9 @@ class Cache:
         return value
 
     def add(self, record: CachedNote) -> None:
-        for table in _OF_A_NOTE:
-            self.put(table, record.key, getattr(record, table))
+        self.put("summary", record.key, record.summary)
+        self.put("body", record.key, record.body)
+        self.put("text", record.key, record.text)
 
     def put(self, table: Table, key: bytes, value: bytes) -> None:
         self._database.execute(f"REPLACE INTO {table} VALUES (?, ?)", (key, sealed(key, value)))
