@@ -24,6 +24,7 @@ Progress = Callable[[str, int, int], None]
 _SECONDS_TO_START_A_WORKER = 0.5
 _BYTES_A_BATCH = 500_000
 _LEAST_BYTES = 4000
+_BATCHES_AHEAD = 60
 
 
 class Workers:
@@ -49,11 +50,11 @@ class Workers:
         if not self._pool:
             yield from map(work, batches)
             return
-        # Only a few batches are under way at a time, so memory doesn't grow with the collection.
+        # Enough to last while the caller makes more, but not so many that memory grows with the collection.
         running: deque[Future[Result]] = deque()
         for batch in batches:
             running.append(self._pool.submit(work, batch))
-            if len(running) > 4 * self._count:
+            if len(running) > _BATCHES_AHEAD + 2 * self._count:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
