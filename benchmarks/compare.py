@@ -47,13 +47,6 @@ class Bench:
     def cold_build(self, source: Path) -> measure.Run:
         return self.from_nothing(self.notes(source))
 
-    def with_compiled_templates(self) -> measure.Run:
-        """They are shared by all collections on a machine."""
-        measure.remove(self.out)
-        for file in self.cache.glob("*.*"):
-            file.unlink()
-        return measure.run(self.notes(self.source), watch_memory=self.watches_memory)
-
     def build_after(self, change: Callable[[Path], object]) -> measure.Run:
         change(self.source / self.note)
         return measure.run(self.notes(self.source), watch_memory=self.watches_memory)
@@ -98,7 +91,6 @@ class Bench:
         command = [self.tools / "mkdocs", "build", "--quiet", "--config-file", settings, "--site-dir", self.out]
         self.in_turns({
             "notes, cold": lambda: self.cold_build(self.source),
-            "notes, cold but for compiled templates": self.with_compiled_templates,
             "Material for MkDocs": lambda: self.from_nothing(command),
         })  # fmt: skip
 
