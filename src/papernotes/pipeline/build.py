@@ -9,6 +9,7 @@ Each result is kept under a digest of all its inputs, so a warm build can't diff
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -129,13 +130,19 @@ class _Writer:
     def write(self, plan: Plan | Blueprint, planned: Iterable[Job]) -> tuple[Outcome, RelatedNotes, RenderContext]:
         project, read, cache = self._sources.project, self._sources.read, self._cache
         context = render_context(project, plan.site, self.theme, cache)
-        related = RelatedNotes(plan.relatables, read.stats)
+        self._terms.store()
+        related, counts = RelatedNotes(plan.relatables, read.stats), {}
+
+        def of_search() -> Iterator[Job]:
+            search = search_files(plan.searched, read.stats, self._terms.of)
+            counts.update(search.counts)
+            yield from search.jobs
 
         def jobs() -> Iterator[Job]:
-            yield from map(related.added_to, planned)
-            search = search_files(plan.searched, read.stats, self._terms.of)
-            yield from search.jobs
-            yield data_summary(**search.counts, **plan.file_counts)
+            # Search is long to plan, so it comes while the workers have the notes' pages to render.
+            others = map(related.added_to, planned)
+            yield from chain(islice(others, len(plan.voices)), of_search(), others)
+            yield data_summary(**counts, **plan.file_counts)
 
         with open_output(self._out, cache.folder) as output:
             written, failures = publish(jobs(), read.keys, context, output, cache, self._workers, self._progress)

@@ -14,10 +14,13 @@ class NoteTerms:
         texts = ((key, cache.part("text", key)) for key in read.keys.values() if key not in known)
         self._coming = workers.start(_split, in_batches((each, len(each[1])) for each in texts))
 
-    def of(self, path: SourcePath) -> bytes:
+    def store(self) -> None:
         for batch in self._coming:
             for key, terms in batch.items():
                 self._cache.put("terms", key, terms)
+
+    def of(self, path: SourcePath) -> bytes:
+        """A note that only the join brought in is split now."""
         key = self._keys[path]
         return self._cache.find("terms", key) or _split([(key, self._cache.part("text", key))])[key]
 

@@ -42,7 +42,6 @@ def publish(
     def with_parts(wave: list[Job]) -> Iterator[tuple[tuple[Job, bytes], int]]:
         output.prepare(digests.keys())
         for job in wave:
-            job.data = bytes(job.data)
             part = cache.part("body" if job.kind == "page" else "text", keys[job.note]) if job.note else b""
             yield (job, part), len(job.data) + len(part)
 
@@ -71,7 +70,7 @@ def publish(
 def _in_waves(jobs: Iterator[Job]) -> Iterator[list[Job]]:
     """Each is longer than the last, since the manifest is written again for each."""
     for number in count():
-        if not (wave := list(islice(jobs, int(_FIRST_WAVE * 1.4**number)))):
+        if not (wave := list(islice(jobs, int(_FIRST_WAVE * 1.12**number)))):
             return
         yield wave
 

@@ -1,9 +1,10 @@
 """The inverted index, cut into files by the leading bits of each term."""
 
 import base64
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -71,23 +72,29 @@ class Index:
     """Takes one text at a time, so that only the postings are ever in memory all together."""
 
     def __init__(self, of_fields: bytes) -> None:
-        self._postings = bytearray(of_fields)
+        self._postings = array("B", of_fields)
         self.words: Counter[str] = Counter()
         """In how many texts each long word is."""
 
     def add_text(self, number: int, text: terms.TextTerms) -> None:
         marks = np.frombuffer(text.marks, np.uint8)
-        self._postings += _postings(np.frombuffer(text.hashes, "<u4"), marks | np.uint32(number << MARK_BITS))
+        postings = _postings(np.frombuffer(text.hashes, "<u4"), marks | np.uint32(number << MARK_BITS))
+        self._postings.frombytes(postings.tobytes())
         self.words.update(text.words.split())
 
-    def shards(self) -> list[Postings]:
-        """A power of two of them. A posting may appear twice."""
-        postings = np.frombuffer(self._postings, "<u8")
+    @property
+    def shard_count(self) -> int:
+        return 1 << (len(self._postings) // 8 // _POSTINGS_IN_A_SHARD).bit_length()
+
+    def take_shards(self) -> Iterator[tuple[int, bytes]]:
+        """Each by its number, the last first, so that the index shrinks as they go. A posting may appear twice."""
+        postings, count = np.frombuffer(self._postings, "<u8"), self.shard_count
         postings.sort()
-        bits = (len(postings) // _POSTINGS_IN_A_SHARD).bit_length()
-        firsts = np.array([shard << (64 - bits) for shard in range(1 << bits)], dtype=np.uint64)
-        edges = [*np.searchsorted(postings, firsts).tolist(), len(postings)]
-        return [postings[start:end] for start, end in pairwise(edges)]
+        starts = postings.searchsorted(np.array([(shard << 64) // count for shard in range(count)], "<u8")).tolist()
+        del postings
+        for shard in reversed(range(count)):
+            yield shard, self._postings[8 * starts[shard] :].tobytes()
+            del self._postings[8 * starts[shard] :]
 
 
 def _of_field(texts: list[str], numbers: NDArray[np.uint32], mark: int, salt: int = 0) -> Iterator[memoryview]:

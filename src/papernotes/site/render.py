@@ -103,9 +103,9 @@ class JobRenderer:
             case "page":
                 return self._page(job, part)
             case "bytes":
-                return bytes(job.data)
+                return job.data
             case "copy":
-                return public_copy(Path(os.fsdecode(bytes(job.data))))
+                return public_copy(Path(os.fsdecode(job.data)))
             case "table":
                 return data_script(name, [with_formulas(row, self._math) for row in msgspec.msgpack.decode(job.data)])
             case "map-cards":

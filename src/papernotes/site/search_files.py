@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import NamedTuple, cast
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -68,7 +69,7 @@ class Searched(msgspec.Struct):
 
 
 class SearchFiles(NamedTuple):
-    jobs: list[Job]
+    jobs: Iterator[Job]
     counts: dict[str, int]
 
 
@@ -83,12 +84,11 @@ def search_files(
         elif terms := terms_of(text.path) if text.path else text.terms:
             index.add_text(text.number, decode(terms))
         jobs += _records(text, stats[text.place]) if text.path else [_record_job(text.number, 0, text.record)]
-    shards, vocabulary = index.shards(), vocabulary_files(searched.title_words, index.words)
-    # A view, so that only a shard that has changed is copied.
-    jobs += [Job(Address(f"{DATA}index/{at}.js"), "shard", cast("bytes", each.data)) for at, each in enumerate(shards)]
+    vocabulary = vocabulary_files(searched.title_words, index.words)
     jobs += [data_job(f"words/{number}", words) for number, words in enumerate(vocabulary)]
-    counts = {"documents": len(searched.texts), "shards": len(shards), "vocabularies": len(vocabulary)}
-    return SearchFiles(jobs, counts | searched.year_span)
+    counts = {"documents": len(searched.texts), "shards": index.shard_count, "vocabularies": len(vocabulary)}
+    shards = (Job(Address(f"{DATA}index/{number}.js"), "shard", postings) for number, postings in index.take_shards())
+    return SearchFiles(chain(shards, jobs), counts | searched.year_span)
 
 
 def with_text(record: SearchRecord, text_of_file: str) -> SearchRecord:
