@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from papernotes.catalogue.model import Paper
-from papernotes.common.text import HAS_CJK, shorten, similar_titles, title_key, words
+from papernotes.common.text import has_cjk, shorten, similar_titles, title_key, words
 from papernotes.facts.authors import family_name, is_institution
 from papernotes.facts.model import Facts
 from papernotes.markdown.model import Ref
@@ -127,7 +127,7 @@ def _authors_agree(ours: Facts, theirs: Facts) -> bool | None:
 def _is_among(name: str, others: Sequence[str]) -> bool:
     """Names are often shortened or turned round, so the family name decides, unless the initials differ."""
     parts = words(name)
-    if HAS_CJK.search(name) or not parts:
+    if has_cjk(name) or not parts:
         return name in others
     family = (words(family_name(name)) or parts)[-1]
     initials = {part[0] for part in parts if part != family}
@@ -140,7 +140,7 @@ def _is_among(name: str, others: Sequence[str]) -> bool:
 
 def _scripts_differ(first: str, second: str) -> bool:
     """One may be a translation of the other."""
-    return bool(HAS_CJK.search(first)) != bool(HAS_CJK.search(second))
+    return has_cjk(first) != has_cjk(second)
 
 
 def _identifiers(facts: Facts) -> list[str]:

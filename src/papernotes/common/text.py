@@ -6,9 +6,9 @@ from functools import lru_cache
 from papernotes.common.patterns import regex
 
 CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
-HAS_CJK = regex(f"[{CJK}]")
 MONTHS = "January February March April May June July August September October November December".split()
 
+_CJK_CHARACTER = regex(f"[{CJK}]")
 _ACCENTS = regex("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = regex(r"[\W_]+")
 _NOT_IN_AN_ANCHOR = regex(r"[^\w -]")
@@ -19,6 +19,10 @@ _SLUG_SYMBOLS = regex(r"(?<=[\w+#])[+#](?=[+#]*(?!\w))")
 _FULL_STOP = regex(r"(?:[^\W\d]{2}|[\d)$%])\.$")
 _JOINING_WORDS = {"and", "et", "al", "等"}
 _DECORATION = regex("[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]")
+
+
+def has_cjk(text: str) -> bool:
+    return not text.isascii() and bool(_CJK_CHARACTER.search(text))
 
 
 def fold(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import HAS_CJK
+from papernotes.common.text import has_cjk
 from papernotes.facts.vocabulary import NOTHING
 from papernotes.library.names import SUFFIX
 
@@ -122,7 +122,7 @@ def family_name(name: str) -> str:
 def _may_open_a_list_of_names(text: str) -> bool:
     """A cheap test of the plain words at its start, which spares most titles and sentences being taken apart."""
     for word in text.split(" ", 4)[:4]:
-        if word[:1].isalpha() and _has_cjk(word[0]):
+        if word[:1].isalpha() and has_cjk(word[0]):
             return word[0] in _CHINESE_FAMILY_NAMES or word[0] in "和与等ほ他외"
         if len(word) < 3 or not word.isalpha() or word.lower() in ("and", "etal"):
             return True
@@ -165,7 +165,7 @@ def _names_between_commas(parts: list[str]) -> list[str]:
             names[-1], awaits_given_name = f"{part} {names[-1]}", False
         else:
             names.append(part)
-            awaits_given_name = not _has_cjk(part)
+            awaits_given_name = not has_cjk(part)
     return names
 
 
@@ -175,7 +175,7 @@ def _is_inverted(parts: list[str], position: int) -> bool:
     if family and particle in _PARTICLES_OR_GIVEN_NAMES and " " in parts[position] and parts[position][-1] != ".":
         return False
     if position == 1:
-        return _is_family_name(parts[0]) and not _has_cjk(parts[1])
+        return _is_family_name(parts[0]) and not has_cjk(parts[1])
     return len(parts) % 2 == 0 and position % 2 == 1 and all(map(_is_family_name, parts[::2]))
 
 
@@ -186,13 +186,13 @@ def _is_family_name(part: str) -> bool:
 
 
 def _could_be_author(name: str) -> bool:
-    if _has_cjk(name):
-        return len(HAS_CJK.findall(name)) <= 6 and not re.search("[:：的了们]|包括", name)
+    if has_cjk(name):
+        return sum(map(has_cjk, name)) <= 6 and not re.search("[:：的了们]|包括", name)
     return len(name.split()) <= 7 and any(map(str.isalpha, name)) and not re.search(r": |://|\b\d{4}$", name)
 
 
 def _is_person(name: str, fewest_words: int) -> bool:
-    if _has_cjk(name):
+    if has_cjk(name):
         return _is_cjk_person(name)
     parts = name.split()
     is_name = fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts))
@@ -201,11 +201,7 @@ def _is_person(name: str, fewest_words: int) -> bool:
 
 def _is_cjk_person(name: str) -> bool:
     is_name = name[0] in _CHINESE_FAMILY_NAMES and name not in _WORDS_LIKE_NAMES
-    return is_name and 2 <= len(name) <= 3 and all(map(_has_cjk, name))
-
-
-def _has_cjk(text: str) -> bool:
-    return not text.isascii() and bool(HAS_CJK.search(text))
+    return is_name and 2 <= len(name) <= 3 and all(map(has_cjk, name))
 
 
 def _is_part_of_a_name(word: str) -> bool:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from papernotes.common.identifiers import ARXIV_ID
 from papernotes.common.patterns import regex
-from papernotes.common.text import HAS_CJK, MONTHS, covers, tidy_title, undecorated
+from papernotes.common.text import MONTHS, covers, has_cjk, tidy_title, undecorated
 from papernotes.facts.bylines import without_citation
 from papernotes.facts.claims import Claim, Finding, Strength, claim, venue_claims
 from papernotes.facts.dates import date_or_nothing
@@ -107,7 +107,7 @@ def _of_folders(*folders: str) -> Sequence[Claim]:
 
 def name_as_title(name: str) -> str:
     """`fast_kites` as Fast kites. A name with spaces was typed as a title already."""
-    if " " in name or (not name.isascii() and HAS_CJK.search(name)):
+    if " " in name or has_cjk(name):
         return name.replace("_ ", ": ")  # A file's name can't have a colon.
     if "_" not in name and (dotted := _spaced(name)):
         return dotted.title

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import HAS_CJK
+from papernotes.common.text import has_cjk
 from papernotes.library import tex
 
 _AND = regex(r"\sand(?=\s)", re.IGNORECASE)
@@ -25,7 +25,7 @@ class Name(NamedTuple):
     suffix: str = ""
 
     def __str__(self) -> str:
-        if HAS_CJK.search(self.family) and HAS_CJK.search(self.given):
+        if has_cjk(self.family) and has_cjk(self.given):
             return self.family + self.given
         return " ".join(filter(None, (self.given, self.family, self.suffix)))
 

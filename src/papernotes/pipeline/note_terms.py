@@ -11,7 +11,8 @@ class NoteTerms:
     def __init__(self, read: ReadNotes, cache: Cache, workers: Workers) -> None:
         self._keys, self._cache = read.keys, cache
         known = cache.keys("terms")
-        texts = ((key, cache.part("text", key)) for key in read.keys.values() if key not in known)
+        unknown = [key for key in read.keys.values() if key not in known]
+        texts = ((key, cache.part("text", key)) for key in unknown)
         self._coming = workers.start(_split, in_batches((each, len(each[1])) for each in texts))
 
     def store(self) -> None:

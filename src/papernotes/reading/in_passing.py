@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from papernotes.common.patterns import regex
-from papernotes.common.text import HAS_CJK, covers, similar_titles, title_key, words
+from papernotes.common.text import covers, has_cjk, similar_titles, title_key, words
 from papernotes.facts.claims import Claim, Strength, claim, made_by, venue_claims
 from papernotes.facts.fields import read_field
 from papernotes.facts.links import address_claims, is_scholarly
@@ -177,7 +177,7 @@ def _closeness(entry: Record, known: Facts, title: str) -> float:
     # A heading may add a label or a short name, but `Improved Fast Kites` is not `Fast Kites`.
     is_a_part = any(words(part) == its for part in _BETWEEN_PARTS.split(title))
     added = set(typed) - set(its) - _WORDS_OF_A_HEADING
-    is_sequel = added and f" {' '.join(its)} " in f" {' '.join(typed)} " and not is_a_part and not HAS_CJK.search(title)
+    is_sequel = added and f" {' '.join(its)} " in f" {' '.join(typed)} " and not is_a_part and not has_cjk(title)
     if is_sequel or not similar_titles(entry.title, title):
         return 0
     return 1 + len(set(typed) & set(its)) / len({*typed, *its}) / 2

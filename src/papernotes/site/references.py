@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
-from papernotes.common.text import HAS_CJK, shorten
+from papernotes.common.text import has_cjk, shorten
 from papernotes.site.addresses import url
 from papernotes.site.cited import Cited, web_address
 from papernotes.site.jobs import Job, bibliography_job
@@ -29,7 +29,7 @@ def reference_files(views: Views) -> Iterator[Job]:
 def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:
     work, note = cited.works[paper], paper.note
     names = [str(name) for name in work.names[:_MOST_AUTHORS]]
-    if names and (first := work.names[0]).given and not HAS_CJK.search(names[0]):
+    if names and (first := work.names[0]).given and not has_cjk(names[0]):
         # The list is in the order of these.
         names[0] = ", ".join(filter(None, first)) + ("," if len(names) == 2 and not work.et_al else "")
     if work.et_al or len(names) < len(work.names):
