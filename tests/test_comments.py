@@ -137,6 +137,12 @@ def test_other_markdown_is_copied_without_its_comments(site_of):
     assert site.read("a.qmd") == f"## A {{#sec-a}}\n\nB\n\n{code}"
 
 
+def test_a_comment_that_opens_inside_an_address_gets_a_warning(site_of):
+    site = site_of({"k.md": f"# Kites\n\nSee https://a.example/?q=5%%20x, {MARK} and https://b.example/?q=a%%20y."})
+    assert not has_trace(site)
+    assert site.stderr.startswith("k.md:3: warning: '%%' opens a comment that hides all up to line 3")
+
+
 def test_an_ambiguous_comment_is_hidden_with_a_warning(site_of):
     site = site_of({"k.md": f"# Kites\n\nx %% 2\n\n## {MARK}\n\ny %% 3"})
     assert has_trace(site) == []

@@ -231,7 +231,8 @@ class _Finder:
         is_far = not self._starts_its_line(start) and end > self._paragraph_end(start)
         is_percentages = opener[0] == "%%" and self._is_like_a_percentage(start) and self._text[end - 3].isdigit()
         row = _ROW_OF_PERCENTS.match(self._text, start)
-        if is_far or is_percentages or (row and end > row.end()):
+        is_in_an_address = opener[0] == "%%" and "://" in self._source.before(start).rpartition(" ")[2]
+        if is_far or is_percentages or is_in_an_address or (row and end > row.end()):
             self._warn(
                 start,
                 f"'{(row or opener)[0][:8]}' opens a comment that hides all up to line {self._source.line_at(end)}",
