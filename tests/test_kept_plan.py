@@ -1,6 +1,8 @@
 """A build starts from the last plan only where nothing but prose has changed, and gives what a clean one does."""
 
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support import clean_build, png, run, snapshot
@@ -107,3 +109,16 @@ def test_prose_that_changes_the_sites_language_or_size_makes_a_new_plan(collecti
     monkeypatch.setattr(limits, "TEXT_OF_A_FULL_SITE", 4000)
     edit(collection, "s.md", "Tail.", "Tail. " * 300)
     assert_as_if_clean(collection, joins, 1)
+
+
+def test_jobs_of_an_older_plan_in_a_damaged_cache_are_not_used(collection, tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTES_CACHE_DIR", str(tmp_path / "cache"))
+    collection.write(FILES).build()
+    (file,) = (tmp_path / "cache").glob("*.sqlite")
+    with closing(sqlite3.connect(file)) as database:
+        older = database.execute("SELECT key, value FROM plan").fetchall()
+    edit(collection, "k.md", "Fast", "Last")
+    collection.build()
+    with closing(sqlite3.connect(file)) as database, database:
+        database.executemany("REPLACE INTO plan VALUES (?, ?)", older)
+    assert (snapshot(collection.build().folder), collection.build().stderr) == clean_build(collection)

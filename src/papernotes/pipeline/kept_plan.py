@@ -23,12 +23,14 @@ class _Kept(msgspec.Struct):
     bodies: dict[SourcePath, bytes]
     """The key of each note whose body went into the plan."""
     other_keys: set[bytes]
-    pieces: int
+    pieces: list[bytes]
+    """The jobs are kept under their own digests, so that no damage can mix those of two plans."""
 
 
 class PlanKeeper:
     def __init__(self, cache: Cache, sources: Sources, theme: Theme, base_url: str) -> None:
-        self._cache, self._read, self._pieces = cache, sources.read, 0
+        self._cache, self._read = cache, sources.read
+        self._pieces: list[bytes] = []
         of_theme = repr((theme.digest, theme.static, theme.versions, theme.icon, base_url))
         self._key = xxhash.xxh3_128_digest(sources.digest() + of_theme.encode())
 
@@ -46,16 +48,16 @@ class PlanKeeper:
 
     def jobs(self) -> Iterator[Job]:
         """Those of the blueprint that was recalled."""
-        for number in range(self._pieces):
-            yield from _JOBS.decode(self._cache.part("plan", b"%d" % number))
+        for key in self._pieces:
+            yield from _JOBS.decode(self._cache.part("plan", key))
 
     def keeping(self, plan: Plan, other_keys: set[bytes]) -> Iterator[Job]:
         """The plan's jobs, stored a piece at a time so that they need not all be in memory."""
         self._cache.clear("plan")
-        jobs, pieces = plan.jobs(), 0
+        jobs, pieces = plan.jobs(), []
         while piece := list(islice(jobs, _JOBS_A_PIECE)):
-            self._cache.put("plan", b"%d" % pieces, encode(piece))
-            pieces += 1
+            pieces.append(xxhash.xxh3_128_digest(packed := encode(piece)))
+            self._cache.put("plan", pieces[-1], packed)
             yield from piece
         blueprint = Blueprint(*(getattr(plan, name) for name in Blueprint.__struct_fields__))
         bodies = {path: self._read.keys[path] for path in plan.bodies}
