@@ -12,7 +12,9 @@ import time
 from pathlib import Path
 
 import pytest
-from support import COMMAND, Collection, build, clean_build, png, run, snapshot
+from support import COMMAND, Collection, build, clean_build, git, png, run, snapshot
+
+from papernotes.storage.output import Output
 
 FILES = {
     "README.md": "# Wind\n## Flight\n- [Kites](n/k.md)\n",
@@ -315,3 +317,36 @@ def test_an_ascii_locale_gives_the_same_site(collection, tmp_path):
     subprocess.run([*COMMAND, "build", collection.folder, "-o", tmp_path / "站"], env=ascii_only, check=True)
     assert snapshot(tmp_path / "站") == snapshot(site.folder)
     assert build(collection.folder, tmp_path / "站").has("注意力.html")
+
+
+@pytest.mark.parametrize("step", ["prepare", "wrote"])
+def test_a_first_site_is_kept_out_of_git_though_ctrl_c_stopped_it(collection, monkeypatch, step):
+    monkeypatch.delenv("CI", raising=False)
+    git(collection.write(FILES).folder, "init")
+    with monkeypatch.context() as patch:
+        patch.setattr(Output, step, lambda *_: signal.default_int_handler(signal.SIGINT, None))
+        assert run("build", collection.folder).exit_code == 1
+    assert run("build", collection.folder).exit_code == 0
+    assert "_site" not in git(collection.folder, "status", "--short")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_costs_only_its_own_file(tmp_path):
+    name = os.fsdecode("café".encode("latin-1"))
+    files = {"k.md": "# Kites", f"{name}.md": "# Tails", f"drafts/{name}.md": "# Sails", f"static/{name}.css": ""}
+    collection = Collection(tmp_path / name).write(files)
+    for _ in range(2):
+        site = build(collection.folder, tmp_path / "site")
+        assert [paper["title"] for paper in site.papers] == ["Kites"]
+        assert "caf\ufffd.md:1: warning: is left out: its name is not UTF-8" in site.stderr
+
+
+def test_data_copied_from_an_earlier_site_is_not_taken_for_the_users_own(collection):
+    earlier = collection.write(FILES).build().folder
+    shutil.copytree(earlier / "static/data", collection.folder / "static/data")
+    collection.write({"g.md": "---\ndraft: true\n---\n# Gliders", "static/data/mine.js": "1"})
+    collection.write({"templates/404.html": '<script src="static/data/mine.js"></script>'})
+    site = snapshot(collection.build().folder)
+    assert (site, "") == clean_build(collection)
+    assert "static/data/mine.js" in site
+    assert not any(b"Gliders" in content for content in site.values())

@@ -26,14 +26,17 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
     """
     started = time.monotonic()
     from papernotes.pipeline.build import update
-    from papernotes.storage.output import keep_out_of_git
+    from papernotes.storage.output import is_empty, keep_out_of_git
 
     out = output or source / "_site"
-    is_new = not output and not out.exists()
-    with progress_bar() as progress:
-        built = update(open_project(source), out, base_url=base_url, progress=progress)
-    if is_new:
-        keep_out_of_git(out)
+    is_new = not output and is_empty(out)
+    try:
+        with progress_bar() as progress:
+            built = update(open_project(source), out, base_url=base_url, progress=progress)
+    finally:
+        # After Ctrl-C too, since the folder won't be new to the next build.
+        if is_new and not is_empty(out):
+            keep_out_of_git(out)
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
     if built.too_large:

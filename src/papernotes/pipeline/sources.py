@@ -51,13 +51,14 @@ class Sources:
         """Of all this, except the notes' bodies and `TextStats`."""
         project = self.project
         inputs = (
-            repr((code_version(), project, self.drafts)),
+            (code_version(), repr(project), self.drafts),
             (self.tree, self.repository, self.objections, self.diary, self.problems),
             [self._reader.fetch(path)[0] for path in self.unlisted],
             [self._version(path) for path in self.objections],
             self._version("../" * project.prefix.count("/") + FILE_NAME),
         )
-        digest = xxhash.xxh3_128(msgspec.msgpack.encode(inputs, order="deterministic"))
+        # Not as MessagePack, which has no place for the name of a refused file that is not UTF-8.
+        digest = xxhash.xxh3_128(repr(msgspec.to_builtins(inputs, order="deterministic")).encode())
         for path in self.tree.notes:
             digest.update(self.read.packed[path])
         return digest.digest()

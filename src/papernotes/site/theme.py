@@ -17,7 +17,8 @@ _PACKAGE = Path(__file__).parent.parent
 THEME_FOLDER = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
 
 DIAGRAM_FILES = "vendor/mermaid/"
-_ALWAYS_PUBLISHED = regex(r"\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
+_ALWAYS_PUBLISHED = regex(r"^(?!data/.*\.js$).*\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
+"""Scripts in `data/` are most likely an earlier build's, with its notes' text, and would take the place of ours."""
 
 
 class Theme:

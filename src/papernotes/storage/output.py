@@ -52,6 +52,11 @@ def check_output(folder: Path, collection: Path, project: Path) -> None:
         )
 
 
+def is_empty(folder: Path) -> bool:
+    """Or isn't there, or has only what a build leaves when it is stopped before its first file."""
+    return {each.name for each in folder.glob("*")} <= {_LOCK, _UNFINISHED}
+
+
 def write_file(folder: str, address: str, content: Content, *, is_first: bool = False) -> Stamp:
     """Replaces one file atomically, unless it is of the folder's first site. Any process may call this."""
     place = f"{folder}/{address}" if is_first else f"{folder}/{_UNFINISHED}/{os.getpid()}"
@@ -70,7 +75,7 @@ class Output:
     def __init__(self, folder: Path, cache: Path) -> None:
         self.folder, self._start = folder, f"{folder}/"
         self._record_file = cache / f"{file_name_for(folder)}.written"
-        self.was_empty = {each.name for each in folder.iterdir()} <= {_LOCK, _UNFINISHED}
+        self.was_empty = is_empty(folder)
         self._written = {} if self.was_empty else self._read_record()
         self._manifest = self._read_manifest()
         self._ours = set(self._written) if self._manifest is None else self._manifest

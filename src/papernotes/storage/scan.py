@@ -47,7 +47,7 @@ class _Scanner:
     def __init__(self, root: Path, project: Path, excluded: Excluded, drafts: bool) -> None:
         self._root, self._excluded, self._drafts = root, excluded, drafts
         self.ignored = Ignored(root, project)
-        self.tree = Tree(project.name)
+        self.tree = Tree(_as_text(project.name))
         self.problems: list[Problem] = []
         self._symlinks: dict[SourcePath, str] = {}
 
@@ -104,9 +104,8 @@ class _Scanner:
 
     def _judge(self, path: str, is_folder: bool, rules: Rules) -> Reason | None:
         if not path.isascii() and re.search("[\ud800-\udfff]", path):
-            shown = os.fsencode(path).decode(errors="replace")
             self.problems.append(
-                Problem(shown, 1, "warning", "name", "is left out: its name is not UTF-8", "rename it")
+                Problem(_as_text(path), 1, "warning", "name", "is left out: its name is not UTF-8", "rename it")
             )
             return Reason.BAD_NAME
         slashed = path + "/" if is_folder else path
@@ -146,6 +145,10 @@ class _Scanner:
             self.tree.files.add(path)
         else:
             self.tree.refused[path] = Reason.UNREADABLE
+
+
+def _as_text(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
 
 
 def _is_made_by_a_program(names: Collection[str]) -> bool:
