@@ -15,7 +15,9 @@ Notes.filters = (() => {
     const words = text.replace(token, (whole, kind, quoted, bare) => {
       if (!kind) return whole;
       const value = (quoted ?? bare).trim();
-      if (value) filters.push({ kind: kinds.find((each) => key(each) === key(kind)), value });
+      const known = kinds.find((each) => key(each) === key(kind));
+      // `author:roe` means every Roe, though some note says only "Roe et al.".
+      if (value) filters.push({ kind: known, value, isSurname: known === "author" && /^\p{L}+$/u.test(bare ?? "") });
       return " ";
     });
     return { words: words.replace(/\s+/g, " ").trim(), filters };
@@ -38,15 +40,14 @@ Notes.filters = (() => {
 
   // The terms that a filter means: the one of that name, or else those with these words, or else with these letters.
   // A term has a `key`, and may have `otherKeys`.
-  function meant({ kind, value }, terms) {
+  function meant({ kind, value, isSurname }, terms) {
     const span = kind === "year" && years(value);
     if (span) return terms.filter((term) => term.key >= span[0] && term.key <= span[1]);
     const typed = key(value);
     // `Roe, Ann` is Ann Roe.
     const words = (kind === "author" ? typed.split("-") : [typed]).map((word) => `-${word}-`);
     const tests = [
-      (term) => term.key === typed,
-      (term) => term.otherKeys?.includes(typed),
+      ...(isSurname ? [] : [(term) => term.key === typed, (term) => term.otherKeys?.includes(typed)]),
       (term) => words.every((word) => `-${term.key}-`.includes(word)),
       (term) => term.key.includes(typed),
     ];

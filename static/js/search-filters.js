@@ -25,12 +25,12 @@ Notes.searchFilters = (() => {
       const first = Math.max(span[0], firstYear);
       const years = Array.from({ length: Math.min(span[1], lastYear) - first + 1 }, (_, at) => first + at);
       if (years.length <= MOST_YEARS_BY_NAME) return (await Promise.all(years.map((year) => named(kind, year)))).flat();
-    } else {
-      const numbers = await named(kind, Notes.filters.key(value));
-      if (numbers.length) return numbers;
     }
+    const exact = span ? [] : await named(kind, Notes.filters.key(value));
+    if (exact.length && !filter.isSurname) return exact;
     const terms = (await load(`filter/${kind}`))?.map(([key, numbers, ...otherKeys]) => ({ key, numbers, otherKeys }));
-    return terms ? Notes.filters.meant(filter, terms).flatMap((term) => term.numbers) : withWords(filter);
+    if (!terms) return [...exact, ...(await withWords(filter))];
+    return Notes.filters.meant(filter, terms).flatMap((term) => term.numbers);
   }
 
   // Sets that a result must be in. Filters of one kind widen each other if a paper can have only one.

@@ -57,10 +57,11 @@ Notes.tableQuery = (papers) => {
     return orders.get(order);
   }
 
-  function meant({ kind, value }) {
+  function meant(filter) {
+    const { kind, value } = filter;
     return fields.has(kind)
       ? fieldValues.meant(fields.get(kind), value, terms[kind])
-      : filters.meant({ kind, value }, terms[kind]);
+      : filters.meant(filter, terms[kind]);
   }
 
   function hasOneOf(kind, alternatives) {

@@ -124,6 +124,17 @@ def test_slips_forms_references_and_filters(site_of, tab):
         assert set(retype(tab, query)) == found, query
 
 
+@pytest.mark.parametrize("most_bytes", [60_000, 0])
+def test_a_surname_means_all_who_have_it_though_a_note_gives_it_alone(site_of, tab, monkeypatch, most_bytes):
+    monkeypatch.setattr("papernotes.site.search_filters._MOST_BYTES_OF_A_FILE", most_bytes)
+    authors = {"Kites": "[Roe]", "Sails": "[Ann Roe]", "Tails": "[Bo Monroe]"}
+    site = site_of({f"{title}.md": paper(title, "Wind.", authors=names) for title, names in authors.items()})
+    for query, found in {"author:roe": {"Kites", "Sails"}, 'author:"Roe"': {"Kites"}}.items():
+        assert set(search(tab, site, query)) == found
+        tab.goto(f"{site.folder.as_uri()}/papers.html?q={quote(query)}")
+        expect(tab.locator(".status")).to_have_text(f"{len(found)} of 3 papers")
+
+
 def test_less_regular_forms_versions_and_addresses(site_of, tab):
     site = site_of(
         {
