@@ -17,6 +17,7 @@ def paper(title, keys="", text="Text."):
     ("settings", "day"),
     [
         (DAILY, "Daily/2024/March 5th.md"),
+        ({".obsidian/daily-notes.json": '{"folder": "Log "}'}, "Log/March 5th.md"),
         ({".obsidian/daily-notes.json": "{}"}, "2024-03-05.md"),
         ({"v/.obsidian/daily-notes.json": '{"folder": "log"}', ".gitignore": ".obsidian"}, "v/Log/2024-03-05.md"),
         ({".obsidian/plugins/periodic-notes/data.json": '{"weekly": {"folder": "W", "enabled": true}}'}, "W/10.md"),

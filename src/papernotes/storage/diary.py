@@ -63,7 +63,7 @@ def _by_settings(collection: Path, tree: Tree, vaults: set[Path]) -> tuple[set[S
             problems.append(Problem(shown.as_posix(), getattr(error, "lineno", 1), "error", "unreadable", message))
             continue
         # A folder that holds the whole collection holds more than a diary.
-        for folder in (vault / each.strip("/") for each in folders):
+        for folder in (vault / spelling.strip("/") for each in folders for spelling in (each, each.strip())):
             is_whole = folder == vault or collection.is_relative_to(folder)
             (tops if is_whole else starts).append(_loose(f"{folder.as_posix()}/"))
     if not starts and not tops:
