@@ -121,6 +121,15 @@ def test_a_tab_keeps_its_note_and_place_through_a_rename_an_error_and_an_absence
         wait_for_place(tab, 2000)
 
 
+def test_the_map_follows_a_save(collection, tab):
+    notes = {"k.md": "# Fast Kites\n\nAfter [gliders](g.md).", "g.md": "# Slow Gliders\n\nText."}
+    with serving(collection.write(notes)) as address:
+        tab.goto(address + "map.html")
+        expect(tab.locator(".map-view")).to_contain_text("Slow Gliders")
+        collection.write({"g.md": "# Tall Sails\n\nText."})
+        expect(tab.locator(".map-view")).to_contain_text("Tall Sails", timeout=20_000)
+
+
 def test_a_comparison_keeps_its_place(collection, tab):
     notes = {f"{name}.md": f"---\nid: {name}\n---\n# On {name}\n\n## Method\n\n" + "Text.\n\n" * 200 for name in ("A1", "A2")}  # fmt: skip
     with serving(collection.write(notes)) as address:

@@ -16,7 +16,6 @@ from papernotes.pipeline.build import Built, Outcome, build
 from papernotes.preview.early_pages import ServedPages, render_early
 from papernotes.preview.open_notes import OpenNotes
 from papernotes.project.folder import Project, open_project
-from papernotes.site.addresses import SEARCH, url
 
 _SECONDS_BETWEEN_EVENTS_OF_ONE_SAVE = 0.015
 # Lets the browser fetch an early page before the build takes the processor.
@@ -62,8 +61,7 @@ class LiveSite:
     def page(self, address: str) -> tuple[bytes | None, str]:
         """A changed style, figure or search index leaves a page's HTML as it was, and still changes its version."""
         html, version = self._pages.get(address)
-        site = self._last and self._last[1].plan.site
-        loads_data = site and url(address) in (SEARCH, site.table_url, site.compare_url)
+        loads_data = self._last and address in self._last[1].plan.drawn_from_data
         changed_at = self._data_changed_at if loads_data else self._assets_changed_at
         return html, f"{version}-{changed_at}" if html else version
 

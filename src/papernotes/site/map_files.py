@@ -37,17 +37,17 @@ class MapFiles:
         for source, target in self._mentions:
             self._citing[target].append(source)
         self._connected = {paper for pair in self._mentions for paper in pair}
-        self._address = views.addresses.made("map.html") if self._mentions else Address("")
-        self.menu = [Link(views.words.tr("Map"), url(self._address))] if self._mentions else []
+        self.address = views.addresses.made("map.html") if self._mentions else Address("")
+        self.menu = [Link(views.words.tr("Map"), url(self.address))] if self._mentions else []
 
     def url_of(self, paper: Paper) -> str:
         if paper not in self._connected:
             return ""
-        return f"{url(self._address)}?paper={quote(self._views.catalogue.citation_keys[paper], safe='')}"
+        return f"{url(self.address)}?paper={quote(self._views.catalogue.citation_keys[paper], safe='')}"
 
     def jobs(self) -> Iterator[Job]:
         if self._mentions:
-            yield page_job(self._address, MapPage(title=self._views.words.tr("Map"), read_next=self._read_next()))
+            yield page_job(self.address, MapPage(title=self._views.words.tr("Map"), read_next=self._read_next()))
             yield data_job("map/graph", self._graph())
             yield from self._cards()
 

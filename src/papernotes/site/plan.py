@@ -87,6 +87,8 @@ class Plan:
         """This and `totals` are known once the jobs have been gone through."""
         self._table, self._compare = addresses.table, addresses.made("compare.html")
         self._map = MapFiles(self.views)
+        self.drawn_from_data = {SEARCH, self._table, self._compare, self._map.address}
+        """Pages whose HTML stays the same when what they show changes."""
         self._listings = Listings(self.views)
         self.filler.tag_url = lambda tag: self._listings.term_url("tag", tag) or search_url(tag)
         self._home = Home(self.views, self._listings, _home_text(catalogue, bodies))
