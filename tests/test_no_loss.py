@@ -350,3 +350,10 @@ def test_data_copied_from_an_earlier_site_is_not_taken_for_the_users_own(collect
     assert (site, "") == clean_build(collection)
     assert "static/data/mine.js" in site
     assert not any(b"Gliders" in content for content in site.values())
+
+
+def test_damage_that_sqlite_quotes_in_its_own_message_is_mended(collection, cache):
+    collection.write(FILES).build()
+    (file,) = cache.glob("*.sqlite")
+    file.write_bytes(file.read_bytes().replace(b"CREATE TABLE", b"CREATE T\xffBLE", 1))
+    assert (snapshot(collection.build().folder), "") == clean_build(collection)

@@ -117,10 +117,18 @@ def open_cache(collection: Path, *, drafts: bool) -> Iterator[Cache]:
         file = folder / f"{file_name_for(collection, drafts)}.sqlite"
         try:
             with closing(sqlite3.connect(file)) as database:
-                database.executescript(_SCHEMA)
+                _add_tables(database)
                 with database:
                     yield Cache(folder, database)
         except (sqlite3.DatabaseError, ChecksumError) as error:
             for each in (file, file.with_name(file.name + "-journal")):
                 each.unlink(missing_ok=True)
             raise DamagedCacheError(f"the cache in {folder} can't be used: {error}") from None
+
+
+def _add_tables(database: sqlite3.Connection) -> None:
+    try:
+        database.executescript(_SCHEMA)
+    except UnicodeDecodeError:
+        # SQLite's message quotes the damaged bytes, and Python fails on that instead.
+        raise sqlite3.DatabaseError("its schema is damaged") from None
