@@ -68,8 +68,9 @@ def test_a_blog_with_nothing_but_notes_has_papers(site_of):
     assert sources(site_of(files)) == set(files)
 
 
-def test_in_a_vault_a_term_is_no_paper(site_of):
-    terms = {f"pages/term{at}.md": f"See [[term{at + 1}]]. {TEXT}" for at in range(20)}
+@pytest.mark.parametrize("count", [5, 20])
+def test_in_a_vault_a_term_is_no_paper(site_of, count):
+    terms = {f"pages/term{at}.md": f"See [[term{at + 1}]]. {TEXT}" for at in range(count)}
     papers = notes("pages/{}.md")
     site = site_of(terms | papers | {"pages/tools.md": "- [[term1]]\n- [[Vue]]\n- [[Emacs]]\n"})
     assert sources(site) == set(papers)
@@ -601,3 +602,41 @@ def test_a_link_to_a_venues_withheld_list_is_no_paper(site_of):
     readme = "# Kites\n\n" + "".join(f"### 📷 [{each}]({each}/index.md)\n\nMany.\n\n" for each in venues)
     site = site_of(files | {"README.md": readme, ".gitignore": "index.md"})
     assert [paper["title"] for paper in site.papers] == ["Fast Kites"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "section"),
+    [
+        ("# Air\n\n", "## {}\n\nPaper: {}\n\nThey fly.\n\n"),
+        ("", "## [{}]({})\n\nThey fly well, and one can steer them by pulling on the strings.\n\n"),
+        ("", "# {}\n\n{}\n\nThey fly.\n\n"),
+    ],
+)
+def test_brief_sections_on_several_papers_are_not_one_paper(site_of, opening, section):
+    site = site_of({"air.md": opening + "".join(section.format(NAMES[at], arxiv(at)) for at in range(3))})
+    assert [(paper["title"], paper["arxiv"]) for paper in site.papers] == [
+        (NAMES[at], f"1901.{at:05}") for at in range(3)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("main", "second"),
+    [("k.md", "k.zh.md"), ("k/k.md", "k/second part.md"), ("k/README.md", "k/README.zh.md")],
+)
+def test_a_papers_second_file_is_a_page(site_of, main, second):
+    text = f"\n\nAuthors: Ann Roe, Bo Li\n\narXiv: 1901.00001\n\n{TEXT}"
+    site = site_of({main: f"# Fast Kites{text}", second: f"# 快速风筝{text}"})
+    assert [paper["source"] for paper in site.papers] == [main]
+    assert "pull on a string" in site.read(second.removesuffix(".md") + ".html")
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_topic_named_after_a_paper_keeps_its_other_papers(site_of, number):
+    files = {"kites/kites.md": note("Fast Kites"), "kites/gliders.md": note("Slow Gliders", number)}
+    assert sources(site_of(files)) == set(files)
+
+
+def test_the_first_of_a_lists_topics_is_not_its_title(site_of):
+    topics = (f"# {topic}\n\n- [{NAMES[at]}]({arxiv(at)})\n\n" for at, topic in enumerate(["Wind", "Rain", "Fog"]))
+    site = site_of({"Weather.md": "".join(topics)})
+    assert tree(site) == [(None, "Weather"), ("Weather", "Wind"), ("Weather", "Rain"), ("Weather", "Fog")]

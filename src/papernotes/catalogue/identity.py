@@ -80,6 +80,13 @@ def titles_conflict(first: str, second: str) -> bool:
     return len(ours & theirs) < 0.5 * fewest
 
 
+def are_on_one_paper(ours: Facts, theirs: Facts) -> bool:
+    """Of two notes. An id counts unless the titles show that it was pasted by mistake."""
+    if not {ours.arxiv, ours.doi.lower()}.isdisjoint(filter(None, (theirs.arxiv, theirs.doi.lower()))):
+        return not titles_conflict(ours.title, theirs.title)
+    return bool(ours.title) and title_key(ours.title) == title_key(theirs.title) and not other_id(ours, theirs)
+
+
 def contradiction(typed: Sequence[Facts], record: Facts) -> str:
     """Why a record that an id led to is of some other paper than the one typed. Empty if nothing shows that.
 

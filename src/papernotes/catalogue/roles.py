@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -20,9 +19,10 @@ from papernotes.catalogue.evidence import (
     page_by_its_own_word,
     sign_of_a_paper,
 )
+from papernotes.catalogue.identity import are_on_one_paper
 from papernotes.catalogue.vault import Vaults
 from papernotes.common.paths import SourcePath, count_by_folder
-from papernotes.common.text import counted, slug, title_key, words
+from papernotes.common.text import counted, slug, words
 from papernotes.reading.model import Note
 
 _UNLIKELY = 0.05
@@ -141,17 +141,20 @@ class Roles:
             return Role("page", "it is in the menu")
         if note.path.startswith("_") and self._files_below["_papers"] and not note.path.startswith("_papers/"):
             return Role("page", "this site keeps its papers in _papers/")
-        own = self._owner(note) if note.kind != "index" else None
-        is_on_the_same_paper = own and own.facts.title and title_key(own.facts.title) == title_key(note.facts.title)
-        if own and own.kind == "index" and (is_on_the_same_paper or note.path.endswith(f"/{self._usual_name}")):
-            return Role("page", f"the note on its folder's paper is {own.path}")
-        return None
+        main = self._main_note(note)
+        is_second = main and are_on_one_paper(main.facts, note.facts)
+        return Role("page", f"the note on its paper is {main.path}") if main and is_second else None
 
-    def _owner(self, note: Note) -> Note | None:
-        """The note on the paper in whose folder this file is."""
-        folders = PurePosixPath(note.path).parents if self._note_of_folder else ()
-        owners = (self._note_of_folder.get(str(folder)) for folder in folders)
-        return next((own for own in owners if own and own is not note), None)
+    def _main_note(self, note: Note) -> Note | None:
+        """`kites.md` for `kites.zh.md`, and `kites/kites.md` or the like for the other files in `kites/`."""
+        stem, _, ending = note.path.rpartition(".")
+        plain = SourcePath(f"{stem.rpartition('.')[0]}.{ending}")
+        if self._signs.get(plain) and not self._has_the_usual_name(note.path):
+            return self._notes[plain]
+        return _nearest_above(note, self._main_note_of_folder) if note.kind != "index" else None
+
+    def _has_the_usual_name(self, path: str) -> bool:
+        return path.endswith(f"/{self._usual_name}")
 
     def _by_its_own_word(self, note: Note) -> Role | None:
         if is_a_to_do_list(note):
@@ -184,9 +187,10 @@ class Roles:
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None
 
     def _by_the_usual_name(self, note: Note) -> Role | None:
-        if note.path.endswith(f"/{self._usual_name}"):
+        if self._has_the_usual_name(note.path):
             return Role("paper", f"each paper has a folder with a {self._usual_name} here")
-        return Role("page", f"the note on its folder's paper is {own.path}") if (own := self._owner(note)) else None
+        own = _nearest_above(note, self._note_of_folder)
+        return Role("page", f"the note on its folder's paper is {own.path}") if own else None
 
     def _by_its_neighbours(self, note: Note) -> Role | None:
         name = self._folder_of(note)
@@ -206,10 +210,11 @@ class Roles:
     def _by_its_folder(self, note: Note) -> Role:
         name = self._folder_of(note)
         folder = self._folders[name]
-        is_apart = self._has_folder_for_papers and not FOLDERS_OF_PAPERS.search(name.lower())
+        is_for_papers = FOLDERS_OF_PAPERS.search(name.lower())
+        is_apart = self._has_folder_for_papers and not is_for_papers
         is_unlike = is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
         has_titles = is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
-        if folder.share < 0.3 and folder.naming >= 5 and self._vaults.hold(note) and not is_like_a_title(note):
+        if folder.naming >= 5 and self._vaults.hold(note) and not (is_for_papers or is_like_a_title(note)):
             return Role("page", "in this vault, notes on papers say which paper, and it doesn't")
         if folder.share < 0.15 and is_unlike and not (has_titles or (is_like_a_title(note, 7) and folder.total < 20)):
             return Role("page", "its folder shows no sign of papers, where others do")
@@ -245,9 +250,16 @@ class Roles:
         return {
             path.rpartition("/")[0]: self._notes[path]
             for path, sign in self._signs.items()
-            if path.endswith(f"/{self._usual_name}")
+            if self._has_the_usual_name(path)
             or (sign and self._notes[path].kind == "index" and self._files_below[path.rpartition("/")[0]] <= 5)
         }
+
+    @cached_property
+    def _main_note_of_folder(self) -> dict[str, Note]:
+        """A folder that is named after one of its notes may also be a topic, with other papers in it."""
+        steps = ((path, *path.rpartition(".")[0].rpartition("/")) for path, sign in self._signs.items() if sign)
+        namesakes = {folder: self._notes[path] for path, folder, _, stem in steps if f"/{folder}".endswith(f"/{stem}")}
+        return namesakes | self._note_of_folder
 
     @cached_property
     def _are_all_called_pages(self) -> bool:
@@ -297,6 +309,14 @@ class Roles:
             total[index.path, entry.run] += 1
             sure[index.path, entry.run] += bool(entry.scholarly or self._signs.get(path))
         return {run for run in total if sure[run] * 3 >= total[run]}
+
+
+def _nearest_above(note: Note, note_of_folder: dict[str, Note]) -> Note | None:
+    folder: str = note.path
+    while folder := folder.rpartition("/")[0]:
+        if (other := note_of_folder.get(folder)) and other is not note:
+            return other
+    return None
 
 
 def in_role(note: Note, role: Role) -> Note:

@@ -24,7 +24,7 @@ from papernotes.reading.header.header import Header, read_header
 from papernotes.reading.header.top import Top
 from papernotes.reading.index.structure import Index, read_index
 from papernotes.reading.keys import Directives, key_claims, read_directives
-from papernotes.reading.model import Entry, lines_of
+from papernotes.reading.model import Entry, lines_of, section_lineage
 
 INDEX_NAMES = regex(r"(?:readme(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|_?index)", re.IGNORECASE)
 BOOK_OUTLINE = "SUMMARY.md"
@@ -63,20 +63,23 @@ def describe(path: str, front: FrontMatter, top: Top, labels: Labels) -> Descrip
     if is_about_one and not is_readme:
         return _with_the_rest(note, path, top)
     index = read_index(document, labels, is_outline=name == BOOK_OUTLINE)
-    papers = [] if is_about_one or _says_which_paper(alone.facts) else find_paper_sections(document, labels)
-    is_list = not papers and (is_readme or not names_a_paper) and _is_mainly_entries(document, index)
-    opens_with_category = is_readme and _starts_with_a_category(top, index)
-    if note is alone or papers or is_list or opens_with_category:
+    is_list = (is_readme or not names_a_paper) and _is_mainly_entries(document, index)
+    is_whole = is_about_one or _says_which_paper(alone.facts)
+    papers = [] if is_whole else find_paper_sections(document, labels, may_be_a_list=is_list or is_readme)
+    is_list = is_list and not papers
+    if note is alone or papers or is_list or (is_readme and _starts_with_a_category(top, index)):
         as_typed = ranked([*key_claims(front, labels, is_paper=False), *own])
         alone = replace(alone, claims=as_typed, facts=resolve(as_typed))
         listing = replace(alone, kind="index" if is_readme else "page", listed=index, is_list=is_list, papers=papers)
-        return listing if opens_with_category else _with_its_title(listing, top)
+        return _with_its_title(listing, top)
     note = _with_the_rest(note, path, top)
     return replace(note, kind="index", listed=index) if is_readme else note
 
 
 def _with_its_title(listing: Description, top: Top) -> Description:
-    if listing.papers and listing.papers[0].heading is top[0]:
+    index = listing.listed
+    opens_with_category = _starts_with_a_category(top, index) if listing.kind == "index" else _has_several_topics(index)
+    if opens_with_category or (listing.papers and listing.papers[0].heading is top[0]):
         return listing
     header = read_header(top, listing.file_facts.title, listing.facts, is_paper=False)
     claims = ranked([*listing.claims, *header.claims])
@@ -155,3 +158,10 @@ def _starts_with_a_category(top: Top, index: Index) -> bool:
     has_peer = any(sections[position].parent == -1 for position in holding_papers if position > 0)
     is_minor = top[0].level > 1 and "paper" not in sections[0].name.lower()
     return bool(sections[0].code or sections[0].date or (0 in holding_papers and (has_peer or is_minor)))
+
+
+def _has_several_topics(index: Index) -> bool:
+    """A first heading that has papers under it, as others of its rank do, is one of them and not the title."""
+    holding = {entry.section for entry in index.entries if entry.section >= 0 and (entry.scholarly or entry.targets)}
+    topics = {section_lineage(index.sections, position)[0] for position in holding}
+    return 0 in topics and len(topics) > 1

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ from papernotes.reading.index.lines import may_be_title
 from papernotes.reading.index.outline import category_name
 from papernotes.reading.index.parts import resolve_parts
 
-# With less, it is an entry with a remark.
+# With less, it may be an entry with a remark.
 _CHARACTERS_OF_A_NOTE = 150
 _OWN_WORDS = regex(r"[\d. ]*\w+ (?:thoughts|remarks|notes|words|takeaways|reading|summary)", re.IGNORECASE)
 
@@ -50,20 +50,29 @@ class PaperSection(Struct, frozen=True, gc=False):
         )
 
 
-def find_paper_sections(document: Document, labels: Labels) -> list[PaperSection]:
+def find_paper_sections(document: Document, labels: Labels, *, may_be_a_list: bool) -> list[PaperSection]:
     """Those of the highest level at which most headings name a paper, if they are most of the file."""
     lines = list(document.lines())
-    whole = sum(len(line.phrase.text) for line in lines)
+    whole = _length(lines)
     for spans in _sections_by_level(lines):
         sections = [_read(document, labels, lines[start:end], parent, lines) for start, end, parent in spans]
         titled = [each for each in sections if each.names_its_paper or _may_be_a_papers(each.heading.phrase.plain)]
         named = [each for each in sections if each.names_its_paper]
-        share = sum(len(line.phrase.text) for start, end, _ in spans for line in lines[start:end]) / (whole or 1)
+        share = sum(_length(lines[start:end]) for start, end, _ in spans) / (whole or 1)
         is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (_are_several(named) or _contents(lines))
-        with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in named)
-        if is_most and with_notes >= max(len(named) / 4, min(len(named), 2)):
+        # However little it says, a file whose every title is another paper's can't be the note on one.
+        if is_most and (_are_notes(named) or (named == titled and _are_several(named) and not may_be_a_list)):
             return _uncounted([each for each in titled if each.facts.title])
     return []
+
+
+def _length(lines: Iterable[Line]) -> int:
+    return sum(len(line.phrase.text) for line in lines)
+
+
+def _are_notes(sections: list[PaperSection]) -> bool:
+    with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in sections)
+    return with_notes >= max(len(sections) / 4, min(len(sections), 2))
 
 
 def _are_several(sections: list[PaperSection]) -> bool:
@@ -115,7 +124,7 @@ def _read(document: Document, labels: Labels, own: list[Line], parent: int, line
         for line, anchor in _contents(lines):
             if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):
                 claims += claims_in(resolve_parts(main_parts(line.phrase)).facts, "index entry", "", line.number)
-    length = sum(len(line.phrase.text) for line in own if line.row not in header.rows)
+    length = _length(line for line in own if line.row not in header.rows)
     return PaperSection(heading, own[-1].last_number, parent, ranked(claims), resolve(claims), length)
 
 
