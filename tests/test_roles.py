@@ -619,6 +619,11 @@ def test_brief_sections_on_several_papers_are_not_one_paper(site_of, opening, se
     ]
 
 
+def test_two_titles_in_a_row_head_one_note(site_of):
+    text = f"## [Fast Kites]({arxiv(1)})\n## [Slow Gliders]({arxiv(2)})\n\n{TEXT}"
+    assert [paper["url"] for paper in site_of({"k.md": text}).papers] == ["k.html"]
+
+
 @pytest.mark.parametrize(
     ("main", "second"),
     [("k.md", "k.zh.md"), ("k/k.md", "k/second part.md"), ("k/README.md", "k/README.zh.md")],

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 from papernotes.catalogue.entry_links import follow
-from papernotes.catalogue.files import Files
+from papernotes.catalogue.files import Files, Found
 from papernotes.catalogue.model import Category
-from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
+from papernotes.common.paths import SourcePath, count_by_folder
 from papernotes.common.patterns import regex
 from papernotes.common.text import slug, title_key
 from papernotes.facts.dates import date_or_nothing, month_number
 from papernotes.facts.titles import name_as_title
 from papernotes.facts.venues import exact_venue
 from papernotes.reading.index.outline import category_name
-from papernotes.reading.model import Note
+from papernotes.reading.model import Entry, Note
 
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
@@ -28,23 +28,21 @@ _SAYS_NOTHING = regex(
     rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|文章|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|전체|-)+"
 )
 _MONTH_AND_YEAR = regex(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
-_NESTED_NAME = regex(r" (?:—|>|») ")
 _ASIDE = regex(r"\s?[(（][^()（）]*[)）]$")
 _AFTER_A_TOPIC = regex(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$", re.IGNORECASE)
 _NUMBERED = regex(r"[A-Z][a-z]{3,} #?\d{1,2}")
 _INITIALS = regex(r"[b-df-hj-np-tv-xz]{2,3}", re.IGNORECASE)
 _DEEPEST = 8
 _MOST_WORDS_OF_A_TOPIC = 5
-_LONGEST_NAME = 60
 
-Name = tuple[str, str]
+CategoryName = tuple[str, str]
 """A category's name and its letter."""
 
 
 @cache
 def says_nothing(name: str) -> bool:
     """`Index of Papers` or `notes/`: it holds the papers, and says nothing about them."""
-    return bool(_SAYS_NOTHING.fullmatch(slug(name)[:100])) and slug(name) not in ("reviews", "review")
+    return bool(_SAYS_NOTHING.fullmatch(slug(name)[:100]))
 
 
 class Categories:
@@ -53,26 +51,28 @@ class Categories:
         self._notes, self._folder_indexes = notes, files.folder_indexes
         self._by_place: dict[tuple[Category | None, str, str], Category] = {}
         self._by_name: dict[str, list[Category]] = {}
-        self._folder_names: dict[str, list[Name]] = {}
-        self._chapters, self._linked_as = (dict(_folders_linked_in(index, files)) for index in (outline, home))
+        self._folder_names: dict[str, list[CategoryName]] = {}
+        self._chapters, self._folders_as_linked = (
+            _folders_linked_in(each, files) if each else {} for each in (outline, home)
+        )
         self._has_outline = bool(outline)
-        self._lists_named = dict(_lists_linked_in(outline or home, notes, files))
+        self._lists_as_linked = _lists_linked_in(main, notes, files) if (main := outline or home) else {}
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = count_by_folder(papers)
         self._paper_count = len(papers)
         folders = ((path.rpartition("/")[0], path) for path in papers if not notes[path].parts)
         alone = {folder: path for folder, path in folders if self._notes_below[folder] == 1}
         is_the_habit = len(alone) >= 6 and len(alone) * 3 >= len(papers) * 2
-        self._of_one_paper = {folder for folder, path in alone.items() if is_the_habit or _is_named_after(folder, path)}
+        self._folders_of_one_paper = {
+            folder for folder, path in alone.items() if is_the_habit or _is_named_after(folder, path)
+        }
 
-    def ensure(self, names: Sequence[Name]) -> Category | None:
+    def find_or_add(self, names: Sequence[CategoryName]) -> Category | None:
         category: Category | None = None
         for name, code in names[:_DEEPEST]:
             if category and slug(category.name) == slug(name):
                 continue
             place = (category, slug(name), code)
-            if place not in self._by_place and not code:
-                place = self._place_without_aside(category, name) or place
             if place not in self._by_place:
                 made = Category(name, code, category)
                 (category.children if category else self.top).append(made)
@@ -85,21 +85,16 @@ class Categories:
             category = self._by_place[place]
         return category
 
-    def _place_without_aside(self, parent: Category | None, name: str) -> tuple[Category | None, str, str] | None:
-        """`VLA (Vision-Language-Action)` is the `VLA` that we have, but `Detection (3D)` isn't `Detection (2D)`."""
-        place = (parent, slug(_ASIDE.sub("", name)), "")
-        known = self._by_place.get(place)
-        initials = "".join(word[:1] for word in slug(name).split("-")[1:])
-        return place if known and slug(known.name) == place[1] == initials else None
-
     def named(self, written: str) -> list[Category]:
         """Those that a note may mean by `category: tracking`, or by `B`."""
         return self._by_name.get(slug(written), [])
 
-    def of_folder(self, folder: str) -> list[Name]:
+    def of_folder(self, folder: str) -> list[CategoryName]:
         if folder not in self._folder_names:
             parent, _, name = folder.rpartition("/")
-            self._folder_names[folder] = [*self.of_folder(parent), *self._own_name(folder, name)] if folder else []
+            self._folder_names[folder] = (
+                [*self.of_folder(parent), *self._name_of_folder(folder, name)] if folder else []
+            )
         return self._folder_names[folder]
 
     def follow_the_outline(self) -> None:
@@ -114,13 +109,13 @@ class Categories:
         if order.keys() >= {category.name for category in self.top}:
             self.top.sort(key=lambda category: order[category.name])
 
-    def for_folder(self, names: Sequence[Name]) -> Category | None:
+    def for_folder(self, names: Sequence[CategoryName]) -> Category | None:
         """`Air/` is the index's "Air", also where that is under another heading."""
         if names and (None, slug(names[0][0]), "") not in self._by_place and len(known := self.named(names[0][0])) == 1:
-            return self.ensure([*((each.name, each.code) for each in known[0].lineage()), *names[1:]])
-        return self.ensure(names)
+            return self.find_or_add([*((each.name, each.code) for each in known[0].lineage()), *names[1:]])
+        return self.find_or_add(names)
 
-    def of_index(self, index: Note) -> list[Name]:
+    def of_index(self, index: Note) -> list[CategoryName]:
         """The category that a sub-index, or a file of several papers, stands for."""
         folder = index.path.rpartition("/")[0]
         if index.kind == "index" or (
@@ -128,9 +123,9 @@ class Categories:
         ):
             return self.of_folder(folder)
         is_wordy = len(index.facts.title.split()) > _MOST_WORDS_OF_A_TOPIC
-        if (names := self._lists_named.get(index.path)) and (self._has_outline or is_wordy):
+        if (names := self._lists_as_linked.get(index.path)) and (self._has_outline or is_wordy):
             return names
-        titles = (_topic_in(category_name(each)) for each in (index.facts.title, index.file_facts.title))
+        titles = map(category_name, (index.facts.title, index.file_facts.title))
         name = next((each for each in titles if each and not says_nothing(each)), "")
         if not index.parts:
             return [(name, "")] if name and not _names_no_topic(name) else []
@@ -138,29 +133,27 @@ class Categories:
         is_the_folders = slug(name) == slug(folder.rpartition("/")[2]) or self._paper_count == 1
         return above if is_the_folders or not name or _names_no_topic(name) else [*above, (name, "")]
 
-    def _own_name(self, folder: str, written: str) -> Iterator[Name]:
-        holds_one_paper = self._notes_below[folder] == 1 and (
-            folder in self._of_one_paper or len(slug(written).split("-")) > _MOST_WORDS_OF_A_TOPIC
-        )
-        is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
-        # A site generator's `_staging/` is machinery.
-        is_no_topic = _names_no_topic(written) or written.startswith("_") or is_month
+    def _name_of_folder(self, folder: str, written: str) -> Iterator[CategoryName]:
+        holds_one_paper = folder in self._folders_of_one_paper
         if chapter := self._chapters.get(folder):
             yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
-        elif not (is_no_topic or holds_one_paper or self._holds_everything(folder)):
-            agreed = self._names_of_twins.get(_without_its_parent(folder))
+        elif not (_names_no_topic(written) or holds_one_paper or self._notes_below[folder] == self._paper_count):
+            agreed = self._names_across_venues.get(_without_its_parent(folder))
             title = next(self._titles_of(folder), "") if agreed is None else agreed
             yield title or self._as_in_titles(name_as_title(category_name(written)), written), ""
 
     def _titles_of(self, folder: str) -> Iterator[str]:
         index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
-        for title in (index.facts.title if index and index.kind == "index" else "", self._linked_as.get(folder, "")):
+        for title in (
+            index.facts.title if index and index.kind == "index" else "",
+            self._folders_as_linked.get(folder, ""),
+        ):
             name = category_name(title).removesuffix(f" {self._notes_below[folder]}")
             if name and not _names_no_topic(name):
-                yield _topic_in(name)
+                yield name
 
     @cached_property
-    def _names_of_twins(self) -> dict[str, str]:
+    def _names_across_venues(self) -> dict[str, str]:
         """`CVPR2025/kites/` and `ICCV2025/kites/` are one category, under their usual title that names no venue."""
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for folder in self._notes_below:
@@ -186,18 +179,6 @@ class Categories:
         short = (word for word in usual.values() if 1 < len(word) < 6 and written[word] > 1)
         return {word.lower(): word for word in short if word[0].isupper() and not word[1:].islower()}
 
-    def _holds_everything(self, folder: str) -> bool:
-        """Then it is no category, unless its readme lists papers."""
-        index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
-        return self._notes_below[folder] == self._paper_count and not (index and index.signs.is_list)
-
-
-def _topic_in(name: str) -> str:
-    """`Air - Index` is Air."""
-    pieces = re.split(" - |：", name)
-    kept = [piece for piece in pieces if not says_nothing(piece) or piece.isdigit()]
-    return kept[0] if len(pieces) == 2 and len(kept) == 1 else name
-
 
 def _names_no_topic(name: str) -> bool:
     month = _MONTH_AND_YEAR.fullmatch(slug(name))
@@ -212,47 +193,48 @@ def _without_its_parent(folder: str) -> str:
     return "/".join([*above, name]) if parent and _names_no_topic(parent) and not says_nothing(parent) else ""
 
 
-def _folders_linked_in(index: Note | None, files: Files) -> Iterator[tuple[str, str]]:
+def _first_links(index: Note, files: Files) -> Iterator[tuple[Entry, Found]]:
+    return (
+        (each, follow(each.targets[0], index, files)) for each in index.entries if each.targets and each.facts.title
+    )
+
+
+def _folders_linked_in(index: Note, files: Files) -> dict[str, str]:
     """Each with the name that its link gives it."""
-    for entry in index.entries if index else ():
-        for found in (follow(target, index, files) for target in entry.targets[:1] if index):
-            folder = found.path.rpartition("/")[0]
-            if entry.facts.title and (found.kind == "folder" or files.folder_indexes.get(folder) == found.path):
-                yield found.path if found.kind == "folder" else folder, _topic_in(category_name(entry.facts.title))
+    names = {}
+    for entry, found in _first_links(index, files):
+        folder = found.path if found.kind == "folder" else found.path.rpartition("/")[0]
+        if found.kind == "folder" or files.folder_indexes.get(folder) == found.path:
+            names[folder] = category_name(entry.facts.title)
+    return names
 
 
-def _lists_linked_in(
-    index: Note | None, notes: dict[SourcePath, Note], files: Files
-) -> Iterator[tuple[str, list[Name]]]:
+def _lists_linked_in(index: Note, notes: dict[SourcePath, Note], files: Files) -> dict[str, list[CategoryName]]:
     """Each with the place and the name that its link gives it."""
-    for entry in index.entries if index else ():
-        for found in (follow(target, index, files) for target in entry.targets[:1] if index):
-            listed = notes.get(SourcePath(found.path))
-            if index and listed and listed.signs.is_list and len(entry.facts.title) <= _LONGEST_NAME:
-                name = _topic_in(category_name(entry.facts.title))
-                if name and not _names_no_topic(name) and not NOTE_FILE.search(name):
-                    yield found.path, [*names_of_section(index, entry.section), (name, "")]
+    return {
+        found.path: [*names_of_section(index, entry.section), (name, "")]
+        for entry, found in _first_links(index, files)
+        if (listed := notes.get(SourcePath(found.path))) and listed.signs.is_list
+        if (name := category_name(entry.facts.title)) and not _names_no_topic(name)
+    }
 
 
-def names_of_section(index: Note, position: int) -> list[Name]:
+def names_of_section(index: Note, position: int) -> list[CategoryName]:
     """From the outermost heading inwards, without the title, dates and headings that only say "Papers"."""
-    names: list[Name] = []
+    names: list[CategoryName] = []
     while position >= 0:
         section = index.sections[position]
         is_empty = not section.code and (says_nothing(section.name) or _is_one_of_a_series(index, position))
-        if not (section.date or is_title(index, position) or is_empty):
-            parts = [section.name] if section.code else _NESTED_NAME.split(section.name)
-            names[:0] = [(_topic_in(category_name(part)), section.code) for part in parts if part]
+        if section.name and not (section.date or is_title(index, position) or is_empty):
+            names.insert(0, (category_name(section.name), section.code))
         position = section.parent
     return names
 
 
 def is_title(index: Note, position: int) -> bool:
-    if position or not index.facts.title:
-        return False
-    section = index.sections[0]
-    is_title_line = any(claim.rule == "title line" and claim.line == section.line for claim in index.claims)
-    return is_title_line or slug(category_name(index.facts.title)) == slug(section.name)
+    return not position and any(
+        each.rule == "title line" and each.line == index.sections[0].line for each in index.claims
+    )
 
 
 def _is_one_of_a_series(index: Note, position: int) -> bool:

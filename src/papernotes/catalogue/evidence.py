@@ -59,18 +59,17 @@ def is_named_by_year(note: Note) -> bool:
     return bool(note.file_facts.year and _STARTS_WITH_A_YEAR.match(note.path.rpartition("/")[2]))
 
 
-def page_by_its_own_word(note: Note) -> Role | None:
-    if note.signs.calls_itself_page and not (
-        note.signs.is_list and note.signs.calls_itself_page.endswith(_KINDS_OF_LIST)
-    ):
-        return Role("page", f"it says '{note.signs.calls_itself_page}'")
+def page_by_its_name(note: Note) -> Role | None:
     name = slug(note.file_facts.title).lstrip("0123456789-")
-    if (
-        (name in _NAMES_OF_PAGES and not note.signs.is_list)
-        or _PART_OF_A_COURSE.match(name)
-        or _is_not_found_page(note)
-    ):
-        return Role("page", "its name is a page's")
+    is_a_page = (name in _NAMES_OF_PAGES and not note.signs.is_list) or _PART_OF_A_COURSE.match(name)
+    return Role("page", "its name is a page's") if is_a_page else None
+
+
+def page_by_its_own_word(note: Note) -> Role | None:
+    if (said := note.signs.calls_itself_page) and not (note.signs.is_list and said.endswith(_KINDS_OF_LIST)):
+        return Role("page", f"it says '{said}'")
+    if role := page_by_its_name(note):
+        return role
     is_an_article = is_like_a_title(note) and not is_for_pages(_JOURNALS.sub("", note.path))
     return Role("page", "its folder is named for pages") if is_for_pages(note.path) and not is_an_article else None
 
@@ -91,13 +90,9 @@ def is_like_a_title(note: Note, fewest_words: int = 4) -> bool:
     return count >= fewest_words and (count >= 5 or not LIKE_A_PAGE.search(slug(title)))
 
 
-def is_a_to_do_list(note: Note) -> bool:
-    """What it names is yet to be read, and is not what it is about."""
-    name = note.file_facts.title
-    return len(name) < 20 and slug(name) in ("todo", "to-do") and not is_like_a_title(note, 2)
-
-
-def _is_not_found_page(note: Note) -> bool:
-    """Where notes are numbered, `404.md` is a note like the rest."""
-    words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
-    return note.file_facts.title == "404" and ("not found" in words or "404.html" in words)
+def is_never_a_note(note: Note) -> bool:
+    """What a to-do list names is yet to be read. But where notes are numbered, `404.md` is a note like the rest."""
+    if note.file_facts.title == "404":
+        words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
+        return "not found" in words or "404.html" in words
+    return note.file_facts.title.lower() in ("todo", "to-do", "to do") and not is_like_a_title(note, 2)

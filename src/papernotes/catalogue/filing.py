@@ -70,7 +70,7 @@ def _file_as_labelled(paper: Paper, names: list[str], categories: Categories) ->
         return True
     others = [name for name in names if listed.isdisjoint(categories.named(name))]
     for name in others:
-        paper.file_under(next(iter(categories.named(name)), None) or categories.ensure([(name, "")]))
+        paper.file_under(next(iter(categories.named(name)), None) or categories.find_or_add([(name, "")]))
     return not listed or len(others) < len(names)
 
 

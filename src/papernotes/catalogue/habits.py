@@ -53,9 +53,7 @@ def with_habits(notes: dict[SourcePath, Note], links: EntryLinks) -> dict[Source
 def _with_months_in_names(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     """`2004 Fast Kites` is from April 2020 where other names start with `1803` or `2106`."""
     starts = {path: start for path in notes if (start := _YEAR_AND_MONTH.match(path.rpartition("/")[2]))}
-    no_years = {start[1] for start in starts.values() if start[1] != "20"}
-    dated = sum(bool(note.file_facts.year) for path, note in notes.items() if path not in starts) if no_years else 0
-    if len(no_years) < 2 or dated > len(starts):
+    if len({start[1] for start in starts.values()} - {"20"}) < 2:
         return notes
     changed = dict(notes)
     for path, start in starts.items():
@@ -75,24 +73,19 @@ def _heading_of_a_template(notes: list[Note], _: EntryLinks) -> Iterator[Change]
     """A heading that notes of different names share is no title."""
     headed: dict[object, list[tuple[Note, Claim]]] = defaultdict(list)
     for note in notes:
-        if "/" in note.path or note.kind != "index":
-            for claim in _stated(note, "title", "title line"):
-                headed[claim.value].append((note, claim))
+        for claim in _claimed(note, "title", "title line"):
+            headed[claim.value].append((note, claim))
     for title, sharing in headed.items():
-        count = len({note.file_facts.title for note, _ in sharing}) if len(sharing) > 1 else 1
+        count = len({note.file_facts.title for note, _ in sharing})
         # Several people may write about one paper, but its title is longer.
-        is_short = len(str(title).split()) <= 3
-        if (count >= 3 and (is_short or count * 2 > len(notes))) or (count == 2 and is_short and len(headed) == 1):
-            below = Counter(each.value for note, _ in sharing for each in note.signs.hunches)
+        if count >= 3 and (len(str(title).split()) <= 3 or count * 2 > len(notes)):
             for note, claim in sharing:
-                own = tuple(each for each in note.signs.hunches if each.field == "title" and below[each.value] == 1)
-                is_habit = len(below) * 2 > len(sharing)
-                yield Change(note, SetAside(claim, "heading", f"{count} notes have this heading"), own * is_habit)
+                yield Change(note, SetAside(claim, "heading", f"{count} notes have this heading"))
 
 
 def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     """On a blog, `author` is one name that comes again and again."""
-    stated = [(note, claim) for note in notes for claim in _stated(note, "authors", "front matter")]
+    stated = [(note, claim) for note in notes for claim in _claimed(note, "authors", "front matter")]
     stated = [(note, claim) for note, claim in stated if claim.strength is not Strength.STATED]
     alone: Counter[object] = Counter(
         claim.value for note, claim in stated if isinstance(claim.value, tuple) and len(claim.value) == 1
@@ -101,25 +94,24 @@ def _writer_as_author(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     if repeated * 5 >= len(stated) * 3:
         for note, claim in stated:
             # One scholar may well have written many of the papers. Then the keys beside it describe the paper too.
-            is_a_record = any(_stated(note, field, "front matter") for field in ("year", "venue", "doi"))
+            is_a_record = any(_claimed(note, field, "front matter") for field in ("year", "venue", "doi"))
             if alone[claim.value] and not is_a_record and not (note.facts.et_al and note.facts.authors == claim.value):
                 yield Change(note, SetAside(claim, "writer", "here 'author' is who wrote the note"))
 
 
 def _byline_of_one_name(notes: list[Note], _: EntryLinks) -> Iterator[Change]:
     """Two capitalised words could be anything, but not where the other notes have their bylines."""
-    bylines = sum(1 for note in notes if _stated(note, "authors", "byline"))
-    hunches = {note.path: [each for each in note.signs.hunches if each.rule == "byline"] for note in notes}
-    names = Counter(each[0].value for each in hunches.values() if each)
+    bylines = sum(1 for note in notes if _claimed(note, "authors", "byline"))
+    names = Counter(note.signs.possible_byline[0].value for note in notes if note.signs.possible_byline)
     if bylines >= 2 and (bylines + names.total()) * 2 >= sum(note.kind == "paper" for note in notes):
         for note in notes:
-            if (own := hunches[note.path]) and names[own[0].value] <= 3:
-                yield Change(note, added=tuple(own))
+            if (own := note.signs.possible_byline) and names[own[0].value] <= 3:
+                yield Change(note, added=own)
 
 
 def _dates_of_publication(notes: list[Note], links: EntryLinks) -> Iterator[Change]:
     """A date with no label is when the paper appeared, if such dates come before the index's or are arXiv's."""
-    dated = [(note, claim) for note in notes for claim in _stated(note, "date", "date alone") if note.facts.date]
+    dated = [(note, claim) for note in notes for claim in _claimed(note, "date", "date alone") if note.facts.date]
     votes: Counter[bool] = Counter()
     for note, _ in dated:
         month = note.facts.date[:7]
@@ -163,7 +155,7 @@ _HABITS: tuple[Habit, ...] = (
 )
 
 
-def _stated(note: Note, field: str, rule: str) -> list[Claim]:
+def _claimed(note: Note, field: str, rule: str) -> list[Claim]:
     return [claim for claim in note.claims if claim.field == field and claim.rule == rule][:1]
 
 

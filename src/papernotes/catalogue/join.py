@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from papernotes.catalogue.categories import Categories, is_title, names_of_section, says_nothing
+from papernotes.catalogue.categories import Categories, is_title, names_of_section
 from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.evidence import is_for_pages
 from papernotes.catalogue.files import Files, Found
@@ -23,10 +23,8 @@ from papernotes.catalogue.indexes import find_indexes, find_outline
 from papernotes.catalogue.merge import facts_of
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.paths import NOTE_FILE, SourcePath, count_by_folder
-from papernotes.common.text import similar_titles, words
 from papernotes.facts.model import Facts, Link
 from papernotes.facts.venues import exact_venue
-from papernotes.facts.vocabulary import is_note_word
 from papernotes.markdown.phrase import WIKI
 from papernotes.privacy.names import names_no_paper
 from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lineage
@@ -48,11 +46,11 @@ class Join:
         self.layouts: dict[SourcePath, IndexLayout] = {}
         self._known: Identities | None = None
         self._listed: dict[Paper, None] = {}
-        self._awaiting: dict[str, Paper] = {}
+        self._by_absent_note: dict[str, Paper] = {}
 
         indexes = find_indexes(notes, files, self.home, self.outline)
-        self._by_year = {index.path for index in indexes if is_by_year_of_publication(index)}
-        self._scaffolding = headings_of_every_index(indexes)
+        self._by_year_of_publication = {index.path for index in indexes if is_by_year_of_publication(index)}
+        self._stock_headings = headings_of_every_index(indexes)
         for index in indexes:
             self._read_index(index)
         self._read_other_lists({index.path for index in indexes})
@@ -72,7 +70,7 @@ class Join:
             self._known = Identities(self.paper_of.values(), self._are_apart)
             for paper in self.paper_of.values():
                 for _, entry in paper.listings:
-                    _know_by(entry, paper, self._known)
+                    _add_as_listed(entry, paper, self._known)
                 if paper.note and paper.note.facts.title and paper.note.file_facts.title.count(" ") > 1:
                     # Its heading may be in two languages, and its name the title alone.
                     self._known.add(paper, Facts(title=paper.note.file_facts.title))
@@ -83,18 +81,18 @@ class Join:
         layout = self.layouts[index.path] = _layout(index, [entry for entry, _ in accepted])
         # A folder's readme repeats the main index in other words, so it only files what that one missed.
         is_main = index is self.outline or (index is self.home and not self.outline)
-        fills_gaps = not is_main and (index.kind == "index" or bool(self.outline))
+        fills_gaps = index.kind == "index" and not is_main
         in_order = range(len(index.sections)) if index is self.outline else sorted(layout.groups)
         made = {position: self._category(index, position) for position in (in_order if is_main else ())}
         for position in () if is_main else sorted(headings_of_one_paper(index)):
             made[position] = self._category(index, index.sections[position].parent)
         filed_here: set[Paper] = set()
         for written, found in sorted([*accepted, *self._of_sections(index)], key=lambda pair: pair[0].line):
-            entry = self._completed(written, index, is_unread=not isinstance(found, Paper))
+            entry = self._with_facts_of_its_place(written, index, is_unread=not isinstance(found, Paper))
             paper = found if isinstance(found, Paper) else self._unread(entry, index)
             self._listed[paper] = None
             if self._known and paper is found:
-                _know_by(entry, paper, self._known)
+                _add_as_listed(entry, paper, self._known)
             paper.listings.append((index.path, entry))
             if not fills_gaps or not paper.categories or paper in filed_here:
                 filed_here.add(paper)
@@ -106,8 +104,8 @@ class Join:
         """Beside a book's outline, a folder's readme adds no categories."""
         is_top = index is self.home or index is self.outline
         names = names_of_section(index, position) if is_top or not self.outline else []
-        names = [name for name in names if name[0] not in self._scaffolding]
-        category = self.categories.ensure([*([] if is_top else self.categories.of_index(index)), *names])
+        names = [name for name in names if name[0] not in self._stock_headings]
+        category = self.categories.find_or_add([*([] if is_top else self.categories.of_index(index)), *names])
         if category and (position < 0 or (names and names != names_of_section(index, index.sections[position].parent))):
             category.headings.append((index.path, position))
         return category
@@ -118,10 +116,14 @@ class Join:
             for part in index.parts
         ]
 
-    def _completed(self, entry: Entry, index: Note, *, is_unread: bool) -> Entry:
+    def _with_facts_of_its_place(self, entry: Entry, index: Note, *, is_unread: bool) -> Entry:
         """With what its place says: the date of its heading, the venue of its folder, and a note elsewhere."""
         facts, named = entry.facts, index.file_facts
-        if (date := date_of(index.sections, entry.section)) and len(date) == 4 and index.path in self._by_year:
+        if (
+            (date := date_of(index.sections, entry.section))
+            and len(date) == 4
+            and index.path in self._by_year_of_publication
+        ):
             facts = replace(facts, year=facts.year or int(date))
         elif date and not facts.date:
             facts = replace(facts, date=date)
@@ -183,8 +185,7 @@ class Join:
         ):
             return "page"
         is_paper = entry.scholarly or not leads_to.isdisjoint(("absent", "web"))
-        is_titled = is_paper or len(facts.title.split()) > 1 or not facts.title.isascii()
-        if is_titled and (paper := self._identities.find(facts)):
+        if paper := self._identities.find(facts):
             return paper
         return self._beside_its_files(entry, index) or "paper" if is_paper else "unsure"
 
@@ -192,7 +193,7 @@ class Join:
         """An entry that links to slides or a summary in a paper's own folder stands for the note there."""
         local = (follow(link.url, index, self._files) for link in entry.facts.links if "://" not in link.url)
         papers = (self._alone_below.get(found.path.rpartition("/")[0]) for found in local)
-        return next((each for each in papers if each and not each.listings and _may_be(each.facts.title, entry)), None)
+        return next((each for each in papers if each and not each.listings), None)
 
     @cached_property
     def _alone_below(self) -> dict[str, Paper]:
@@ -209,7 +210,7 @@ class Join:
         absent = next(
             (each.path for target in entry.targets if _is_absent_note(each := follow(target, index, self._files))), ""
         )
-        awaiting = self._awaiting.get(absent)
+        awaiting = self._by_absent_note.get(absent)
         is_same = (
             awaiting
             and awaiting.listings[0][0] != index.path
@@ -218,7 +219,7 @@ class Join:
         paper = self._identities.find(entry.facts) or (awaiting if awaiting and is_same else Paper(entry.facts))
         self._identities.add(paper, entry.facts)
         if absent:
-            self._awaiting.setdefault(absent, paper)
+            self._by_absent_note.setdefault(absent, paper)
         return paper
 
     def _read_other_lists(self, indexes: set[SourcePath]) -> None:
@@ -260,16 +261,10 @@ def _is_absent_note(found: Found) -> bool:
     return is_absent and not (names_no_paper(found.path) or is_for_pages(found.path))
 
 
-def _know_by(entry: Entry, paper: Paper, identities: Identities) -> None:
+def _add_as_listed(entry: Entry, paper: Paper, identities: Identities) -> None:
     """Another index may then name the paper as this entry does, unless its link was pasted by mistake."""
     if not (paper.note and paper.note.facts.title and titles_conflict(entry.facts.title, paper.note.facts.title)):
         identities.add(paper, entry.facts)
-
-
-def _may_be(title: str, entry: Entry) -> bool:
-    listed = entry.facts.title
-    is_unnamed = says_nothing(title) or (len(words(title)) == 2 and any(map(is_note_word, words(title))))
-    return is_unnamed or words(title)[:1] == words(listed)[:1] or similar_titles(title, listed)
 
 
 def _is_blog_post(entry: Entry) -> bool:

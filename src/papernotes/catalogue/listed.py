@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from papernotes.catalogue.entry_links import follow
 from papernotes.catalogue.files import Files
 from papernotes.common.paths import NOTE_FILE, SourcePath
 from papernotes.markdown.phrase import WIKI
@@ -30,7 +31,7 @@ def listed_as_papers(
 
     def paths_of(entry: Entry, index: Note) -> Iterator[SourcePath]:
         for target in entry.targets:
-            found = files.find(target.removeprefix(WIKI), index.path, wiki=target.startswith(WIKI))
+            found = follow(target, index, files)
             if found.kind == "note" and found.path and not found.is_guess:
                 yield SourcePath(found.path)
 

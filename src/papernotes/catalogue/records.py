@@ -37,18 +37,22 @@ def join_records(papers: Sequence[Paper], library: Library) -> list[Problem]:
     for paper in papers:
         if not paper.entries:
             paper.entries = [each for each in library.with_title_of(paper.facts) if id(each) not in taken]
-            paper.entries = paper.entries or _by_listed_title(paper, library, taken) or _fetched(paper, library)
+            paper.entries = paper.entries or _by_listed_title(paper, library, taken) or _by_made_key(paper, library)
         if paper.entries:
             own, *others = paper.entries
             paper.entries = [own, *(each for each in others if not are_distinct(own.record, each.record))]
-            paper.facts = _filled(paper)
+            paper.facts = _with_its_record(paper)
     return problems
 
 
-def _filled(paper: Paper) -> Facts:
+def _with_its_record(paper: Paper) -> Facts:
     typed, entry = paper.facts, paper.entries[0]
     facts = replace(facts_of(paper), date=typed.date, date_as_written=typed.date_as_written)
-    if facts.et_al and len(everyone := entry.facts.authors) > len(facts.authors) and _start(facts.authors, everyone):
+    if (
+        facts.et_al
+        and len(everyone := entry.facts.authors) > len(facts.authors)
+        and _are_the_first(facts.authors, everyone)
+    ):
         facts = replace(facts, authors=everyone, et_al=entry.facts.et_al)
     if facts.citekey.lower() == entry.record.key.lower():
         facts = replace(facts, bibtex=entry.facts.bibtex)
@@ -57,7 +61,7 @@ def _filled(paper: Paper) -> Facts:
     return facts
 
 
-def _start(typed: Sequence[str], everyone: Sequence[str]) -> bool:
+def _are_the_first(typed: Sequence[str], everyone: Sequence[str]) -> bool:
     """Whether the names before an `et al.` are the first of these, perhaps with initials."""
     return all(
         covers(whole, " ".join(word for word in words(name) if len(word) > 1))
@@ -79,7 +83,7 @@ def _by_listed_title(paper: Paper, library: Library, taken: set[int]) -> list[Li
     return [each for each in found if id(each) not in taken]
 
 
-def _fetched(paper: Paper, library: Library) -> list[LibraryEntry]:
+def _by_made_key(paper: Paper, library: Library) -> list[LibraryEntry]:
     """`notes fetch` files a record under its paper's key. The title that it found may be that of another version."""
     entry = library.with_key(made_key(paper.facts)) if RECORDS_FILE in library else None
     is_its_own = entry and entry.path == RECORDS_FILE and may_share_a_title(paper.facts, entry.facts)
@@ -90,7 +94,7 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
     facts = paper.facts
     if facts.citekey and (named := library.with_key(facts.citekey)):
         if why := other_id(facts, named.facts):
-            yield _unused(paper, "citekey", named, why)
+            yield _unused_record(paper, "citekey", named, why)
         else:
             paper.entries.append(named)
             facts = merged([facts, named.facts])
@@ -100,14 +104,16 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
     refused = []
     for entry in library.with_id_of(facts):
         if why := contradiction(typed_about(paper), entry.facts):
-            refused.append(_unused(paper, "arxiv" if facts.arxiv == entry.facts.arxiv != "" else "doi", entry, why))
+            refused.append(
+                _unused_record(paper, "arxiv" if facts.arxiv == entry.facts.arxiv != "" else "doi", entry, why)
+            )
         elif entry not in paper.entries:
             paper.entries.append(entry)
     if not paper.entries:
         yield from refused[:1]
 
 
-def _unused(paper: Paper, field: str, entry: LibraryEntry, why: str) -> Problem:
+def _unused_record(paper: Paper, field: str, entry: LibraryEntry, why: str) -> Problem:
     name = getattr(paper.facts, field)
     message = (
         f"the record of {name}, '{shorten(entry.facts.title, 80)}' ({entry.path}:{entry.line}), is not used: {why}"

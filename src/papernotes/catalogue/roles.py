@@ -12,10 +12,11 @@ from papernotes.catalogue.evidence import (
     FOLDERS_OF_PAPERS,
     LIKE_A_PAGE,
     Role,
-    is_a_to_do_list,
     is_for_pages,
     is_like_a_title,
     is_named_by_year,
+    is_never_a_note,
+    page_by_its_name,
     page_by_its_own_word,
     sign_of_a_paper,
 )
@@ -29,13 +30,13 @@ _UNLIKELY = 0.05
 
 
 class _Folder(NamedTuple):
-    naming: int
+    with_a_sign: int
     """How many of its files say which paper they are about."""
     total: int
 
     @property
     def share(self) -> float:
-        return self.naming / self.total if self.total else 0
+        return self.with_a_sign / self.total if self.total else 0
 
 
 class Roles:
@@ -88,10 +89,7 @@ class Roles:
         if note.kind != "index":
             return note.kind == "paper"
         folder = note.path.rpartition("/")[0]
-        facts = note.facts
-        is_cited = facts.authors and (
-            facts.venue or facts.link or facts.arxiv or (len(facts.authors) > 1 and is_like_a_title(note))
-        )
+        is_cited = note.facts.authors and sign_of_a_paper(note)
         return (
             bool(folder and (is_cited or self._files_below[folder] == 1)) and not note.signs.is_list and not note.parts
         )
@@ -112,26 +110,19 @@ class Roles:
         """A note may be little more than further reading."""
         if note.kind == "index":
             return None
-        if note.path.rpartition("/")[2] == self._usual_name:
+        if self._has_the_usual_name(note.path):
             return self._by_the_usual_name(note)
-        lists_notes = any(each.targets for each in note.entries)
-        for index, entry in () if lists_notes else self._links.of(note.path):
-            if entry.scholarly:
-                return Role("paper", f"{index.path}:{entry.line} lists it as a paper")
         folder = self._folders.get(self._folder_of(note), _Folder(0, 0))
-        is_titled = is_like_a_title(note, 7 if lists_notes else 4) and len(note.entries) <= 20
+        is_titled = is_like_a_title(note) and len(note.entries) <= 20
         is_like_them = folder.total >= 12 and folder.share >= 0.7 and is_titled
         return Role("paper", "files beside it name their papers") if is_like_them else None
 
     def _of_sections(self, note: Note) -> Role:
         """Among many notes with files of their own, such a file is a survey."""
-        own_files = self._own_files
         is_home = note.kind == "index" and "/" not in note.path
-        is_listed_as_one = any(entry.facts.authors or entry.facts.link for _, entry in self._links.of(note.path))
-        if is_listed_as_one and own_files > self._in_sections:
-            return Role("paper", "an index lists it as a paper")
         if self._is_chosen or (
-            own_files < (len(note.parts) if is_home else 4 * self._in_sections) and not note.signs.calls_itself_page
+            self._papers_with_files < (len(note.parts) if is_home else 4 * self._papers_in_sections)
+            and not note.signs.calls_itself_page
         ):
             return Role("digest", f"it has {counted(len(note.parts), 'section')} that name a paper")
         return self._as_a_list(note) or Role("page", "its sections name papers, but here notes have files of their own")
@@ -154,19 +145,15 @@ class Roles:
         return _nearest_above(note, self._main_note_of_folder) if note.kind != "index" else None
 
     def _has_the_usual_name(self, path: str) -> bool:
-        return path.endswith(f"/{self._usual_name}")
+        return path.endswith(f"/{self._usual_file_name}")
 
     def _by_its_own_word(self, note: Note) -> Role | None:
-        if is_a_to_do_list(note):
+        if is_never_a_note(note):
             return Role("page", "its name is a page's")
-        if note.signs.calls_itself_page.startswith("layout") and self._is_one_layout_for_all:
-            note = replace(note, signs=replace(note.signs, calls_itself_page=""))
-        sign, is_among_notes = self._signs[note.path], self._folders[self._folder_of(note)].share >= 0.5
-        if sign and (is_among_notes or not page_by_its_own_word(note)):
+        as_a_page = page_by_its_name(note) if self._are_all_called_pages else page_by_its_own_word(note)
+        if (sign := self._signs[note.path]) and (not as_a_page or self._folders[self._folder_of(note)].share >= 0.5):
             return Role("paper", f"it {sign}")
-        # A `journal/` of notes on papers is no diary.
-        is_misnamed = is_for_pages(note.path) and (is_among_notes or self._are_all_called_pages)
-        return None if is_misnamed and not note.signs.calls_itself_page else page_by_its_own_word(note)
+        return as_a_page
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
@@ -178,17 +165,14 @@ class Roles:
 
     def _by_the_other_readmes(self, note: Note) -> Role | None:
         """Whether each paper has a folder of its own here."""
-        above = self._folder_of(note)
-        readmes = self._readmes_in[above]
-        are_named = readmes.naming * 2 >= readmes.total > 1
-        are_the_notes = FOLDERS_OF_PAPERS.search(above.lower()) and readmes.total * 2 > self._files_below[above]
-        is_paper = (are_named or are_the_notes) and not any(each.targets for each in note.entries)
+        readmes = self._readmes_in[self._folder_of(note)]
+        is_paper = readmes.with_a_sign * 2 >= readmes.total > 1 and not any(each.targets for each in note.entries)
         why = "each paper has a folder of its own here"
         return Role("paper", why) if is_paper or self._are_all_in_readmes else None
 
     def _by_the_usual_name(self, note: Note) -> Role | None:
         if self._has_the_usual_name(note.path):
-            return Role("paper", f"each paper has a folder with a {self._usual_name} here")
+            return Role("paper", f"each paper has a folder with a {self._usual_file_name} here")
         own = _nearest_above(note, self._note_of_folder)
         return Role("page", f"the note on its folder's paper is {own.path}") if own else None
 
@@ -204,7 +188,7 @@ class Roles:
             stands_out = folder.share >= 0.5
         else:
             stands_out = folder.share >= 0.85 and folder.total >= 12 and not FOLDERS_OF_PAPERS.search(name.lower())
-        why = f"{folder.naming} of the {folder.total} files in its folder name a paper, and it doesn't"
+        why = f"{folder.with_a_sign} of the {folder.total} files in its folder name a paper, and it doesn't"
         return Role("page", why) if stands_out and not (is_like_a_title(note) or note.facts.authors) else None
 
     def _by_its_folder(self, note: Note) -> Role:
@@ -212,14 +196,14 @@ class Roles:
         folder = self._folders[name]
         is_for_papers = FOLDERS_OF_PAPERS.search(name.lower())
         is_apart = self._has_folder_for_papers and not is_for_papers
-        is_unlike = is_apart or (1 - self._usual_share) ** (folder.total - folder.naming) < _UNLIKELY
+        is_unlike = is_apart or (1 - self._usual_share) ** (folder.total - folder.with_a_sign) < _UNLIKELY
         has_titles = is_like_a_title(note) and self._titled_share[name] >= 0.7 and (folder.total >= 3 or not is_apart)
-        if folder.naming >= 5 and self._vaults.hold(note) and not (is_for_papers or is_like_a_title(note)):
+        if folder.with_a_sign >= 5 and self._vaults.hold(note) and not (is_for_papers or is_like_a_title(note)):
             return Role("page", "in this vault, notes on papers say which paper, and it doesn't")
         if folder.share < 0.15 and is_unlike and not (has_titles or (is_like_a_title(note, 7) and folder.total < 20)):
             return Role("page", "its folder shows no sign of papers, where others do")
         return Role(
-            "paper", "files beside it name their papers" if folder.naming else "nothing sets it apart from a note"
+            "paper", "files beside it name their papers" if folder.with_a_sign else "nothing sets it apart from a note"
         )
 
     @cached_property
@@ -234,7 +218,7 @@ class Roles:
         return {name for name, count in names.items() if count > 1}
 
     @cached_property
-    def _usual_name(self) -> str:
+    def _usual_file_name(self) -> str:
         """`paper.md`, if most notes are called that."""
         names = Counter(path.rpartition("/")[2] for path in self._signs if self._notes[path].kind != "index")
         return next((name for name, count in names.items() if count >= 6 and count * 2 > len(self._signs)), "")
@@ -263,27 +247,28 @@ class Roles:
 
     @cached_property
     def _are_all_called_pages(self) -> bool:
-        others = (path for path in self._signs if not page_by_its_own_word(self._notes[path]))
-        return next(others, None) is None and sum(map(is_like_a_title, self._notes.values())) * 2 > len(self._signs)
+        """As with `layout: page` in each, or all of them in `blog/`. That sets none of them apart."""
+        notes = [self._notes[path] for path in self._signs]
+        return (
+            len(notes) >= 3
+            and all(map(page_by_its_own_word, notes))
+            and sum(map(is_like_a_title, notes)) * 2 > len(notes)
+        )
 
     @cached_property
-    def _is_one_layout_for_all(self) -> bool:
-        return len(self._signs) >= 3 and self._are_all_called_pages
-
-    @cached_property
-    def _own_files(self) -> int:
+    def _papers_with_files(self) -> int:
         return sum(map(bool, self._signs.values()))
 
     @cached_property
-    def _in_sections(self) -> int:
+    def _papers_in_sections(self) -> int:
         return sum(len(note.parts) for note in self._notes.values())
 
     @cached_property
     def _usual_share(self) -> float:
         """How often a note names its paper, in the folders that clearly hold notes. In a bare collection, never."""
         folders = [folder for folder in self._folders.values() if folder.share >= 0.3]
-        naming = sum(folder.naming for folder in folders)
-        return naming / (sum(folder.total for folder in folders) + 1) if naming >= 3 else 0
+        with_a_sign = sum(folder.with_a_sign for folder in folders)
+        return with_a_sign / (sum(folder.total for folder in folders) + 1) if with_a_sign >= 3 else 0
 
     @cached_property
     def _has_folder_for_papers(self) -> bool:

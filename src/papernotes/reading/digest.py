@@ -60,8 +60,7 @@ def find_paper_sections(document: Document, labels: Labels, *, may_be_a_list: bo
         named = [each for each in sections if each.names_its_paper]
         share = sum(_length(lines[start:end]) for start, end, _ in spans) / (whole or 1)
         is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (_are_several(named) or _contents(lines))
-        # However little it says, a file whose every title is another paper's can't be the note on one.
-        if is_most and (_are_notes(named) or (named == titled and _are_several(named) and not may_be_a_list)):
+        if is_most and (_are_notes(named) or (named == titled and _stand_apart(named) and not may_be_a_list)):
             return _uncounted([each for each in titled if each.facts.title])
     return []
 
@@ -73,6 +72,11 @@ def _length(lines: Iterable[Line]) -> int:
 def _are_notes(sections: list[PaperSection]) -> bool:
     with_notes = sum(each.length >= _CHARACTERS_OF_A_NOTE for each in sections)
     return with_notes >= max(len(sections) / 4, min(len(sections), 2))
+
+
+def _stand_apart(sections: list[PaperSection]) -> bool:
+    """However little they say, they are not one paper's. But two titles in a row head one note on both."""
+    return _are_several(sections) and sections[0].length > 0
 
 
 def _are_several(sections: list[PaperSection]) -> bool:

@@ -89,8 +89,8 @@ class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
     """With nothing under its headings."""
     loops_over_the_site: bool = False
     """As a Jekyll page does that lists the site's tags or authors."""
-    hunches: tuple[Claim, ...] = ()
-    """Claims that count only if the collection's habits bear them out."""
+    possible_byline: tuple[Claim, ...] = ()
+    """Its claims count only where the other notes have a byline in that place."""
 
 
 class SetAside(Struct, frozen=True, array_like=True, gc=False):

@@ -51,7 +51,7 @@ def read_signs(front: FrontMatter, top: Top, header: Header, facts: Facts) -> Si
         calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
         says_read=_says_read(said + tags),
         loops_over_the_site=bool(_LOOP.search(top.document.source.text)),
-        hunches=tuple(_hunches(top, header, facts)),
+        possible_byline=tuple(_possible_byline(top, header, facts)),
     )
 
 
@@ -70,12 +70,12 @@ def _says_read(said: list[tuple[str, str]]) -> bool | None:
     return None
 
 
-def _hunches(top: Top, header: Header, facts: Facts) -> Iterator[Claim]:
-    """What the first line of the text would be, in a collection whose notes have that there."""
+def _possible_byline(top: Top, header: Header, facts: Facts) -> Iterator[Claim]:
     at, line = header.after, top[header.after]
-    if len(line.phrase.text) > 200 or line.marker:
-        return
-    if top.is_heading(at) and header.title:
-        yield from made_by("title line", [Claim("title", line.phrase.plain, Strength.IMPLIED)], line.number)
-    elif top.is_text(at) and not facts.authors and stands_alone(top, at):
+    if (
+        len(line.phrase.text) <= 200
+        and not (line.marker or facts.authors)
+        and top.is_text(at)
+        and stands_alone(top, at)
+    ):
         yield from made_by("byline", authors_claims(evident_authors(line.phrase.plain), Strength.LOOSE), line.number)
