@@ -440,6 +440,11 @@ def test_news_and_a_biography_are_not_papers_though_they_name_venues(site_of):
     assert "Added ten notes, ICLR 2024" in site.read("index.html")
 
 
+def test_a_months_folder_under_a_year_is_no_category(site_of):
+    site = site_of({"2012/december/k.md": NOTE, "2013/wind/g.md": NOTE})
+    assert [paper["categories"] for paper in site.papers] == [[], ["Wind"]]
+
+
 def test_numbered_lines_are_entries_unless_the_text_cites_them(site_of):
     listed = "[1] Ann Roe. Slow Gliders. ICML 2018. https://a.org\n\n[2] Bo Li. Red Boats. ICML 2019. https://b.org\n"
     site = site_of(

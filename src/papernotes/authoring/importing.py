@@ -104,7 +104,7 @@ def _list_papers(
 def _known(changes: Changes, record: Record, facts: Facts, are_apart: AreApart) -> Paper | None:
     by_key = changes.catalogue.bibliography.find(record.key)
     is_listed = by_key in changes.catalogue.citation_keys
-    if by_key and is_listed and any(_is_same(record, entry.record) for entry in by_key.entries):
+    if by_key and is_listed and any(_is_same(record, entry.record) for entry in by_key.records):
         return by_key
     paper = changes.find(facts)
     return None if paper and are_apart(facts, paper.facts) else paper

@@ -47,7 +47,7 @@ class Bibliography:
         return list(dict.fromkeys([*self.keys.values(), *ids, *self._library.keys()]))
 
     def key_of(self, paper: Paper) -> str:
-        return self.keys.get(paper) or paper.entries[0].record.key
+        return self.keys.get(paper) or paper.records[0].record.key
 
     def bibtex(self, paper: Paper) -> str:
         if paper not in self._entries:
@@ -59,14 +59,14 @@ class Bibliography:
         """From a paper to those of the collection that its record says it cites."""
         cites = {}
         for paper in self._papers:
-            found = (self.find(key) for entry in paper.entries for key in entry.record.cites)
+            found = (self.find(key) for entry in paper.records for key in entry.record.cites)
             if cited := [each for each in dict.fromkeys(found) if each and each in self.keys and each is not paper]:
                 cites[paper] = cited
         return cites
 
     def _of_entry(self, entry: LibraryEntry) -> Paper:
         if id(entry) not in self._unlisted:
-            paper = Paper(Facts(), entries=[entry])
+            paper = Paper(Facts(), records=[entry])
             paper.facts = facts_of(paper)
             paper.note = self._notes_by_entry.get(id(entry))
             self._unlisted[id(entry)] = paper
@@ -74,7 +74,7 @@ class Bibliography:
 
     @cached_property
     def _notes_by_entry(self) -> dict[int, Note]:
-        return {id(entry): paper.note for paper in self._papers if paper.note for entry in paper.entries}
+        return {id(entry): paper.note for paper in self._papers if paper.note for entry in paper.records}
 
     @cached_property
     def _by_name(self) -> dict[str, Paper]:
@@ -83,7 +83,7 @@ class Bibliography:
         for paper in sorted(self._papers, key=lambda paper: not paper.note):
             facts = paper.facts
             ids = [facts.id, facts.arxiv and f"arxiv:{facts.arxiv}", facts.doi and f"doi:{facts.doi}"]
-            keys = (entry.record.key for entry in paper.entries if _stands_for(entry, paper.entries[0]))
+            keys = (entry.record.key for entry in paper.records if _stands_for(entry, paper.records[0]))
             for name in filter(None, (*keys, facts.citekey, *ids)):
                 by_name.setdefault(name, paper)
         return by_name

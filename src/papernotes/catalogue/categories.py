@@ -28,7 +28,6 @@ _SAYS_NOTHING = regex(
     rf"(?:(?:{_WORDS_OF_NO_TOPIC})(?:-|$)|已收录|已有|文章|已读|全部|所有|论文|文献|笔记|阅读|列表|索引|目录页?|连续|已?导入|页面|当前|导航|navigation|清单|分类|総覧|总览|論文|一覧|目次|논문|목록|전체|-)+"
 )
 _MONTH_AND_YEAR = regex(r"([a-z]{3})[a-z]{0,6}-?(?:20)?\d\d")
-_ASIDE = regex(r"\s?[(（][^()（）]*[)）]$")
 _AFTER_A_TOPIC = regex(r"(?: (?:papers?|notes|summar(?:y|ies)|reviews))+$", re.IGNORECASE)
 _NUMBERED = regex(r"[A-Z][a-z]{3,} #?\d{1,2}")
 _INITIALS = regex(r"[b-df-hj-np-tv-xz]{2,3}", re.IGNORECASE)
@@ -77,9 +76,8 @@ class Categories:
                 made = Category(name, code, category)
                 (category.children if category else self.top).append(made)
                 self._by_place[place] = made
-                # A folder or a sub-index gives the same name without its letter or its explanation.
-                for shorter in (name, _ASIDE.sub("", name)):
-                    self._by_place.setdefault((category, slug(shorter), ""), made)
+                # A folder or a sub-index gives the same name without its letter.
+                self._by_place.setdefault((category, slug(name), ""), made)
                 for key in {slug(name), slug(code), slug(f"{code} {name}")} - {""}:
                     self._by_name.setdefault(key, []).append(made)
             category = self._by_place[place]
@@ -135,9 +133,11 @@ class Categories:
 
     def _name_of_folder(self, folder: str, written: str) -> Iterator[CategoryName]:
         holds_one_paper = folder in self._folders_of_one_paper
+        is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
+        is_no_topic = is_month or _names_no_topic(written)
         if chapter := self._chapters.get(folder):
             yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
-        elif not (_names_no_topic(written) or holds_one_paper or self._notes_below[folder] == self._paper_count):
+        elif not (is_no_topic or holds_one_paper or self._notes_below[folder] == self._paper_count):
             agreed = self._names_across_venues.get(_without_its_parent(folder))
             title = next(self._titles_of(folder), "") if agreed is None else agreed
             yield title or self._as_in_titles(name_as_title(category_name(written)), written), ""

@@ -18,12 +18,12 @@ def facts_of(paper: Paper) -> Facts:
 def claims_about(paper: Paper) -> Iterator[Claim]:
     if note := paper.note:
         yield from note.claims
-        is_retitled = paper.entries and paper.entries[0].facts.title
+        is_retitled = paper.records and paper.records[0].facts.title
         yield from claims_in(replace(note.file_facts, title="") if is_retitled else note.file_facts, "file name")
     for path, entry in paper.listings:
         # An entry whose link to the note was pasted by mistake describes some other paper.
         has_other_id = note and entry.facts.arxiv not in ("", note.facts.arxiv)
         if not (note and has_other_id and titles_conflict(entry.facts.title, note.facts.title)):
             yield from claims_in(entry.facts, "index entry", path, entry.line, entry.last_line)
-    for record in paper.entries[:1]:
+    for record in paper.records[:1]:
         yield from claims_in(record.facts, "record", record.path, record.line, record.line)

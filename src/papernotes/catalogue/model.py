@@ -56,8 +56,8 @@ class Paper(Struct, eq=False):
     note: Note | None = None
     listings: list[tuple[SourcePath, Entry]] = []
     categories: list[Category] = []
-    entries: list[LibraryEntry] = []
-    """Those that are this paper's. The first is its record."""
+    records: list[LibraryEntry] = []
+    """The library's entries for it. The first gives its facts."""
 
     @property
     def is_read(self) -> bool:

@@ -33,20 +33,20 @@ def with_named_record(note: Note, library: Library) -> Note:
 
 def join_records(papers: Sequence[Paper], library: Library) -> list[Problem]:
     problems = [problem for paper in papers for problem in _join_by_name(paper, library)]
-    taken = {id(entry) for paper in papers for entry in paper.entries}
+    taken = {id(entry) for paper in papers for entry in paper.records}
     for paper in papers:
-        if not paper.entries:
-            paper.entries = [each for each in library.with_title_of(paper.facts) if id(each) not in taken]
-            paper.entries = paper.entries or _by_listed_title(paper, library, taken) or _by_made_key(paper, library)
-        if paper.entries:
-            own, *others = paper.entries
-            paper.entries = [own, *(each for each in others if not are_distinct(own.record, each.record))]
+        if not paper.records:
+            paper.records = [each for each in library.with_title_of(paper.facts) if id(each) not in taken]
+            paper.records = paper.records or _by_listed_title(paper, library, taken) or _by_made_key(paper, library)
+        if paper.records:
+            own, *others = paper.records
+            paper.records = [own, *(each for each in others if not are_distinct(own.record, each.record))]
             paper.facts = _with_its_record(paper)
     return problems
 
 
 def _with_its_record(paper: Paper) -> Facts:
-    typed, entry = paper.facts, paper.entries[0]
+    typed, entry = paper.facts, paper.records[0]
     facts = replace(facts_of(paper), date=typed.date, date_as_written=typed.date_as_written)
     if (
         facts.et_al
@@ -96,7 +96,7 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
         if why := other_id(facts, named.facts):
             yield _unused_record(paper, "citekey", named, why)
         else:
-            paper.entries.append(named)
+            paper.records.append(named)
             facts = merged([facts, named.facts])
     elif facts.citekey and library.should_know_every_key:
         message, fix = f"no .bib file has the key '{facts.citekey}'", "correct it, or export the library again"
@@ -107,9 +107,9 @@ def _join_by_name(paper: Paper, library: Library) -> Iterator[Problem]:
             refused.append(
                 _unused_record(paper, "arxiv" if facts.arxiv == entry.facts.arxiv != "" else "doi", entry, why)
             )
-        elif entry not in paper.entries:
-            paper.entries.append(entry)
-    if not paper.entries:
+        elif entry not in paper.records:
+            paper.records.append(entry)
+    if not paper.records:
         yield from refused[:1]
 
 

@@ -36,7 +36,7 @@ def _reference(paper: Paper, cited: Cited, views: Views) -> Reference:
         authors = views.words.tr("{names} et al.", names=", ".join(names))
     else:
         authors = views.words.tr(" and ").join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    abstract = shorten(paper.entries[0].abstract, SUMMARY_LENGTH) if paper.entries else ""
+    abstract = shorten(paper.records[0].abstract, SUMMARY_LENGTH) if paper.records else ""
     return Reference(
         anchor=cited.anchors[paper],
         authors=authors,

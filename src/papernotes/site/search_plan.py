@@ -42,7 +42,7 @@ def plan_search(views: Views, table_url: str) -> Searched:
             texts.append(text_of(number, row, about, paper.note))
         else:
             record = _unread_record(row, about, paper, table_url, views.words)
-            texts.append(SearchedText(number, record, terms=paper.entries[0].terms if paper.entries else b""))
+            texts.append(SearchedText(number, record, terms=paper.records[0].terms if paper.records else b""))
         documents.append(Searchable(number, paper.facts.title, _details(paper, about), _names(paper)))
     for page, number in zip(pages, numbers, strict=True):
         row = views.page_row(page)
@@ -95,7 +95,7 @@ def _whole(name: str) -> str:
 
 def _unread_record(row: Row, about: str, paper: Paper, table_url: str, words: Words) -> SearchRecord:
     """It has no page, so its result leads to its row in the table."""
-    abstract = paper.entries[0].abstract[:TEXT_IN_A_RECORD] if paper.entries else ""
+    abstract = paper.records[0].abstract[:TEXT_IN_A_RECORD] if paper.records else ""
     about = " · ".join(filter(None, [about, ", ".join(paper.facts.tags)]))
     url = f"{table_url}#{quote(row.key, safe='')}"
     return SearchRecord(

@@ -37,8 +37,8 @@ class Lookup:
         cited_at: FileAndLine | None,
     ) -> None:
         self.paper, self.key, self.written = paper, written.record.key if written else key, written
-        self._known, self._cited_at, self._as_typed = known, cited_at, replace(paper, entries=[])
-        self._typed = self._as_typed.facts = facts_of(self._as_typed) if paper.entries else paper.facts
+        self._known, self._cited_at, self._as_typed = known, cited_at, replace(paper, records=[])
+        self._typed = self._as_typed.facts = facts_of(self._as_typed) if paper.records else paper.facts
         self._follows_dois = bool(written and "doi" in written.sources | written.awaiting)
         self.update()
 

@@ -63,7 +63,7 @@ class _Run:
         self._settled: list[Fetched] = []
         """Our entries that lack nothing, but may cite a paper that is new."""
         for paper, cited_at in public_papers(project, catalogue).items():
-            entry = paper.entries[0] if paper.entries else None
+            entry = paper.records[0] if paper.records else None
             written = self._writer.ours.get(entry.record.key) if entry and entry.path == RECORDS_FILE else None
             if written and not (refresh or written.awaiting or (thorough and _lacks_its_publisher(written))):
                 self._settled.append(written)
