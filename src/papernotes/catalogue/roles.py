@@ -150,10 +150,9 @@ class Roles:
     def _by_its_own_word(self, note: Note) -> Role | None:
         if is_never_a_note(note):
             return Role("page", "its name is a page's")
-        as_a_page = page_by_its_name(note) if self._are_all_called_pages else page_by_its_own_word(note)
-        if (sign := self._signs[note.path]) and (not as_a_page or self._folders[self._folder_of(note)].share >= 0.5):
-            return Role("paper", f"it {sign}")
-        return as_a_page
+        as_a_page = page_by_its_name if self._are_all_called_pages else page_by_its_own_word
+        sign, is_among_notes = self._signs[note.path], self._folders[self._folder_of(note)].share >= 0.5
+        return Role("paper", f"it {sign}") if sign and (is_among_notes or not as_a_page(note)) else as_a_page(note)
 
     def _by_the_index(self, note: Note) -> Role | None:
         if note.path in self._links.chapters or note.path.rpartition("/")[2] in self._names_of_chapters:
