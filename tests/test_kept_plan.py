@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
-from support import clean_build, png, run, snapshot
+from support import COMMAND, clean_build, png, run, snapshot
 
 from papernotes.common import limits
 from papernotes.pipeline import build as pipeline
@@ -122,3 +123,24 @@ def test_jobs_of_an_older_plan_in_a_damaged_cache_are_not_used(collection, tmp_p
     with closing(sqlite3.connect(file)) as database, database:
         database.executemany("REPLACE INTO plan VALUES (?, ?)", older)
     assert (snapshot(collection.build().folder), collection.build().stderr) == clean_build(collection)
+
+
+def test_a_namesake_of_the_sites_own_data_is_written_once(collection):
+    collection.write({"k.md": "# Kites", "static/data/counts.js": "1", "templates/404.html": "static/data/counts.js"})
+    first = snapshot(collection.build().folder)
+    assert snapshot(collection.build().folder) == first
+
+
+def test_a_changed_markdown_extension_is_applied(collection, tmp_path):
+    collection.write({"k.md": "# Kites\n\nWIND", "notes.toml": 'markdown = "python-markdown"\nextensions = ["mine"]'})
+    for word in ("Breeze", "Gale"):
+        (tmp_path / "mine.py").write_text(
+            "import markdown\n"
+            "class Step(markdown.postprocessors.Postprocessor):\n"
+            f"    def run(self, text): return text.replace('WIND', '{word}')\n"
+            "class Mine(markdown.Extension):\n"
+            "    def extendMarkdown(self, md): md.postprocessors.register(Step(), 'mine', 1)\n"
+            "makeExtension = Mine\n"
+        )
+        subprocess.run([*COMMAND, "build", collection.folder, "-o", collection.out], cwd=tmp_path, check=True)
+        assert f"<p>{word}</p>" in (collection.out / "k.html").read_text()

@@ -36,6 +36,8 @@ def publish(
     digests: dict[Address, bytes] = {}
 
     def is_stale(job: Job) -> bool:
+        if job.address in digests:
+            return False  # The user's `static/data/` has a namesake of one of ours.
         digests[job.address] = job.digest(keys.get(job.note, b""), page_salt if job.kind == "page" else salt)
         return not output.is_current(job.address, digests[job.address])
 

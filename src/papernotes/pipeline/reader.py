@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from papernotes.common import limits
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
-from papernotes.pipeline.version import code_version
+from papernotes.pipeline.version import code_version, extension_version
 from papernotes.pipeline.workers import Progress, Workers, in_batches
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note, TextStats
@@ -30,7 +30,8 @@ class Reader:
 
     def __init__(self, collection: Path, options: ReadingOptions, drafts: bool) -> None:
         self._collection, self._options, self._drafts = str(collection), options, drafts
-        self._salt = xxhash.xxh3_64_intdigest(repr((options, drafts)).encode(), seed=code_version())
+        extensions = [extension_version(name) for name in options.extensions]
+        self._salt = xxhash.xxh3_64_intdigest(repr((options, drafts, extensions)).encode(), seed=code_version())
 
     def fetch(self, path: SourcePath) -> tuple[bytes, bytes | OSError]:
         """Always by content: a time stamp can stay the same through an edit."""

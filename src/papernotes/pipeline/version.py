@@ -1,6 +1,8 @@
 """Tells one version of the program from another, so that nothing cached outlives the code that made it."""
 
 import os
+import sys
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,8 +26,8 @@ _LIBRARIES = (
 
 @cache
 def code_version() -> int:
-    """Of our own source, and of the installed libraries that shape the output."""
-    digest = xxhash.xxh3_64()
+    """Of Python, of our own source, and of the installed libraries that shape the output."""
+    digest = xxhash.xxh3_64(sys.version.encode())
     for folder, folders, names in os.walk(Path(__file__).parent.parent):
         folders[:] = sorted(set(folders) - {"__pycache__", "static", "templates", "compiled"})
         for name in sorted(names):
@@ -36,3 +38,11 @@ def code_version() -> int:
     installed = sorted(each.name for home in homes for each in os.scandir(home) if each.name.endswith("-info"))
     digest.update(repr(installed).encode())
     return digest.intdigest()
+
+
+def extension_version(name: str) -> bytes:
+    """Of a Python-Markdown extension by its module's name. One that the user is writing has no version number."""
+    with suppress(ImportError, ValueError, OSError):
+        if (spec := find_spec(name.partition(":")[0])) and spec.origin:
+            return xxhash.xxh3_64_digest(Path(spec.origin).read_bytes())
+    return b""
