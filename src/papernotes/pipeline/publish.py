@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, groupby, islice
+from operator import attrgetter
 
 import xxhash
 
@@ -43,9 +44,11 @@ def publish(
 
     def with_parts(wave: list[Job]) -> Iterator[tuple[tuple[Job, bytes], int]]:
         output.prepare(digests.keys())
-        for job in wave:
-            part = cache.part("body" if job.kind == "page" else "text", keys[job.note]) if job.note else b""
-            yield (job, part), len(job.data) + len(part)
+        for (kind, note), jobs in groupby(wave, attrgetter("kind", "note")):
+            # The search records of a long note share one copy of its text.
+            part = cache.part("body" if kind == "page" else "text", keys[note]) if note else b""
+            for position, job in enumerate(jobs):
+                yield (job, part), len(job.data) + (0 if position else len(part))
 
     stale = filter(is_stale, jobs)
     # An empty folder has nothing to delete first, so writing can start while the rest is being planned.

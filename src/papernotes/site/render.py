@@ -81,6 +81,7 @@ class JobRenderer:
         seal = repr((context.code_version, context.site.words, context.macros)).encode()
         compiled = CompiledTemplates(context.cache_folder / "templates", seal)
         self._jinja = Environment(loader, compiled)
+        self._text_in = lru_cache(maxsize=1)(unpack_text)
         self._pages = count(1)
         # The same titles and tags come up on page after page.
         self._math = lru_cache(maxsize=1 << 14)(self._typeset)
@@ -119,7 +120,7 @@ class JobRenderer:
             case "search-record":
                 record = _RECORD.decode(job.data)
                 record.title_html = str(self._math(record.title)) if "$" in record.title else ""
-                return data_script(name, with_text(record, unpack_text(part).words if part else ""))
+                return data_script(name, with_text(record, self._text_in(part).words if part else ""))
 
     def syntax_errors(self) -> list[Problem]:
         problems = []
