@@ -130,8 +130,7 @@ class _Writer:
     def write(self, plan: Plan | Blueprint, planned: Iterable[Job]) -> tuple[Outcome, RelatedNotes, RenderContext]:
         project, read, cache = self._sources.project, self._sources.read, self._cache
         context = render_context(project, plan.site, self.theme, cache)
-        self._terms.store()
-        related, counts = RelatedNotes(plan.relatables, read.stats), {}
+        related, counts = RelatedNotes(plan.relatables, self._terms.finish()), {}
 
         def of_search() -> Iterator[Job]:
             search = search_files(plan.searched, read.stats, self._terms.of)

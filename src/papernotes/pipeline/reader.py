@@ -66,7 +66,7 @@ class ReadNotes:
 
     def __init__(self, reader: Reader, cache: Cache, workers: Workers, progress: Progress | None) -> None:
         self._reader, self._cache, self._workers, self._progress = reader, cache, workers, progress
-        self._stored = cache.summaries()
+        self._stored = cache.rows("summary")
         self.keys: dict[SourcePath, bytes] = {}
         self.packed: dict[SourcePath, memoryview] = {}
         """Each `Note`, as it is stored."""
@@ -107,5 +107,7 @@ def note_in(record: CachedNote) -> Note:
 
 def _record(key: bytes, note: Note, body: Body) -> CachedNote:
     encode = msgspec.msgpack.encode
-    text = Text(body.text, note.signs.is_list, [body.stats[part.note.place].start for part in note.parts])
+    parts = [part.note for part in note.parts]
+    titles = [(each.place, each.facts.title) for each in (note, *parts)]
+    text = Text(body.text, note.signs.is_list, [body.stats[part.place].start for part in parts], titles)
     return CachedNote(key, encode((encode(note), body.stats)), encode(replace(body, text="", stats={})), encode(text))

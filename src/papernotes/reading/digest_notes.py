@@ -24,7 +24,6 @@ def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[tuple
     for (paper, heading), (start, end) in zip(placed, pairwise(ends), strict=True):
         own = prose[start:end]
         text = text_to_search(own)
-        lang, keywords = summary.language_and_keywords(paper.facts.title, text)
         # Its byline is still in the text, and is no summary.
         excerpt = summary.excerpt(
             own, paper.facts.title, unless_it_names=paper.facts.authors[:1] or (paper.facts.link,)
@@ -36,10 +35,10 @@ def parts_of(path: SourcePath, about: Description, prose: str) -> Iterator[tuple
             tuple(paper.claims),
             anchor=html.unescape(heading[1]),
             excerpt=excerpt,
-            lang=lang,
+            lang=summary.language(text or paper.facts.title),
             has_text=bool(text),
             signs=Signs(is_blank=not paper.length),
         )
         part = NotePart(note, paper.heading.number, paper.last_line, sections.get(paper.parent_line, -1))
-        yield part, TextStats(text_start, len(text), keywords)
+        yield part, TextStats(text_start, len(text))
         text_start += len(text)

@@ -175,7 +175,6 @@ class TextStats(Struct, frozen=True, array_like=True, gc=False):
     start: int
     """In its file's `Body.text`."""
     length: int
-    keywords: tuple[str, ...]
     formulas: int = 0
 
 

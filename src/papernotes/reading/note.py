@@ -196,7 +196,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
     signs = replace(read_signs(front, top, about.header, facts), is_list=about.is_list, is_blank=is_blank)
     all_html = details + prose
     words = text_to_search(all_html)
-    lang, keywords = summary.language_and_keywords(facts.title, words)
+    lang = summary.language(words or facts.title)
     flaws = dict.fromkeys([*front.flaws, *date_flaws(front, top.labels), *top.document.flaws, *renderer.flaws])
     refs = with_links_of_fields(renderer.refs.all, front, about.header, top)
     note = Note(
@@ -223,7 +223,7 @@ def _sum_up(path: SourcePath, rendering: _Rendering) -> tuple[Note, Body]:
         problems=tuple(Problem(path, flaw.line, "warning", *flaw[1:]) for flaw in flaws),
     )
     stats = {part.note.place: own for part, own in parts}
-    stats[path] = TextStats(0, len(words), keywords, all_html.count("<math"))
+    stats[path] = TextStats(0, len(words), all_html.count("<math"))
     return note, replace(body, html=prose, headings=tuple(renderer.headings), text=words, stats=stats)
 
 

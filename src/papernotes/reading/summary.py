@@ -50,11 +50,12 @@ _TLDR = regex(r"^tl;?dr\W+", re.IGNORECASE)
 _ADDRESS = regex(r"https?://[!-~]+")
 _HEADING = regex(r"<h(\d)\b.*?</h\1>")
 _LONGEST_BLANK_NOTE = 3000
+_ENOUGH_FOR_A_LANGUAGE = 2000
 _KEYWORDS = 12
 EXCERPT_LENGTH = 260
 
 
-def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
+def keywords_of(title: str, text: str) -> list[str]:
     counts = Counter(_TERM.findall(text))
     frequent = sorted([word for word, count in counts.items() if count > 1], key=counts.__getitem__, reverse=True)[:80]
     in_title = [word for word in _TERM.findall(title) if word.lower() not in _STOP_WORDS]
@@ -63,7 +64,7 @@ def language_and_keywords(title: str, text: str) -> tuple[str, tuple[str, ...]]:
     for word in [*in_title[:_KEYWORDS], *in_text]:
         # "Diverse" and "diversity" are one thing to have in common.
         keywords.setdefault(word.lower()[:5], word.lower() if word.istitle() else word)
-    return _language(text[:800] or title, counts), tuple(keywords.values())
+    return list(keywords.values())
 
 
 def excerpt(html: str, title: str, unless_it_names: tuple[str, ...] = ()) -> str:
@@ -91,12 +92,14 @@ def _is_traditional(sample: str) -> bool:
     return traditional > 0 and traditional > sum(map(sample.count, _SIMPLIFIED))
 
 
-def _language(sample: str, counts: Counter[str]) -> str:
+def language(text: str) -> str:
+    sample = text[:800]
     if not sample.isascii():
         _, *uses = np.bincount(_SCRIPT_OF.take(code_points(sample), mode="clip")).tolist()
-        for (language, (_, share)), count in zip(_SCRIPTS.items(), uses, strict=False):
+        for (code, (_, share)), count in zip(_SCRIPTS.items(), uses, strict=False):
             if len(sample) - count < (1 - share) * len(sample):
-                return "zh-Hant" if language == "zh" and _is_traditional(sample) else language
-    scores = {language: sum(counts[word] for word in common) for language, common in _COMMON_WORDS.items()}
+                return "zh-Hant" if code == "zh" and _is_traditional(sample) else code
+    counts = Counter(text[:_ENOUGH_FOR_A_LANGUAGE].split())
+    scores = {code: sum(counts[word] for word in common) for code, common in _COMMON_WORDS.items()}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= 3 else "en"

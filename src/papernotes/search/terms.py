@@ -75,6 +75,8 @@ class Text(msgspec.Struct, array_like=True):
     """A list of papers repeats what its notes say, and ranks last."""
     cuts: Sequence[int] = ()
     """At each, a paper's section starts."""
+    titles: Sequence[tuple[str, str]] = ()
+    """The place and the title of the whole, and then of each section."""
 
 
 class TextTerms(msgspec.Struct, array_like=True, gc=False):

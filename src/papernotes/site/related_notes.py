@@ -6,7 +6,6 @@ import msgspec
 
 from papernotes.catalogue.related import Feature, Ties, features_of, find_related, keyword_features, ties_between
 from papernotes.common.paths import SourcePath
-from papernotes.reading.model import TextStats
 from papernotes.site.jobs import Job, encode
 from papernotes.site.pages import Card, Connection, NotePage
 from papernotes.site.views import Views
@@ -32,10 +31,8 @@ def relatables(views: Views) -> list[Relatable]:
 
 
 class RelatedNotes:
-    def __init__(self, papers: Sequence[Relatable], stats: Mapping[SourcePath, TextStats]) -> None:
-        related, telling = find_related(
-            [each.features | keyword_features(stats[each.place].keywords) for each in papers]
-        )
+    def __init__(self, papers: Sequence[Relatable], keywords: Mapping[SourcePath, list[str]]) -> None:
+        related, telling = find_related([each.features | keyword_features(keywords[each.place]) for each in papers])
         profiles = [msgspec.Raw(encode((paper.card, own))) for paper, own in zip(papers, telling, strict=True)]
         self._profiles = {papers[one].place: [profiles[at] for at in (one, *others)] for one, others in related.items()}
 

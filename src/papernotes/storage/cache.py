@@ -12,8 +12,8 @@ import xxhash
 
 from papernotes.storage.locks import locked
 
-Table = Literal["summary", "terms", "body", "text", "plan"]
-_OF_A_NOTE: tuple[Table, ...] = ("summary", "terms", "body", "text")
+Table = Literal["summary", "terms", "keywords", "body", "text", "plan"]
+_OF_A_NOTE: tuple[Table, ...] = ("summary", "terms", "keywords", "body", "text")
 
 _SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
     f"CREATE TABLE IF NOT EXISTS {table} (key BLOB PRIMARY KEY, value BLOB);" for table in get_args(Table)
@@ -73,11 +73,8 @@ class Cache:
         self.folder = folder
         self._database = database
 
-    def summaries(self) -> dict[bytes, bytes]:
-        return {key: unsealed(key, value) for key, value in self._database.execute("SELECT key, value FROM summary")}
-
-    def keys(self, table: Table) -> set[bytes]:
-        return {key for (key,) in self._database.execute(f"SELECT key FROM {table}")}
+    def rows(self, table: Table) -> dict[bytes, bytes]:
+        return {key: unsealed(key, value) for key, value in self._database.execute(f"SELECT key, value FROM {table}")}
 
     def find(self, table: Table, key: bytes) -> bytes | None:
         row = self._database.execute(f"SELECT value FROM {table} WHERE key = ?", (key,)).fetchone()
