@@ -16,15 +16,16 @@ from papernotes.storage.cache import Cache
 
 _JOBS = msgspec.msgpack.Decoder(list[Job])
 _JOBS_A_PIECE = 100
+_BYTES_A_PIECE = 1_000_000
 
 
 class _Kept(msgspec.Struct):
-    blueprint: Blueprint
     bodies: dict[SourcePath, bytes]
     """The key of each note whose body went into the plan."""
     other_keys: set[bytes]
-    pieces: list[bytes]
-    """The jobs are kept under their own digests, so that no damage can mix those of two plans."""
+    blueprint: list[bytes]
+    jobs: list[bytes]
+    """These two are in pieces, each under its own digest so that no damage can mix those of two plans."""
 
 
 class PlanKeeper:
@@ -38,12 +39,13 @@ class PlanKeeper:
         if not (stored := self._cache.find("plan", self._key)):
             return None
         kept, read = msgspec.msgpack.decode(stored, type=_Kept), self._read
-        blueprint = kept.blueprint
+        packed = b"".join(self._cache.part("plan", key) for key in kept.blueprint)
+        blueprint = msgspec.msgpack.decode(packed, type=Blueprint)
         read.add([voice.path for voice in blueprint.voices if voice.path not in read.keys])
         if kept.bodies.items() - read.keys.items() or overall(blueprint.voices, read.stats) != blueprint.overall:
             return None
         self._cache.forget(read.hand_over_the_rest().keys() - kept.other_keys)
-        self._pieces = kept.pieces
+        self._pieces = kept.jobs
         return blueprint
 
     def jobs(self) -> Iterator[Job]:
@@ -56,9 +58,13 @@ class PlanKeeper:
         self._cache.clear("plan")
         jobs, pieces = plan.jobs(), []
         while piece := list(islice(jobs, _JOBS_A_PIECE)):
-            pieces.append(xxhash.xxh3_128_digest(packed := encode(piece)))
-            self._cache.put("plan", pieces[-1], packed)
+            pieces.append(self._stored(encode(piece)))
             yield from piece
-        blueprint = Blueprint(*(getattr(plan, name) for name in Blueprint.__struct_fields__))
+        packed = encode(Blueprint(*(getattr(plan, name) for name in Blueprint.__struct_fields__)))
+        blueprint = [self._stored(packed[at : at + _BYTES_A_PIECE]) for at in range(0, len(packed), _BYTES_A_PIECE)]
         bodies = {path: self._read.keys[path] for path in plan.bodies}
-        self._cache.put("plan", self._key, encode(_Kept(blueprint, bodies, other_keys, pieces)))
+        self._cache.put("plan", self._key, encode(_Kept(bodies, other_keys, blueprint, pieces)))
+
+    def _stored(self, piece: bytes) -> bytes:
+        self._cache.put("plan", key := xxhash.xxh3_128_digest(piece), piece)
+        return key

@@ -24,7 +24,7 @@ Progress = Callable[[str, int, int], None]
 _SECONDS_TO_START_A_WORKER = 0.5
 _BYTES_A_BATCH = 500_000
 _LEAST_BYTES = 4000
-_BATCHES_AHEAD = 60
+_BATCHES_AHEAD = 48
 
 
 class Workers:

@@ -67,7 +67,7 @@ def is_private_file(name: str) -> bool:
     stem, *marks = composed(name).split(".")[:-1] or [""]
     is_marked = stem.lower() == "private" or any(mark.lower() in PRIVATE_WORDS for mark in marks)
     # A figure is named for what it shows.
-    return not IMAGE_FILE.search(name) and (is_marked or has_private_label(stem))
+    return (is_marked or has_private_label(stem)) and not IMAGE_FILE.search(name)
 
 
 def has_private_label(title: str) -> bool:
