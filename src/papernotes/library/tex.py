@@ -113,7 +113,7 @@ def _pieces(text: str) -> list[tuple[str, bool]]:
 @lru_cache(maxsize=1 << 14)
 def _protected(word: str) -> str:
     """Styles lower the case of a title, and we can't tell Bayesian from an ordinary capitalised word."""
-    text = _as_typed(word)
+    text = word if word.isalnum() else _as_typed(word)
     if word == word.lower():
         return text
     # To BibTeX, a group that starts with a backslash is an accent and protects nothing.

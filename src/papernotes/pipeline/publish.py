@@ -75,7 +75,7 @@ def publish(
 def _in_waves(jobs: Iterator[Job]) -> Iterator[list[Job]]:
     """Each is longer than the last, since the manifest is written again for each."""
     for number in count():
-        if not (wave := list(islice(jobs, int(_FIRST_WAVE * 1.12**number)))):
+        if not (wave := list(islice(jobs, int(_FIRST_WAVE * 1.2**number)))):
             return
         yield wave
 
