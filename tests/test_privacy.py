@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import random
 
 import pytest
 import support
@@ -290,3 +291,18 @@ def test_a_comment_in_a_figure_is_private(collection):
     site = build(collection, {"l.md": "![](a.svg)", "a.svg": figure})
     assert_no_trace(site)
     assert site.has("a.svg")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_copy_without_git_ignores_what_git_does(collection, seed):
+    chance, notes = random.Random(seed), ["k.md", "g.md", "air/k.md", "air/g.md"]
+    lines = [*notes, "/k.md", "*.md", "air/*.md", "k.md/", "other/k.md"]
+    for folder in range(25):
+        rules = [chance.choice(["", "!"]) + line for line in chance.sample(lines, 4)]
+        files = {".gitignore": "\n".join(rules), **dict.fromkeys(notes, "Text.")}
+        collection.write({f"f{folder}/{name}": text for name, text in files.items()})
+    site = collection.build()
+    git(collection.folder, "init")
+    expected = git(collection.folder, "ls-files", "--others", "--exclude-standard", "*.md").split()
+    built = [path.relative_to(site.folder).with_suffix(".md").as_posix() for path in site.folder.glob("f*/**/?.html")]
+    assert sorted(built) == sorted(expected)

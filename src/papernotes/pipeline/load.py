@@ -16,7 +16,7 @@ from papernotes.privacy.gate import Gate
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 from papernotes.storage.cache import Cache, DamagedCacheError, open_cache
-from papernotes.storage.ignored import compile_patterns
+from papernotes.storage.git_patterns import compile_patterns
 
 Result = TypeVar("Result")
 

@@ -9,7 +9,7 @@ from papernotes.common.paths import composed
 from papernotes.common.problems import Problem, RefusalError
 from papernotes.project.folder import settings_folders_above
 from papernotes.project.settings import FILE_NAME, line_of_text, load_settings
-from papernotes.storage.ignored import compile_patterns
+from papernotes.storage.git_patterns import compile_patterns
 
 
 class _Exclusions:

@@ -1,48 +1,25 @@
 """Which files git ignores: also in a copy without `.git`, and also when git won't answer."""
 
 import os
-import re
-import warnings
-from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from papernotes.common.decoding import decode_leniently
 from papernotes.common.paths import composed
 from papernotes.common.problems import RefusalError
 from papernotes.storage.git import ask_git, is_in_repository
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_CHARACTER_CLASSES = {"digit": "0-9", "alpha": "A-Za-z", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z"}
+from papernotes.storage.git_patterns import IgnoreFile
 
 
 class Rule(NamedTuple):
     """One file's patterns, and how to make a path in the collection relative to that file's folder."""
 
-    patterns: "GitIgnoreSpec"
+    patterns: IgnoreFile
     take_off: str
     put_on: str
 
 
 Rules = tuple[Rule, ...]
-
-
-def compile_patterns(patterns: Sequence[str]) -> tuple["GitIgnoreSpec", list[str]]:
-    """Also gives the patterns that mean nothing, which git skips too."""
-    from pathspec import GitIgnoreSpec
-
-    valid, invalid = [], []
-    with warnings.catch_warnings(action="ignore"):
-        for written in patterns:
-            pattern = re.sub(r"\[:(\w+):\]", lambda name: _CHARACTER_CLASSES.get(name[1], name[0]), written)
-            try:
-                GitIgnoreSpec.from_lines([pattern])
-                valid.append(pattern)
-            except (ValueError, re.error):
-                invalid.append(written)
-        return GitIgnoreSpec.from_lines(valid), invalid
 
 
 class Ignored:
@@ -65,7 +42,7 @@ class Ignored:
             if folder.is_relative_to(top):
                 self.above += _read_rules(_files_in(folder), "", collection.relative_to(folder).as_posix() + "/")
         # A repository that ignores the whole collection has nothing to say of its parts.
-        if any(rule.put_on and rule.patterns.match_file(rule.put_on) for rule in self.above) and not self._inside:
+        if any(rule.put_on and rule.patterns.ignores(rule.put_on) for rule in self.above) and not self._inside:
             self.above = tuple(
                 rule
                 for rule in self.above
@@ -80,7 +57,7 @@ class Ignored:
         if path in self._by_git:
             return True
         for patterns, take_off, put_on in reversed(rules):
-            verdict = patterns.check_file(composed(put_on + path[len(take_off) :])).include
+            verdict = patterns.ignores(composed(put_on + path[len(take_off) :]))
             if verdict is not None:
                 return verdict and not self._is_tracked(path)
         return False
@@ -117,4 +94,4 @@ def _read_rules(files: list[Path], take_off: str, put_on: str) -> Rules:
         if "\0" in text:
             raise RefusalError(f"{file}:1: error: not UTF-8 text, so we can't tell what is private; save it as UTF-8")
         lines += [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return (Rule(compile_patterns(lines)[0], take_off, put_on),) if lines else ()
+    return (Rule(IgnoreFile(lines), take_off, put_on),) if lines else ()

@@ -1,0 +1,58 @@
+"""Patterns as in `.gitignore`."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_CHARACTER_CLASSES = {"digit": "0-9", "alpha": "A-Za-z", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z"}
+
+
+def compile_patterns(patterns: Sequence[str]) -> tuple["GitIgnoreSpec", list[str]]:
+    """Also gives the patterns that mean nothing, which git skips too."""
+    from pathspec import GitIgnoreSpec
+
+    valid: list[Any] = []
+    invalid = []
+    with warnings.catch_warnings(action="ignore"):
+        for written in patterns:
+            pattern = re.sub(r"\[:(\w+):\]", lambda name: _CHARACTER_CLASSES.get(name[1], name[0]), written)
+            try:
+                valid += GitIgnoreSpec.from_lines([pattern]).patterns
+            except (ValueError, re.error):
+                invalid.append(written)
+        return GitIgnoreSpec(valid), invalid
+
+
+class IgnoreFile:
+    """A generated one may name every note. So a line without a wildcard is tried only on paths that have its name."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self._wild: list[int] = []
+        self._naming: dict[str, list[int]] = defaultdict(list)
+        for position, line in enumerate(lines):
+            name = line.removeprefix("!").removesuffix("/").rpartition("/")[2]
+            is_plain = name and line == line.strip() and set(line).isdisjoint("*?[\\")
+            (self._naming[name] if is_plain else self._wild).append(position)
+        self._compiled = cache(lambda position: compile_patterns([lines[position]])[0].patterns)
+        self._spec_with = cache(self._spec)
+
+    def ignores(self, path: str) -> bool | None:
+        """None if no line speaks of it. A folder's path ends in a slash."""
+        naming = sorted({position for name in path.split("/") for position in self._naming.get(name, ())})
+        if naming and [naming[-1]] > self._wild[-1:] and not path.endswith("/"):
+            last = self._lines[naming[-1]]
+            if last.removeprefix("!") in (path.rpartition("/")[2], path, f"/{path}"):
+                return not last.startswith("!")
+        return self._spec_with(tuple(naming)).check_file(path).include
+
+    def _spec(self, naming: tuple[int, ...]) -> "GitIgnoreSpec":
+        from pathspec import GitIgnoreSpec
+
+        return GitIgnoreSpec([each for at in sorted([*self._wild, *naming]) for each in self._compiled(at)])
