@@ -104,6 +104,8 @@ def _cores() -> int:
 def _prepare_worker() -> None:
     collect_garbage_rarely()
     gc.freeze()  # A collection would copy every page of memory that the fork shares.
+    if hasattr(os, "nice"):
+        os.nice(10)  # The main process makes their work, so all wait whenever it waits for a core.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
