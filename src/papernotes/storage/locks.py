@@ -1,22 +1,25 @@
 """Makes a second command wait for the first."""
 
+import errno
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
+import fasteners
 
 
 @contextmanager
 def locked(file: Path) -> Iterator[None]:
     """The system frees the lock if its holder is killed."""
-    lock = filelock.FileLock(file)
+    lock = fasteners.InterProcessLock(file)
     try:
-        lock.acquire(timeout=2)
-    except filelock.Timeout:
-        print("Waiting for another notes command to finish…", file=sys.stderr)
-        lock.acquire()
+        if not lock.acquire(timeout=2):
+            print("Waiting for another notes command to finish…", file=sys.stderr)
+            lock.acquire()
+    except threading.ThreadError:
+        raise OSError(errno.ENOLCK, "this disk can't lock a file", str(file)) from None
     try:
         yield
     finally:
