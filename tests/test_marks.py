@@ -66,6 +66,9 @@ TEXTS = [
     ';;;\n"title": "Kites",\n"published": false\n;;;\n',
     "# Kites\n\n+++\ndraft = true\n+++\n",
     "draft:: true\n",
+    "<!-- private -->\n# Kites",
+    "# Kites\n\n%% Do not publish %%\n\n## Idea",
+    "# Kites\nAnn Roe\n\n<!--DRAFT-->",
     "# [DRAFT] Kites",
     "# Kites [private]",
     "# 【草稿】风筝",
@@ -117,8 +120,12 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n## Status\n\nThe standard is widely used, unpublished, and hard to find.",
         "# Kites\n\n| Part | Status |\n|-|-|\n| Tail | draft |\n| Wing | draft |",
         "# Kites\n\n| Note | Status |\n|-|-|\n| [Tail](tail.md) | draft |",
-        "# Private: A Study",
-        "# DRAFT: Drawing Tails",
+        "# DRAFT: Drawing Tails\n\nDRAFT draws them.",
+        "# DRAFT: Drawing Tails\n\n本文提出DRAFT方法。",
+        "---\ndraft: false\n---\n# Private: A Study",
+        "# Draft-based Flight",
+        "# Kites\n\nAn aside. <!-- private -->",
+        "# Kites\n\n## Idea\n\n<!-- draft -->",
         "# Kites\n\nThis is a draft.",
         "---\nkeywords: chain of draft\nbuild:\n  render: always\n---\n",
         "# [DRaFT] Fine-Tuning on Rewards",
@@ -174,9 +181,42 @@ def test_a_name_can_say_private_with_more_words(site_of, path):
 
 
 def test_a_name_can_say_draft(site_of):
-    site = site_of({"a.draft.md": "# Kites", "b.Private.md": "# Wind", "draft.md": "# Gliders", "v1.2.md": "# Sails"})
-    assert sorted(paper["source"] for paper in site.papers) == ["draft.md", "v1.2.md"]
+    site = site_of({"a.draft.md": "# Kites", "b.Private.md": "# Wind", "v1.2.md": "# Sails"})
+    assert [paper["source"] for paper in site.papers] == ["v1.2.md"]
     assert "2 notes left out" in site.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("k.md", "# DRAFT: Kites\n\nA first draft."),
+        ("k.md", "---\ntitle: 'Draft - Kites'\n---\n"),
+        ("k.md", "# Private: Kites\n\n**Private**: ask Ann."),
+        ("draft.md", "# Kites"),
+        ("kites_draft.md", "# Kites\n\nA first draft."),
+        ("Kites draft v2.md", "No title."),
+        ("2024-03-01-draft-kites.md", "# Kites"),
+        ("kites-private.md", "# Kites"),
+    ],
+)
+def test_what_may_be_a_draft_is_withheld_until_it_says_otherwise(collection, name, text):
+    site = collection.write({name: f"{text}\n\nzanzibar", "g.md": "# Gliders"}).build("--strict")
+    assert not any(b"zanzibar" in content for content in snapshot(site.folder).values())
+    assert "1 note left out" in site.stdout
+    assert "write 'draft: false'" in run("explain", collection.folder / name, "-s", collection.folder).stdout
+    denied = "---\ndraft: false\n" + (text.removeprefix("---\n") if text.startswith("---") else f"---\n{text}")
+    assert len(collection.write({name: denied}).build().papers) == 2
+
+
+def test_a_paper_may_have_draft_in_its_name(site_of):
+    files = {
+        "chain_of_draft.md": "# Chain of Draft",
+        "Draft and Verify.md": "It drafts with its own layers.",
+        "private_flight.md": "# Kites",
+        "redraft.md": "# Sails",
+        "drafting-tails.md": "# Tails",
+    }
+    assert len(site_of(files).papers) == len(files)
 
 
 def test_a_file_that_is_named_as_private_is_not_copied(site_of):

@@ -227,6 +227,13 @@ def test_a_note_that_starts_as_a_draft_is_listed_only_once_it_is_published(lette
     assert lettered.problems() == []
 
 
+@pytest.mark.parametrize("title", ["DRAFT: Drawing Tails", "Chain of Draft"])
+def test_a_paper_with_draft_in_its_title_is_no_draft(collection, title):
+    new(collection.write({"README.md": "# Notes\n"}), title)
+    assert title in read(collection, "README.md")
+    assert [(paper["title"], bool(paper["source"])) for paper in collection.build().papers] == [(title, True)]
+
+
 def test_a_collection_in_a_subfolder(collection):
     collection.write({"notes.toml": 'source = "papers"', "papers/README.md": "# Notes\n\n## [A] Kites\n"})
     assert "Created papers/A1.md" in new(collection, "1901.00010")

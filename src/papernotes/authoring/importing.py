@@ -29,6 +29,7 @@ from papernotes.facts.of_bibtex import record_facts
 from papernotes.library import bibtex
 from papernotes.library.public import READ_BY_US, without_private_fields
 from papernotes.library.record import Record
+from papernotes.privacy.gate import withheld_by
 from papernotes.project.folder import Project
 from papernotes.reading.model import Note
 
@@ -142,7 +143,7 @@ def _why_known(changes: Changes, paper: Paper | None) -> str:
 
 
 def _why_withheld(note: Note) -> str:
-    return f"it says '{note.private_mark.written}'" if note.private_mark else note.problems[0].message
+    return f"it {withheld_by(note.private_mark)}" if note.private_mark else note.problems[0].message
 
 
 def import_issues(project: Project, files: Sequence[Path], choice: Choice, *, publish: bool) -> ImportReport:

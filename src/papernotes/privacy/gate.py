@@ -31,6 +31,10 @@ class ReadNote(Protocol):
     def opts_in(self) -> bool: ...
 
 
+def withheld_by(mark: WrittenMark) -> Withheld:
+    return Withheld(Reason.MARKED if mark.written else Reason.LIKELY_DRAFT, mark.line, mark.written)
+
+
 def judge_folder(path: str, *, drafts: bool) -> Reason | None:
     """Of a folder whose parent has passed."""
     parent, _, name = path.rpartition("/")
@@ -127,7 +131,7 @@ class Gate:
 
     def _judge_note(self, note: ReadNote, is_daily: bool) -> Withheld | None:
         if mark := note.private_mark:
-            return Withheld(Reason.MARKED, mark.line, mark.written)
+            return withheld_by(mark)
         if is_daily and not note.opts_in:
             return Withheld(Reason.DAILY)
         if note.kind == "withheld":

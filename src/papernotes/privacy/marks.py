@@ -61,6 +61,11 @@ def verdict(key: str, answers: list[str]) -> Verdict:
     return "public" if key in _OPT_IN_KEYS and said & _YES else ""
 
 
+def denies_being_private(key: str, answers: list[str]) -> bool:
+    said = set(map(_word, answers))
+    return bool(said & _NO if _word(key) in ("draft", "private") else _word(key) in _PUBLIC_WORDS and said & _YES)
+
+
 def _has_private_answer(key: str, said: set[str], answers: list[str]) -> bool:
     """Also with more words, as in `first draft` or `no, not yet`. Of `2019/1/1`, no part is an answer."""
     clauses = (clause for each in answers for clause in _BETWEEN_CLAUSES.split(each.partition(" #")[0].lower()))

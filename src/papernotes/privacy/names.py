@@ -34,7 +34,7 @@ PRIVATE_WORDS = frozenset(
     + "草稿 草稿箱 私密 私人 私有 未发布 下書き 非公開 비공개 초안".split()
 )
 _WORDS_OF_NO_TOPIC = regex(r"^(?:my|old|work)|(?:notes?|files?|docs?|posts?|reviews?|stuff|old|new|copy|work|笔记)$")
-# `DRAFT: Kites` may be on a paper of that name.
+# Those that may also be a paper's name are in hints.py.
 _LABEL = regex(
     r"^[\[(【（]([^\])】）]{1,20})[\])】）]|[\[(【（]([^\[\]()【】（）]{1,20})[\])】）]$"
     r"|^(PRIVATE|CONFIDENTIAL)(?= ?[:_–—-].*[a-z])|(?<=[a-z]) ?[_–—-] ?(DRAFT|PRIVATE|CONFIDENTIAL)$"
@@ -63,7 +63,7 @@ def is_private_folder(name: str) -> bool:
 
 
 def is_private_file(name: str) -> bool:
-    """`kites.draft.md`, `private.md` and `[DRAFT] Kites.pdf` are. `draft.md` may be on a paper of that name."""
+    """`kites.draft.md`, `private.md` and `[DRAFT] Kites.pdf` are."""
     stem, *marks = composed(name).split(".")[:-1] or [""]
     is_marked = stem.lower() == "private" or any(mark.lower() in PRIVATE_WORDS for mark in marks)
     # A figure is named for what it shows.

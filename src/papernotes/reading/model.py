@@ -72,7 +72,7 @@ def lines_of(parts: Iterable[Section] | Iterable[Entry]) -> set[int]:
 class PrivateMark(Struct, frozen=True, array_like=True, gc=False):
     line: int
     written: str
-    """Such as `draft: true`."""
+    """Such as `draft: true`. Empty if there is only a hint."""
 
 
 class Signs(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -99,7 +99,7 @@ def read_notes(
     parsed = each(lambda _, data: _opened(note_text(data), options, labels, drafts), files)
     parsed = each(_with_first_lines, parsed)
     parsed = each(lambda _, one: _with_wishes_of_text(one, drafts), parsed)
-    described = each(lambda path, one: (one, describe(path, one.front, one.top, labels)), parsed)
+    described = each(lambda path, one: (one, _described(path, one, drafts)), parsed)
     renderings = each(lambda path, both: _start_rendering(path, *both), described)
     for step in (ProseRenderer.convert, ProseRenderer.typeset, ProseRenderer.finish):
         renderings = each(partial(_advanced, step), renderings)
@@ -132,6 +132,14 @@ def _with_wishes_of_text(parsed: Parsed, drafts: bool) -> Parsed:
     if written.private_mark and not drafts:
         raise _PrivateError(written)
     return Parsed(front, top, opts_in or written.opts_in)
+
+
+def _described(path: SourcePath, parsed: Parsed, drafts: bool) -> Description:
+    front, top, opts_in = parsed
+    about = describe(path, front, top, top.labels)
+    if not (drafts or opts_in) and (mark := own_wishes.by_hints(path, about.facts.title, front, top.document)):
+        raise _PrivateError(own_wishes.Wishes(mark, opts_in))
+    return about
 
 
 def _problem_of(path: SourcePath, error: Exception) -> Problem:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, count, pairwise
+from itertools import chain, count, pairwise, takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,7 +14,8 @@ from papernotes.facts.vocabulary import INFO_HEADINGS, label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
-from papernotes.privacy.marks import is_a_stamp, may_speak_of_publishing, verdict
+from papernotes.privacy.hints import hints_at_a_draft
+from papernotes.privacy.marks import denies_being_private, is_a_stamp, may_speak_of_publishing, verdict
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
@@ -65,8 +66,15 @@ def in_front_matter(front: FrontMatter) -> Wishes:
 
 def in_text(top: Top) -> Wishes:
     document = top.document
-    elsewhere = (_under_a_heading(document), _between_rules(document), _in_comments(document))
+    elsewhere = (_under_a_heading(document), _between_rules(document), _in_comments(document), _stamps(top))
     return _weighed([*_above_the_first_section(top), *_anywhere(top), *chain(*elsewhere)])
+
+
+def by_hints(path: str, title: str, front: FrontMatter, document: Document) -> PrivateMark | None:
+    if not hints_at_a_draft(path.rpartition("/")[2], title, document.source.text):
+        return None
+    is_denied = any(denies_being_private(key, _answers(value)) for key, value, _ in front.pairs)
+    return None if is_denied else PrivateMark(1, "")
 
 
 def _weighed(said: list[_Said]) -> Wishes:
@@ -156,6 +164,15 @@ def _in_comments(document: Document) -> Iterator[_Said]:
         for row, text in enumerate(comment.strip("%").split("\n") if comment.startswith("%%") else ()):
             if _FIELD_OR_TAGS.fullmatch(text.strip()):
                 yield from _fields_and_tags(text.strip(), line + row)
+
+
+def _stamps(top: Top) -> Iterator[_Said]:
+    """Such as `<!-- private -->`, on a line of its own above the first section."""
+    short = (each for each in top.document.comments if len(each[1]) <= _LONGEST_STATUS)
+    if line := next((line for line, comment in short if is_a_stamp(comment.strip("<!->% \n").upper())), 0):
+        above = takewhile(lambda at: top.has(at) and top[at].number <= line, count())
+        if not any(top[at].last_number >= line or _opens_a_section(top[at], at) for at in above):
+            yield _Said("status", ["private"], line)
 
 
 def _fields_and_tags(prose: str, line: int) -> Iterator[_Said]:

@@ -14,6 +14,7 @@ from papernotes.facts.model import Facts
 from papernotes.facts.resolver import merged
 from papernotes.markdown.as_typed import ESCAPES, escaped
 from papernotes.project.settings import ReadingOptions
+from papernotes.reading.model import Note
 from papernotes.reading.note import read_note
 
 _CHECKED = ("id", "title", "authors", "venue", "year", "link", "arxiv", "doi")
@@ -29,7 +30,8 @@ def compose(skeleton: Skeleton, facts: Facts, path: str, options: ReadingOptions
         body = "\n".join(line.text for line in lines).strip("\n")
         return (front_matter(keys, is_toml=skeleton.is_toml) + body).rstrip("\n") + "\n"
 
-    is_draft = read_note(SourcePath(path), text(skeleton.lines).encode(), options)[0].kind == "withheld"
+    empty, _ = read_note(SourcePath(path), text(skeleton.lines).encode(), options)
+    is_draft = empty.kind == "withheld" and not _only_seems_a_draft(empty)
     says_category = bool(facts.categories) and (is_draft or not is_filed)
 
     def misread(lines: Iterable[SkeletonLine]) -> list[str]:
@@ -55,7 +57,14 @@ def compose(skeleton: Skeleton, facts: Facts, path: str, options: ReadingOptions
         for value in _spellings(field, facts):
             if field in misread(lines):
                 keys[next((key for key in keys if labels.field(key) == field), KEYS.get(field, field))] = value
+    if _only_seems_a_draft(read_note(SourcePath(path), text(lines).encode(), options)[0]):
+        keys["draft"] = "false"
     return text(lines).replace("\n", skeleton.line_end)
+
+
+def _only_seems_a_draft(note: Note) -> bool:
+    """As one on a paper called DRAFT does."""
+    return bool(note.private_mark and not note.private_mark.written)
 
 
 def _spellings(field: str, facts: Facts) -> list[Any]:
