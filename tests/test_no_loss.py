@@ -178,7 +178,7 @@ def test_workers_give_the_same_site_as_one_process(collection, method):
     alone = clean_build(collection)
     eager = (
         f"import multiprocessing; multiprocessing.set_start_method('{method}');"
-        "from papernotes import cli; from papernotes.pipeline import workers; workers._SECONDS_TO_START_A_WORKER = 1e-9; workers._cores = lambda: 2;"
+        "from papernotes import cli; from papernotes.pipeline import build, workers; workers._SECONDS_TO_START_A_WORKER = 1e-9; workers.cores = lambda: 2;"
         "cli.main()"
     )
     command = [sys.executable, "-c", eager, "build", collection.folder, "-o", collection.out]
@@ -328,6 +328,40 @@ def test_a_first_site_is_kept_out_of_git_though_ctrl_c_stopped_it(collection, mo
         assert run("build", collection.folder).exit_code == 1
     assert run("build", collection.folder).exit_code == 0
     assert "_site" not in git(collection.folder, "status", "--short")
+
+
+def test_a_first_site_is_kept_out_of_git_though_it_was_killed(collection, monkeypatch):
+    monkeypatch.delenv("CI", raising=False)
+    git(collection.write(FILES).folder, "init")
+    dying = "import os; from papernotes import cli; from papernotes.storage.output import Output; Output.wrote = lambda *_: os._exit(9); cli.main()"
+    assert subprocess.run([sys.executable, "-c", dying, "build", collection.folder], check=False).returncode == 9
+    assert "_site" in git(collection.folder, "status", "--short")
+    assert run("build", collection.folder).exit_code == 0
+    assert "_site" not in git(collection.folder, "status", "--short")
+
+
+def test_a_lock_that_is_a_symlink_makes_no_file_elsewhere(collection, tmp_path):
+    lock = collection.write(FILES).build().folder / ".notes-lock"
+    lock.unlink()
+    lock.symlink_to(tmp_path / "elsewhere")
+    collection.build()
+    assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reads ahead")
+@pytest.mark.parametrize("reader", ["read", "os._exit(1)", "1 / 0"])
+def test_reading_ahead_changes_nothing_even_if_it_fails(collection, reader):
+    collection.write({**FILES, "bad.md": "[x](gone.md)"})
+    script = (
+        "import os; from papernotes import cli; from papernotes.pipeline import read_ahead as ahead, reader;"
+        "ahead.cores, ahead._SECONDS_TO_SCAN, ours, read = lambda: 2, 60, os.getpid(), reader.Reader.read;"
+        f"reader.Reader.read = lambda *given: (print('again') or read if os.getpid() == ours else {reader})(*given);"
+        "cli.main()"
+    )
+    command = [sys.executable, "-c", script, "build", collection.folder, "-o", collection.out]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (snapshot(collection.out), result.stderr) == clean_build(collection)
+    assert result.stdout.startswith("again") == (reader != "read")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -16,7 +16,8 @@ from papernotes.common.problems import NoteError
 from papernotes.common.text import fold
 from papernotes.facts.citation import read_citation
 from papernotes.markdown.front_matter import split_front_matter
-from papernotes.search.terms import Text, terms_of_texts
+from papernotes.search.terms import terms_of_texts
+from papernotes.search.text import Text
 
 ROUNDS = range(int(os.environ.get("NOTES_FUZZ", "3")))
 

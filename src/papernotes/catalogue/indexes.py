@@ -1,8 +1,7 @@
 """Chooses the files that serve as the index, in the order in which they count."""
 
 from papernotes.catalogue.files import Files
-from papernotes.common.paths import SourcePath
-from papernotes.reading.description import BOOK_OUTLINE
+from papernotes.common.paths import BOOK_OUTLINE, SourcePath
 from papernotes.reading.model import Note
 
 

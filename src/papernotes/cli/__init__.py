@@ -1,10 +1,11 @@
 """The `notes` command. Each subcommand is a thin module, imported only when it is used."""
 
-import gc
+import atexit
 import importlib
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -57,7 +58,18 @@ def main() -> None:
     collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    statuses: list[int] = []
+    atexit.register(_leave_at_once, statuses)
     try:
         notes(prog_name="notes")
-    finally:
-        gc.freeze()  # Otherwise Python walks every object once more on its way out.
+    except SystemExit as end:
+        statuses += [end.code] if isinstance(end.code, int) else []
+        raise
+
+
+def _leave_at_once(statuses: list[int]) -> None:
+    """Registered first, so it runs last. After it, Python would only free each object in turn."""
+    for status in statuses:
+        with suppress(OSError):
+            sys.stdout.flush()
+            os._exit(status)

@@ -7,6 +7,7 @@ from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.report import print_opt_in, print_problems, progress_bar, summary
 from papernotes.common.problems import printable
 from papernotes.common.text import counted
+from papernotes.pipeline.read_ahead import reading_ahead
 from papernotes.project.folder import open_project
 
 
@@ -25,14 +26,16 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
       notes build my-papers -o site --base-url https://you.github.io/my-papers/
     """
     started = time.monotonic()
-    from papernotes.pipeline.build import update
-    from papernotes.storage.output import is_empty, keep_out_of_git
+    project = open_project(source)
+    with reading_ahead(project):
+        from papernotes.pipeline.build import update
+        from papernotes.storage.output import is_empty, keep_out_of_git, was_cut_short
 
     out = output or source / "_site"
-    is_new = not output and is_empty(out)
+    is_new = not output and (is_empty(out) or was_cut_short(out))
     try:
         with progress_bar() as progress:
-            built = update(open_project(source), out, base_url=base_url, progress=progress)
+            built = update(project, out, base_url=base_url, progress=progress)
     finally:
         # After Ctrl-C too, since the folder won't be new to the next build.
         if is_new and not is_empty(out):

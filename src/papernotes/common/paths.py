@@ -26,6 +26,7 @@ ACTIVE_FILE = regex(r"\.(?:[sx]?html?|xht|xml|xslt?|svgz|mht(?:ml)?|rss|atom|rdf
 DEVICE_ON_WINDOWS = regex(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file or folder there can have such a name, whatever its ending."""
 
+BOOK_OUTLINE = "SUMMARY.md"
 THEME_FOLDERS = ("templates", "static")
 
 

@@ -28,6 +28,10 @@ class _Form(Struct):
     usual_closer: str
 
 
+def _first_character(pattern: str) -> str:
+    return pattern.removeprefix("\\")[0]
+
+
 _FORMS = {
     "html": _Form(r"<!--(?!-->)", "-->", "-->"),
     # As an editor with smart dashes leaves it.
@@ -55,8 +59,8 @@ _ALSO_IN_TEX = ("percent", "jinja", "mdx", "critic")
 _OPENER = regex("|".join(f"{form.opener}(?P<{name}>)" for name, form in _FORMS.items()))
 # A pattern whose matches all start with one character skips through a text many times as fast.
 _OPENERS_BY_SIGN = [
-    regex("|".join(openers))
-    for _, openers in groupby(sorted(form.opener for form in _FORMS.values()), lambda opener: opener.lstrip("\\")[0])
+    (sign, regex("|".join(openers)))
+    for sign, openers in groupby(sorted(form.opener for form in _FORMS.values()), _first_character)
 ]
 # Jupyter's `%%time` and printf's `"%%d"`. Taken for openers, they would turn all later comments inside out.
 _CELL_MAGIC_OR_FORMAT = regex(r"%%(?:(?:time|timeit|bash|sh|capture|writefile|html|script)(?:\n| [-\w./]+\n)|[a-z]\")")
@@ -300,7 +304,7 @@ class _Finder:
 
 
 def may_have_comments(text: str) -> bool:
-    return any(openers.search(text) for openers in _OPENERS_BY_SIGN)
+    return any(sign in text and openers.search(text) for sign, openers in _OPENERS_BY_SIGN)
 
 
 def _holds_its_start(opener: re.Match[str], code: Region) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from typing import Any, NamedTuple
 
 from papernotes.common import limits
@@ -84,6 +83,8 @@ def _without_comments(value: Any) -> Any:
 
 
 def _read_toml(block: str) -> list[Pair]:
+    import tomllib
+
     try:
         return _with_lines(tomllib.loads(block), block)
     except tomllib.TOMLDecodeError as error:

@@ -17,7 +17,8 @@ from papernotes.library.public import is_sound_key, published
 from papernotes.library.record import Record
 from papernotes.library.shelf import Shelf, shelve
 from papernotes.privacy.gate import Gate
-from papernotes.search.terms import Text, terms_of_texts
+from papernotes.search.terms import terms_of_texts
+from papernotes.search.text import Text
 from papernotes.storage.cache import Cache
 from papernotes.storage.model import Tree
 

@@ -9,7 +9,8 @@ from papernotes.common.paths import SourcePath
 from papernotes.pipeline.reader import ReadNotes
 from papernotes.pipeline.workers import Workers, in_batches
 from papernotes.reading.summary import keywords_of
-from papernotes.search.terms import Text, terms_of_texts, unpack_text
+from papernotes.search.terms import terms_of_texts
+from papernotes.search.text import Text, unpack_text
 from papernotes.storage.cache import Cache
 
 Keywords = dict[SourcePath, list[str]]

@@ -16,8 +16,7 @@ from papernotes.pipeline.version import code_version, extension_version
 from papernotes.pipeline.workers import Progress, Workers, in_batches
 from papernotes.project.settings import ReadingOptions
 from papernotes.reading.model import Body, Note, TextStats
-from papernotes.reading.note import read_notes
-from papernotes.search.terms import Text
+from papernotes.search.text import Text
 from papernotes.storage.cache import Cache, CachedNote
 
 _NOTE = msgspec.msgpack.Decoder(Note)
@@ -51,6 +50,8 @@ class Reader:
         return 0
 
     def read(self, paths: list[SourcePath]) -> dict[SourcePath, CachedNote]:
+        from papernotes.reading.note import read_notes
+
         fetched = {path: self.fetch(path) for path in paths}
         files = {path: data for path, (_, data) in fetched.items() if isinstance(data, bytes)}
         read = read_notes(files, self._options, drafts=self._drafts)

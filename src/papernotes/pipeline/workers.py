@@ -46,7 +46,7 @@ class Workers:
     def run(self, work: Callable[[Batch], Result], batches: Iterable[Batch], seconds: float) -> Iterator[Result]:
         """Results in order. `seconds` is a rough guess at the whole job on one core."""
         if not self._pool:
-            self._start(min(_cores(), int(seconds / _SECONDS_TO_START_A_WORKER)))
+            self._start(min(cores(), int(seconds / _SECONDS_TO_START_A_WORKER)))
         if not self._pool:
             yield from map(work, batches)
             return
@@ -68,10 +68,8 @@ class Workers:
             import multiprocessing
             from concurrent.futures import ProcessPoolExecutor
 
-            # A fork starts with everything imported, but is safe only on Linux and with no other thread.
-            may_fork = sys.platform == "linux" and threading.active_count() == 1
             method = multiprocessing.get_start_method(allow_none=True) or "fork"
-            context = multiprocessing.get_context(method if may_fork else "spawn")
+            context = multiprocessing.get_context(method if may_fork() else "spawn")
             self._pool = ProcessPoolExecutor(count, context, _prepare_worker)
             self._count = count
             # The pool's threads feed it a piece at a time, and each time wait this long for ours.
@@ -97,7 +95,12 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(500_000, 20, 20)
 
 
-def _cores() -> int:
+def may_fork() -> bool:
+    """A fork starts with everything imported, but is safe only on Linux and with no other thread."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def cores() -> int:
     return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 32)
 
 

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -61,6 +60,8 @@ def load_settings(project: Path) -> tuple[Settings, list[Problem]]:
     file = project / FILE_NAME
     if not file.is_file():
         return Settings(), []
+    import tomllib
+
     text = read_text(file, FILE_NAME)
     try:
         # Settings copied from a web page come with no-break spaces around `=`.

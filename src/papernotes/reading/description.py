@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from papernotes.common.paths import BOOK_OUTLINE
 from papernotes.common.patterns import regex
 from papernotes.facts.claims import Claim
 from papernotes.facts.fields import Labels
@@ -27,7 +28,6 @@ from papernotes.reading.keys import Directives, key_claims, read_directives
 from papernotes.reading.model import Entry, lines_of, section_lineage
 
 INDEX_NAMES = regex(r"(?:readme(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|_?index)", re.IGNORECASE)
-BOOK_OUTLINE = "SUMMARY.md"
 """mdBook and GitBook keep their index in a file that nothing links to."""
 
 _RELATED_HEADINGS = frozenset(

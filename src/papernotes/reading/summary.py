@@ -4,9 +4,6 @@ import re
 from collections import Counter
 from itertools import islice
 
-import numpy as np
-
-from papernotes.common.code_points import classes_by_ranges, code_points
 from papernotes.common.patterns import regex
 from papernotes.common.text import shorten
 from papernotes.markdown.rendering.html_text import text_of, text_with_tex
@@ -40,10 +37,9 @@ _SCRIPTS = {
     "ja": ("\u3040-\u30ff", 0.05),
     "ko": ("\uac00-\ud7af", 0.1),
     "zh": ("\u4e00-\u9fff", 0.1),
-    "uk": ("і-їє-є", 0.01),
-    "ru": ("а-яё-ё", 0.3),
+    "uk": ("єії", 0.01),
+    "ru": ("а-яё", 0.3),
 }
-_SCRIPT_OF = classes_by_ranges(*(letters for letters, _ in _SCRIPTS.values()))
 _TRADITIONAL, _SIMPLIFIED = "這個們為學論與對於說時會來過資網習實現", "这个们为学论与对于说时会来过资网习实现"
 _PARAGRAPH = regex(r"<(p|li)(?: [^>]*)?>(.*?)(?=</\1>|<[uo]l)", re.DOTALL)
 _TLDR = regex(r"^tl;?dr\W+", re.IGNORECASE)
@@ -92,12 +88,20 @@ def _is_traditional(sample: str) -> bool:
     return traditional > 0 and traditional > sum(map(sample.count, _SIMPLIFIED))
 
 
+def _has_more_than(count: float, letters: str, sample: str) -> bool:
+    """Counting by blocks of 256 characters is far quicker. Only a script that shares its block needs a closer look."""
+    blocks = bytes(range(ord(letters[0]) >> 8, (ord(letters[-1]) >> 8) + 1))
+    in_sample = sample.encode("utf-16-be", "replace")[::2]
+    if len(in_sample) - len(in_sample.translate(None, blocks)) <= count:
+        return False
+    return len(blocks) > 1 or len(re.findall(f"[{letters}]", sample)) > count
+
+
 def language(text: str) -> str:
     sample = text[:800]
     if not sample.isascii():
-        _, *uses = np.bincount(_SCRIPT_OF.take(code_points(sample), mode="clip")).tolist()
-        for (code, (_, share)), count in zip(_SCRIPTS.items(), uses, strict=False):
-            if len(sample) - count < (1 - share) * len(sample):
+        for code, (letters, share) in _SCRIPTS.items():
+            if _has_more_than(share * len(sample), letters, sample):
                 return "zh-Hant" if code == "zh" and _is_traditional(sample) else code
     counts = Counter(text[:_ENOUGH_FOR_A_LANGUAGE].split())
     scores = {code: sum(counts[word] for word in common) for code, common in _COMMON_WORDS.items()}

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from papernotes.common.code_points import CodePoints, as_text, classes_by_ranges, code_points, folded_code_points
 from papernotes.common.text import CJK
+from papernotes.search.text import Text
 
 LONGEST_WORD = 24
 SHORTEST_PREFIX_IN_TEXT = 3
@@ -69,16 +70,6 @@ class Terms(msgspec.Struct):
     """For each character, the number of words and CJK characters up to it."""
 
 
-class Text(msgspec.Struct, array_like=True):
-    words: str
-    is_list: bool = False
-    """A list of papers repeats what its notes say, and ranks last."""
-    cuts: Sequence[int] = ()
-    """At each, a paper's section starts."""
-    titles: Sequence[tuple[str, str]] = ()
-    """The place and the title of the whole, and then of each section."""
-
-
 class TextTerms(msgspec.Struct, array_like=True, gc=False):
     hashes: memoryview
     marks: memoryview
@@ -88,7 +79,6 @@ class TextTerms(msgspec.Struct, array_like=True, gc=False):
     """Of a file of several papers: what comes before the first, and then each paper."""
 
 
-unpack_text = msgspec.msgpack.Decoder(Text).decode
 decode = msgspec.msgpack.Decoder(TextTerms).decode
 
 

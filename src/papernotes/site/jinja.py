@@ -78,13 +78,12 @@ class Environment(jinja2.Environment):
     @staticmethod
     def escaped(value: object) -> str:
         """Making a `Markup` costs far more than finding that there is nothing to escape."""
+        if type(value) is str:
+            is_plain = not ("&" in value or "<" in value or ">" in value or '"' in value or "'" in value)
+            return value if is_plain else escape(value)
         if type(value) is Markup:
             return value
-        if type(value) is int:
-            return str(value)
-        if type(value) is not str or "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
-            return escape(value)
-        return value
+        return str(value) if type(value) is int else escape(value)
 
 
 class Bytecode(jinja2.BytecodeCache):

@@ -22,7 +22,7 @@ from papernotes.markdown.math.plain import as_plain_text
 from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
-from papernotes.search.terms import unpack_text
+from papernotes.search.text import unpack_text
 from papernotes.site.addresses import DATA, NOT_FOUND, root_from, url
 from papernotes.site.compiled_templates import CompiledTemplates
 from papernotes.site.jinja import OWN_FOLDER, Environment

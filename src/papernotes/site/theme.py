@@ -1,5 +1,6 @@
 """The templates and static files in force: the theme's, with the user's in place of any of them."""
 
+import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -64,5 +65,6 @@ class Theme:
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    found = sorted(file for file in folder.rglob("*") if file.is_file() and not file.name.startswith("."))
-    return {file.relative_to(folder).as_posix(): file for file in found}
+    below = len(str(folder)) + 1
+    paths = (f"{each}/{name}" for each, _, names in os.walk(folder) for name in names if not name.startswith("."))
+    return {path[below:].replace(os.sep, "/"): Path(path) for path in sorted(paths)}

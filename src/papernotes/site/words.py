@@ -2,7 +2,6 @@
 
 import gettext
 import posixpath
-import tomllib
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -92,6 +91,8 @@ def language_problems(words: Words, project: Project) -> Iterator[Problem]:
 
 
 def _with_file(words: Words, lang: str, file: Path, path: str) -> Words:
+    import tomllib
+
     text = read_text(file, path)
     try:
         read = msgspec.convert(tomllib.loads(text), _File)

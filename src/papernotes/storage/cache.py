@@ -15,7 +15,7 @@ from papernotes.storage.locks import locked
 Table = Literal["summary", "terms", "keywords", "body", "text", "plan"]
 _OF_A_NOTE: tuple[Table, ...] = ("summary", "terms", "keywords", "body", "text")
 
-_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;" + "".join(
+_SCHEMA = "PRAGMA synchronous = OFF; PRAGMA page_size = 32768;" + "".join(
     f"CREATE TABLE IF NOT EXISTS {table} (key BLOB PRIMARY KEY, value BLOB);" for table in get_args(Table)
 )
 

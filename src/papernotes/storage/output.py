@@ -57,6 +57,11 @@ def is_empty(folder: Path) -> bool:
     return {each.name for each in folder.glob("*")} <= {_LOCK, _UNFINISHED}
 
 
+def was_cut_short(folder: Path) -> bool:
+    """Whether its last build was killed."""
+    return (folder / _UNFINISHED).is_dir()
+
+
 def write_file(folder: str, address: str, content: Content, *, is_first: bool = False) -> Stamp:
     """Replaces one file atomically, unless it is of the folder's first site. Any process may call this."""
     place = f"{folder}/{address}" if is_first else f"{folder}/{_UNFINISHED}/{os.getpid()}"
@@ -197,10 +202,10 @@ class _Manifest(msgspec.Struct):
 @contextmanager
 def open_output(folder: Path, cache: Path) -> Iterator[Output]:
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder / _LOCK):
-        unfinished = folder / _UNFINISHED
-        if unfinished.is_symlink():
-            unfinished.unlink()
+    lock, unfinished = folder / _LOCK, folder / _UNFINISHED
+    for link in filter(Path.is_symlink, (lock, unfinished)):
+        link.unlink(missing_ok=True)
+    with locked(lock):
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()
         try:
@@ -211,7 +216,7 @@ def open_output(folder: Path, cache: Path) -> Iterator[Output]:
 
 def keep_out_of_git(folder: Path) -> None:
     """Not where git tracks it, nor in CI, which may well copy the whole folder to a branch and commit it there."""
-    if not os.environ.get("CI") and ask_git(folder, "ls-files") == "":
+    if not os.environ.get("CI") and not (folder / ".gitignore").exists() and ask_git(folder, "ls-files") == "":
         (folder / ".gitignore").write_text("*\n", encoding="utf-8")
 
 

@@ -165,7 +165,7 @@ def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
 
 
 def _around_title_link(link: InlineLink, phrase: Phrase) -> list[Part]:
-    parts = _title(link.label if link.label.isascii() else undecorated(link.label))
+    parts = [*_title(link.label if link.label.isascii() else undecorated(link.label))]
     parts.append(Part(target=link.url) if may_be_note(link.url) else Part(title_link_claims(link.url)))
     after, of_after = _without_extras(phrase[link.end :])
     if not link.start:
@@ -187,6 +187,7 @@ def _after_a_quoted_title(text: str) -> list[Part]:
     return [Part(claims, remark=citation.remark), *_around(further)]
 
 
+@lru_cache(maxsize=4096)
 def _title(text: str) -> list[Part]:
     parts = []
     if text.startswith(("TODO: ", "WIP: ")):
