@@ -67,6 +67,7 @@ TEXTS = [
     "# Kites\n\n+++\ndraft = true\n+++\n",
     "draft:: true\n",
     "<!-- private -->\n# Kites",
+    "<!-- 草稿 -->\n# Kites",
     "# Kites\n\n%% Do not publish %%\n\n## Idea",
     "# Kites\nAnn Roe\n\n<!--DRAFT-->",
     "# [DRAFT] Kites",
@@ -120,8 +121,8 @@ def test_it_is_withheld_counted_and_explained(collection, text):
         "# Kites\n\n## Status\n\nThe standard is widely used, unpublished, and hard to find.",
         "# Kites\n\n| Part | Status |\n|-|-|\n| Tail | draft |\n| Wing | draft |",
         "# Kites\n\n| Note | Status |\n|-|-|\n| [Tail](tail.md) | draft |",
-        "# DRAFT: Drawing Tails\n\nDRAFT draws them.",
-        "# DRAFT: Drawing Tails\n\n本文提出DRAFT方法。",
+        "# DRAFT: Drawing Tails\n\nDRAFT draws them. DRAFT is quick.",
+        "# DRAFT: Drawing Tails\n\n本文提出DRAFT方法。DRAFT很快。",
         "---\ndraft: false\n---\n# Private: A Study",
         "# Draft-based Flight",
         "# Kites\n\nAn aside. <!-- private -->",
@@ -196,16 +197,35 @@ def test_a_name_can_say_draft(site_of):
         ("kites_draft.md", "# Kites\n\nA first draft."),
         ("Kites draft v2.md", "No title."),
         ("2024-03-01-draft-kites.md", "# Kites"),
-        ("kites-private.md", "# Kites"),
+        ("kites-private.md", "# Kites: my private notes"),
+        ("rebuttal_draft.md", "# Rebuttal draft"),
+        ("kites-draft/index.md", "# Kites"),
+        ("kites-draft.en.md", "# Kites"),
+        ("风筝草稿.md", "# 风筝"),
+        ("k.md", "# 草稿：风筝"),
+        ("k.md", "# DRAFT Kites\n\nStill a DRAFT."),
+        ("k.md", "# Kites: DRAFT"),
+        ("k.md", "# Draft v2: Kites"),
     ],
 )
 def test_what_may_be_a_draft_is_withheld_until_it_says_otherwise(collection, name, text):
-    site = collection.write({name: f"{text}\n\nzanzibar", "g.md": "# Gliders"}).build("--strict")
+    site = collection.write({name: f"{text}\n\nzanzibar", "g.md": "# Gliders"}).build()
     assert not any(b"zanzibar" in content for content in snapshot(site.folder).values())
     assert "1 note left out" in site.stdout
-    assert "write 'draft: false'" in run("explain", collection.folder / name, "-s", collection.folder).stdout
+    assert f"{name}:1: warning: is left out: it seems to be a draft" in site.stderr
     denied = "---\ndraft: false\n" + (text.removeprefix("---\n") if text.startswith("---") else f"---\n{text}")
-    assert len(collection.write({name: denied}).build().papers) == 2
+    assert "left out" not in collection.write({name: denied}).build("--strict").stdout
+
+
+def test_a_hint_is_no_problem_where_the_note_is_left_out_anyway(site_of):
+    site = site_of({"k.md": "---\npublish: true\n---\n# Kites", "g_draft.md": "# Gliders"}, "--strict")
+    assert not site.has("g_draft.html")
+
+
+def test_a_stamp_is_quoted_as_it_was_typed(collection):
+    collection.write({"k.md": "<!-- private -->\n# Kites", "g.md": "# Gliders\n\n**Do not share.**"})
+    listed = run("check", collection.folder).output
+    assert "it says '<!-- private -->'" in listed and "it says 'Do not share.'" in listed
 
 
 def test_a_paper_may_have_draft_in_its_name(site_of):
@@ -213,6 +233,11 @@ def test_a_paper_may_have_draft_in_its_name(site_of):
         "chain_of_draft.md": "# Chain of Draft",
         "Draft and Verify.md": "It drafts with its own layers.",
         "private_flight.md": "# Kites",
+        "nfl-draft.md": "# Picks\n\nTeams draft players. A draft has rounds, and each draft a winner.",
+        "roe2024draft.md": "# Guessing Ahead",
+        "draft-ietf-quic-transport.md": "# QUIC",
+        "k.md": "# DRaFT: Tuning on Rewards",
+        "草稿模型.md": "# 推测解码",
         "redraft.md": "# Sails",
         "drafting-tails.md": "# Tails",
     }

@@ -66,7 +66,7 @@ class Catalogue:
         self.linker = Linker(self.files, self.notes, self.identities, self.vaults, self.bibliography)
         heard = (note for path, note in notes.items() if gate.admits(path) or _is_broken(path, tree, gate))
         self.problems = [problem for note in heard for problem in note.problems]
-        self.problems += [*duplicate_ids(self.papers), *of_records]
+        self.problems += [*gate.doubts(), *duplicate_ids(self.papers), *of_records]
         self.targets: dict[SourcePath, list[Found]] = {}
         """Where each ref of each note leads."""
         resolved = {path: [self.linker.resolve(note, ref) for ref in note.refs] for path, note in self.notes.items()}

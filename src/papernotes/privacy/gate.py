@@ -3,11 +3,12 @@
 A file is judged twice: by its place, before anything reads it, and then by what the notes say.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import Literal, Protocol
 
 from papernotes.common.paths import IMAGE_FILE, MDX_FILE, NOTE_FILE, SourcePath
+from papernotes.common.problems import Problem
 from papernotes.privacy import names
 from papernotes.privacy.reasons import Reason, Withheld
 
@@ -124,16 +125,24 @@ class Gate:
             and withheld.reason not in (Reason.HOUSEKEEPING, Reason.HIDDEN, Reason.FOREIGN)
         }
 
+    def doubts(self) -> Iterator[Problem]:
+        for path, withheld in self.notes_left_out.items():
+            if withheld.reason is Reason.LIKELY_DRAFT:
+                fix = "write 'draft: true' or 'draft: false' in its front matter"
+                yield Problem(path, 1, "warning", "draft", f"is left out: it {withheld}", fix)
+
     @property
     def unmarked(self) -> int:
         """How many notes are left out only because others opt in."""
         return sum(each.reason is Reason.NOT_OPTED_IN for each in self.notes_left_out.values())
 
     def _judge_note(self, note: ReadNote, is_daily: bool) -> Withheld | None:
-        if mark := note.private_mark:
+        if (mark := note.private_mark) and mark.written:
             return withheld_by(mark)
         if is_daily and not note.opts_in:
             return Withheld(Reason.DAILY)
-        if note.kind == "withheld":
+        if note.kind == "withheld" and not mark:
             return Withheld(Reason.BROKEN)
-        return Withheld(Reason.NOT_OPTED_IN) if self.is_opt_in and not note.opts_in else None
+        if self.is_opt_in and not note.opts_in:
+            return Withheld(Reason.NOT_OPTED_IN)
+        return withheld_by(mark) if mark else None

@@ -11,7 +11,7 @@ class Reason(Enum):
     NOT_OPTED_IN = "doesn't say 'publish: true', and only notes that do are published"
     PRIVATE_FOLDER = "is in a folder of drafts or private notes"
     PRIVATE_NAME = "is named as a draft or as private"
-    LIKELY_DRAFT = "seems to be a draft or private, by its name or its title; if it isn't, write 'draft: false'"
+    LIKELY_DRAFT = "seems to be a draft or private, by its name or its title"
     DAILY = "is a daily note, and no readme lists it"
     EXCLUDED = "is excluded in notes.toml"
     IGNORED = "is ignored by git"

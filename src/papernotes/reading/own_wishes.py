@@ -16,6 +16,7 @@ from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.lines import Line
 from papernotes.privacy.hints import hints_at_a_draft
 from papernotes.privacy.marks import denies_being_private, is_a_stamp, may_speak_of_publishing, verdict
+from papernotes.privacy.names import PRIVATE_WORDS
 from papernotes.reading.header.top import Top
 from papernotes.reading.model import PrivateMark
 
@@ -50,6 +51,8 @@ class _Said(NamedTuple):
     key: str
     answers: list[str]
     line: int
+    written: str = ""
+    """If not as a key with its answers."""
 
 
 def in_front_matter(front: FrontMatter) -> Wishes:
@@ -57,7 +60,7 @@ def in_front_matter(front: FrontMatter) -> Wishes:
     pairs = [*front.pairs, *((key, value, line) for group, line in groups for key, value in group.items())]
     said = [_Said(key, _answers(value), line) for key, value, line in pairs]
     wishes = _weighed(said)
-    for key, answers, line in () if wishes.private_mark else said:
+    for key, answers, line, _ in () if wishes.private_mark else said:
         if verdict(key, answers) == "unclear":
             fix = "write true or false; the note is withheld, since it may be a draft"
             raise NoteError(line, f"'{key}: {', '.join(answers)}' is neither true nor false", fix)
@@ -71,18 +74,17 @@ def in_text(top: Top) -> Wishes:
 
 
 def by_hints(path: str, title: str, front: FrontMatter, document: Document) -> PrivateMark | None:
-    if not hints_at_a_draft(path.rpartition("/")[2], title, document.source.text):
+    if not hints_at_a_draft(path, title, document.source.text):
         return None
     is_denied = any(denies_being_private(key, _answers(value)) for key, value, _ in front.pairs)
     return None if is_denied else PrivateMark(1, "")
 
 
 def _weighed(said: list[_Said]) -> Wishes:
-    verdicts = [verdict(key, answers) for key, answers, _ in said]
+    verdicts = [verdict(each.key, each.answers) for each in said]
     private = said[verdicts.index("private")] if "private" in verdicts else None
-    return Wishes(
-        private and PrivateMark(private.line, f"{private.key}: {', '.join(private.answers)}"), "public" in verdicts
-    )
+    mark = private and PrivateMark(private.line, private.written or f"{private.key}: {', '.join(private.answers)}")
+    return Wishes(mark, "public" in verdicts)
 
 
 def _answers(value: object) -> list[str]:
@@ -110,7 +112,7 @@ def _above_the_first_section(top: Top) -> Iterator[_Said]:
                 "tags", [line.phrase.text[mark.start : mark.end] for mark in line.phrase.marked("code")], line.number
             )
         if line.kind == "text" and not line.is_item and is_a_stamp(line.phrase.text):
-            yield _Said("status", ["private"], line.number)
+            yield _Said("status", ["private"], line.number, line.phrase.plain)
         if line.kind == "heading":
             yield _Said("title", [line.phrase.text], line.number)
         if parent.endswith((":", "：")):
@@ -168,11 +170,18 @@ def _in_comments(document: Document) -> Iterator[_Said]:
 
 def _stamps(top: Top) -> Iterator[_Said]:
     """Such as `<!-- private -->`, on a line of its own above the first section."""
-    short = (each for each in top.document.comments if len(each[1]) <= _LONGEST_STATUS)
-    if line := next((line for line, comment in short if is_a_stamp(comment.strip("<!->% \n").upper())), 0):
+    if stamp := next((each for each in top.document.comments if _is_a_stamp_in_a_comment(each[1])), None):
+        line, comment = stamp
         above = takewhile(lambda at: top.has(at) and top[at].number <= line, count())
         if not any(top[at].last_number >= line or _opens_a_section(top[at], at) for at in above):
-            yield _Said("status", ["private"], line)
+            yield _Said("status", ["private"], line, " ".join(comment.split()))
+
+
+def _is_a_stamp_in_a_comment(comment: str) -> bool:
+    words = comment.strip("<!->% \n")
+    return len(words) <= _LONGEST_STATUS and (
+        is_a_stamp(words.upper()) or (not words.isascii() and words in PRIVATE_WORDS)
+    )
 
 
 def _fields_and_tags(prose: str, line: int) -> Iterator[_Said]:
