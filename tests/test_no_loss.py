@@ -335,9 +335,15 @@ def test_a_first_site_is_kept_out_of_git_though_it_was_killed(collection, monkey
     git(collection.write(FILES).folder, "init")
     dying = "import os; from papernotes import cli; from papernotes.storage.output import Output; Output.wrote = lambda *_: os._exit(9); cli.main()"
     assert subprocess.run([sys.executable, "-c", dying, "build", collection.folder], check=False).returncode == 9
-    assert "_site" in git(collection.folder, "status", "--short")
-    assert run("build", collection.folder).exit_code == 0
     assert "_site" not in git(collection.folder, "status", "--short")
+
+
+@pytest.mark.parametrize("stream", [1, 2])
+def test_a_closed_stream_stops_nothing(collection, stream):
+    command = [*COMMAND, "build", collection.write({"k.md": "[x](gone.md)"}).folder, "-o", collection.out]
+    result = subprocess.run(command, preexec_fn=lambda: os.close(stream), capture_output=True, text=True, check=True)
+    assert "Traceback" not in result.stderr
+    assert snapshot(collection.out) == clean_build(collection)[0]
 
 
 def test_a_lock_that_is_a_symlink_makes_no_file_elsewhere(collection, tmp_path):

@@ -56,6 +56,8 @@ def main() -> None:
     # We multiply no matrices, and NumPy's idle threads would only take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
+    # Python has None for a stream that was closed.
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     statuses: list[int] = []

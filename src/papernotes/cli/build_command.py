@@ -29,17 +29,10 @@ def command(source: Path, output: Path | None, base_url: str, strict: bool) -> N
     project = open_project(source)
     with reading_ahead(project):
         from papernotes.pipeline.build import update
-        from papernotes.storage.output import is_empty, keep_out_of_git, was_cut_short
 
     out = output or source / "_site"
-    is_new = not output and (is_empty(out) or was_cut_short(out))
-    try:
-        with progress_bar() as progress:
-            built = update(project, out, base_url=base_url, progress=progress)
-    finally:
-        # After Ctrl-C too, since the folder won't be new to the next build.
-        if is_new and not is_empty(out):
-            keep_out_of_git(out)
+    with progress_bar() as progress:
+        built = update(project, out, base_url=base_url, is_ignored_by_git=not output, progress=progress)
     print_problems(built.problems, capped=True)
     click.echo(f"Built {out} in {time.monotonic() - started:.1f} s: {summary(built)}.")
     if built.too_large:

@@ -80,13 +80,20 @@ def build(
     return with_cache(project, run, drafts=drafts)
 
 
-def update(project: Project, out: Path, *, base_url: str = "", progress: Progress | None = None) -> Outcome:
+def update(
+    project: Project,
+    out: Path,
+    *,
+    base_url: str = "",
+    is_ignored_by_git: bool = False,
+    progress: Progress | None = None,
+) -> Outcome:
     """The same site as `build` gives, from the last plan where only prose has changed."""
     out = _checked(out, project)
 
     def run(cache: Cache, workers: Workers) -> Outcome:
         sources = Sources(project, cache, workers, progress=progress)
-        writer = _Writer(sources, cache, workers, out, progress)
+        writer = _Writer(sources, cache, workers, out, progress, is_ignored_by_git)
         keeper = PlanKeeper(cache, sources, writer.theme, base_url)
         if blueprint := keeper.recall():
             return writer.write(blueprint, keeper.jobs())[0]
@@ -122,7 +129,16 @@ def in_project(project: Project, of_collection: list[Problem], others: list[Prob
 
 
 class _Writer:
-    def __init__(self, sources: Sources, cache: Cache, workers: Workers, out: Path, progress: Progress | None) -> None:
+    def __init__(
+        self,
+        sources: Sources,
+        cache: Cache,
+        workers: Workers,
+        out: Path,
+        progress: Progress | None,
+        is_ignored_by_git: bool = False,
+    ) -> None:
+        self._is_ignored_by_git = is_ignored_by_git
         self._sources, self._cache, self._workers, self._out, self._progress = sources, cache, workers, out, progress
         self.theme = _theme_of(sources)
         self._terms = NoteTerms(sources.read, cache, workers)
@@ -143,7 +159,7 @@ class _Writer:
             yield from chain(islice(others, len(plan.voices)), of_search(), others)
             yield data_summary(**counts, **plan.file_counts)
 
-        with open_output(self._out, cache.folder) as output:
+        with open_output(self._out, cache.folder, is_ignored_by_git=self._is_ignored_by_git) as output:
             written, failures = publish(jobs(), read.keys, context, output, cache, self._workers, self._progress)
         problems = in_project(project, plan.problems, failures)
         formulas = sum(read.stats[voice.path].formulas for voice in plan.voices)

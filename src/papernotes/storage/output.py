@@ -52,14 +52,9 @@ def check_output(folder: Path, collection: Path, project: Path) -> None:
         )
 
 
-def is_empty(folder: Path) -> bool:
+def _is_empty(folder: Path) -> bool:
     """Or isn't there, or has only what a build leaves when it is stopped before its first file."""
     return {each.name for each in folder.glob("*")} <= {_LOCK, _UNFINISHED}
-
-
-def was_cut_short(folder: Path) -> bool:
-    """Whether its last build was killed."""
-    return (folder / _UNFINISHED).is_dir()
 
 
 def write_file(folder: str, address: str, content: Content, *, is_first: bool = False) -> Stamp:
@@ -80,7 +75,7 @@ class Output:
     def __init__(self, folder: Path, cache: Path) -> None:
         self.folder, self._start = folder, f"{folder}/"
         self._record_file = cache / f"{file_name_for(folder)}.written"
-        self.was_empty = is_empty(folder)
+        self.was_empty = _is_empty(folder)
         self._written = {} if self.was_empty else self._read_record()
         self._manifest = self._read_manifest()
         self._ours = set(self._written) if self._manifest is None else self._manifest
@@ -200,7 +195,7 @@ class _Manifest(msgspec.Struct):
 
 
 @contextmanager
-def open_output(folder: Path, cache: Path) -> Iterator[Output]:
+def open_output(folder: Path, cache: Path, *, is_ignored_by_git: bool) -> Iterator[Output]:
     folder.mkdir(parents=True, exist_ok=True)
     lock, unfinished = folder / _LOCK, folder / _UNFINISHED
     for link in filter(Path.is_symlink, (lock, unfinished)):
@@ -209,14 +204,17 @@ def open_output(folder: Path, cache: Path) -> Iterator[Output]:
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()
         try:
-            yield Output(folder, cache)
+            output = Output(folder, cache)
+            if is_ignored_by_git and output.was_empty:
+                _keep_out_of_git(folder)
+            yield output
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
 
 
-def keep_out_of_git(folder: Path) -> None:
+def _keep_out_of_git(folder: Path) -> None:
     """Not where git tracks it, nor in CI, which may well copy the whole folder to a branch and commit it there."""
-    if not os.environ.get("CI") and not (folder / ".gitignore").exists() and ask_git(folder, "ls-files") == "":
+    if not os.environ.get("CI") and ask_git(folder, "ls-files") == "":
         (folder / ".gitignore").write_text("*\n", encoding="utf-8")
 
 
