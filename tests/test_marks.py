@@ -235,6 +235,7 @@ def test_a_paper_may_have_draft_in_its_name(site_of):
         "private_flight.md": "# Kites",
         "nfl-draft.md": "# Picks\n\nTeams draft players. A draft has rounds, and each draft a winner.",
         "roe2024draft.md": "# Guessing Ahead",
+        "roe:draft:2024.md": "# Looking Back",
         "draft-ietf-quic-transport.md": "# QUIC",
         "k.md": "# DRaFT: Tuning on Rewards",
         "草稿模型.md": "# 推测解码",

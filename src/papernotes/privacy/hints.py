@@ -10,10 +10,11 @@ _IN_A_TITLE = regex(
     rf"^({_ANY}|{_ANY.title()})(?: v?\d+)?(?: ?[:：]| [-–—] |$)|^(DRAFT|PRIVATE)[ :：]|[ :：](DRAFT|PRIVATE)$"
 )
 _NUMBERS = r"(?:[\W_]*+v?\d++)*+[\W_]*+"
-# Many papers' names start with "private". `roe2024draft` is a citation key, and `chain_of_draft` a phrase.
+# Many papers' names start with "private". `chain_of_draft` is a phrase, and
+# `roe2024draft` and `roe:draft:2024` are citation keys.
 _IN_A_NAME = regex(
     rf"^{_NUMBERS}(draft|草稿)(?![^\W_\d]|[\W_]+(?:and|then|based|i[er]tf)(?![a-z]))"
-    rf"|(?<![a-z])(?<![a-z]\d{{4}})(?<![\W_]of[\W_])({_ANY}){_NUMBERS}$"
+    rf"|(?<![a-z:])(?<![a-z]\d{{4}})(?<![\W_]of[\W_])({_ANY}){_NUMBERS}$"
 )
 _ENDINGS = regex(r"(?:\.[a-z]{2}(?:-[a-z]+)?)?\.\w+$")
 """Hugo has a language before the last."""
