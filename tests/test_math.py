@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from papernotes.common.problems import NoteError
 from papernotes.markdown.math.scanner import lift_from_text
-from papernotes.markdown.math.typesetter import Typesetter, text_with_math
+from papernotes.markdown.math.typesetter import Typesetter
+from papernotes.markdown.values import text_with_math
 
 
 def typeset(text: str, macros: dict[str, str] | None = None) -> tuple[LexborNode, list[tuple[int, str]]]:

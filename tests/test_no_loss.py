@@ -354,6 +354,14 @@ def test_a_lock_that_is_a_symlink_makes_no_file_elsewhere(collection, tmp_path):
     assert not (tmp_path / "elsewhere").exists()
 
 
+def test_reading_imports_none_of_what_it_is_to_run_beside():
+    modules = (
+        "papernotes.cli.build_command, papernotes.pipeline.reader, papernotes.reading.note, papernotes.storage.scan"
+    )
+    script = f"import sys, {modules}; print(*{{'numpy', 'jinja2'}} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux reads ahead")
 @pytest.mark.parametrize("reader", ["read", "os._exit(1)", "1 / 0"])
 def test_reading_ahead_changes_nothing_even_if_it_fails(collection, reader):

@@ -11,8 +11,8 @@ from papernotes.common.text import fold
 from papernotes.facts import readers
 from papernotes.facts.claims import Claim, Finding, claim
 from papernotes.facts.vocabulary import label_key
-from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.values import parse_phrase
 
 
 class Field(Struct, frozen=True, gc=False):

@@ -6,8 +6,8 @@ from typing import Any
 from papernotes.common.patterns import regex
 from papernotes.facts.claims import OWN, Claim, Value, claim
 from papernotes.facts.readers import listed
-from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import WIKI, InlineLink, Phrase
+from papernotes.markdown.values import parse_phrase
 
 _UNKNOWN = frozenset(("", "-", "--", "–", "—", "?", "~", "null", "n/a", "tbd"))
 # In `1,200 h`, `9,5`, `4 / 5`, `TL;DR`, `#1` and `March 3, 2020`, a separator of tags separates nothing.

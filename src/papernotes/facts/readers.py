@@ -15,8 +15,8 @@ from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
 from papernotes.facts.vocabulary import NOTHING, is_link_word
-from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.values import parse_phrase
 
 _TAG_SEPARATOR = regex(r"(\([^()]*\)|（[^（）]*）|\$[^$]*\$)|[,，;；、|·]|\s/\s|\s(?=#\w)")
 _NUMBER_OR_RANGE = regex(r"[A-Za-z]?\d{1,7}(?: ?[–-]+ ?[A-Za-z]?\d{1,7})?")

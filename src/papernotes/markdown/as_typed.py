@@ -12,12 +12,13 @@ from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.document import Document
 from papernotes.markdown.events import events_of, unpacked
-from papernotes.markdown.inlines import parse_phrase
-from papernotes.markdown.leniency import with_inlines_as_meant, without_markers
+from papernotes.markdown.leniency import with_inlines_as_meant
 from papernotes.markdown.lines import LEAD
+from papernotes.markdown.markers import without_markers
 from papernotes.markdown.phrase import InlineLink, Mark, Phrase
 from papernotes.markdown.source import Source
 from papernotes.markdown.tags import EMPTY_COMMENT, TAG
+from papernotes.markdown.values import parse_phrase
 
 Escape = Callable[[str], str]
 

@@ -10,10 +10,11 @@ from papernotes.common.patterns import regex
 from papernotes.common.problems import NoteError
 from papernotes.markdown.comments import may_have_comments, remove_comments
 from papernotes.markdown.hidden import Shown, without_hidden_html
-from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant, without_forged_markers
+from papernotes.markdown.leniency import with_blocks_as_meant, with_inlines_as_meant
 from papernotes.markdown.lines import Line, LineReader
 from papernotes.markdown.liquid import without_liquid
 from papernotes.markdown.logseq import with_block_references, without_own_properties
+from papernotes.markdown.markers import without_forged_markers
 from papernotes.markdown.math.scanner import lift
 from papernotes.markdown.options import MarkdownOptions
 from papernotes.markdown.rendering.engines import engine_for

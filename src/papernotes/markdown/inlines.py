@@ -6,7 +6,8 @@ from typing import Any
 
 from papernotes.common.patterns import regex
 from papernotes.markdown.events import events_of
-from papernotes.markdown.leniency import with_inlines_as_meant, without_forged_markers, without_markers
+from papernotes.markdown.leniency import with_inlines_as_meant
+from papernotes.markdown.markers import without_forged_markers, without_markers
 from papernotes.markdown.math.formula import MARK, PLACEHOLDER, Formula, placeholder
 from papernotes.markdown.math.percent import without_tex_comments
 from papernotes.markdown.math.scanner import lift
@@ -14,13 +15,13 @@ from papernotes.markdown.phrase import OBJECT, Mark, MarkKind, Phrase, joined
 from papernotes.markdown.regions import Region, Regions
 from papernotes.markdown.source import Source
 from papernotes.markdown.tags import TAG, address_in
+from papernotes.markdown.values import MAY_BE_MARKUP
 
 WIKILINK = r"(?P<embed>!?)\[\[(?P<target>[^\[\]<>|\n\0]{1,300}?)(?:\\?\|(?P<alias>[^\[\]\n\0<>]{1,300}))?\]\]"
 
 _ADDRESS = regex(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|\([^\s()]{{0,100}}\))+")
 # To the parser a link with spaces in its address is text. To a list of papers it is a link that leads nowhere.
 _UNPARSED_LINK = regex(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
-_MAY_BE_MARKUP = regex(r"[*_`$\\<\[&~\ufdd0-\ufdef]|://")
 _KIND_OF_SYNTAX: dict[str, MarkKind] = {"Emphasis": "emphasis", "Strong": "strong", "Strikethrough": "styled"}
 _INLINE_TAGS = {*_KIND_OF_SYNTAX, "Link", "Image"}
 _OPENING_TAG = {"Emphasis": "<em>", "Strong": "<strong>", "Strikethrough": "<del>"}
@@ -166,17 +167,15 @@ class PhraseBuilder:
         return PLACEHOLDER.sub(lambda found: _as_shown(self._formulas[int(found[1])]), text) if MARK in text else text
 
 
-def parse_phrase(markdown: str) -> Phrase:
-    """Inline Markdown that stands alone, such as a value in front matter."""
-    if not _MAY_BE_MARKUP.search(markdown):
-        return Phrase(markdown.strip())
+def parse_alone(markdown: str) -> Phrase:
+    """Inline Markdown that is no part of a document."""
     source, formulas, _ = lift(Source(without_forged_markers(f"x {markdown}")))
     return parse_part(with_inlines_as_meant(source).text[2:], formulas, {})
 
 
 def parse_part(markdown: str, formulas: Sequence[Formula], definitions: Mapping[str, str]) -> Phrase:
     """A part of a document that the parser passed over, being HTML or indented."""
-    if not _MAY_BE_MARKUP.search(markdown):
+    if not MAY_BE_MARKUP.search(markdown):
         return Phrase(markdown.strip())
     # The leading word keeps `1. ` or `<div>` from starting a block.
     text = "x " + markdown.replace("\n", " ").replace("\r", " ")

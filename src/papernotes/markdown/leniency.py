@@ -6,14 +6,9 @@ from itertools import pairwise
 
 from papernotes.common.patterns import has_sign, regex
 from papernotes.markdown.logseq import with_outline_as_meant
+from papernotes.markdown.markers import LETTER, SPACE
 from papernotes.markdown.source import Edit, Source
 
-# Unicode noncharacters, which no text is meant to contain. They are taken out again, so they do no harm in code.
-LETTER = "\ufdd0"
-_SPACE = "\ufdd1"
-TILDE = "\ufdd5"
-_MARKERS_IN_USE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdee\ufdef"
-_NONCHARACTER = regex(r"[\ufdd0-\ufdef]|&#(?:[xX]0*(?i:fd[de][0-9a-f])|0*6(?:49[7-9]\d|500[0-7]));?")
 _PASSES_OVER_HTML = 5
 
 _ALPHANUMERIC = r"[^\W_]"
@@ -81,20 +76,9 @@ def with_inlines_as_meant(source: Source) -> Source:
         # GitHub needs no blank line before a table without outer bars, and the parser does.
         source = source.rewritten(_TABLE_UNDER_TEXT, lambda _: "\n\n") if _BARE_RULE.search(text) else source
         source = source.edited(_surplus_cells(source))
-    marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", _SPACE), source.text)
+    marked = _FILE_WITH_SPACES.sub(lambda link: link[0].replace(" ", SPACE), source.text)
     marked = _NEXT_BOLD_IN_TROUBLE.sub(_bold_beside_punctuation, marked)
     return source if marked == source.text else Source(marked, lines=source.lines)
-
-
-def without_forged_markers(text: str) -> str:
-    may_have_one = has_sign(text, "&#") or any(map(text.__contains__, _MARKERS_IN_USE))
-    return _NONCHARACTER.sub("\ufffd", text) if may_have_one else text
-
-
-def without_markers(text: str) -> str:
-    if has_sign(text, "%EF%B7"):
-        text = text.replace("%EF%B7%91", "%20").replace("%EF%B7%90", "").replace("%EF%B7%95", "~")
-    return text.replace(LETTER, "").replace(_SPACE, " ").replace(TILDE, "~")
 
 
 def _as_alert(admonition: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 
 from papernotes.pipeline.version import code_version
 from papernotes.pipeline.workers import Workers, cores, may_fork
@@ -31,8 +32,9 @@ def reading_ahead(project: Project) -> Iterator[None]:
     try:
         yield
     finally:
-        if child:
-            with suppress(ChildProcessError):
+        with suppress(ChildProcessError):
+            if child and not os.waitpid(child, os.WNOHANG)[0]:
+                import_module("imagesize")  # There is time to spare, and most builds come to need it.
                 os.waitpid(child, 0)
 
 

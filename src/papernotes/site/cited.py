@@ -13,9 +13,9 @@ from papernotes.catalogue.model import Paper
 from papernotes.common.identifiers import arxiv_url, doi_url, is_web_address
 from papernotes.common.text import fold, slug
 from papernotes.facts.model import Facts
-from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.markdown.model import Ref
 from papernotes.markdown.slots import Filling, instead
+from papernotes.markdown.values import text_with_math
 
 
 class Cited:

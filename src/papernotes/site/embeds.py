@@ -11,12 +11,12 @@ from papernotes.catalogue.files import Found
 from papernotes.common import limits
 from papernotes.common.paths import Address, SourcePath
 from papernotes.common.patterns import regex
-from papernotes.markdown.math.typesetter import text_with_math
 from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.code import DIAGRAM
 from papernotes.markdown.rendering.html_text import anchors_in
 from papernotes.markdown.rendering.parts import part_at
 from papernotes.markdown.slots import LINE_LABEL, SLOT, Filling, fill
+from papernotes.markdown.values import text_with_math
 from papernotes.reading.model import Body, Note
 
 _ANCHOR_OR_LINK_TO_ONE = regex(r' (id="|href="#)([^"<>]*)"(?=[^<>]*>)')

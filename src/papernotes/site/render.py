@@ -19,7 +19,7 @@ from papernotes.common.patterns import regex
 from papernotes.common.problems import Problem
 from papernotes.common.text import counted, shorten
 from papernotes.markdown.math.plain import as_plain_text
-from papernotes.markdown.math.typesetter import text_with_math
+from papernotes.markdown.values import text_with_math
 from papernotes.reading.model import Body
 from papernotes.search import shards
 from papernotes.search.text import unpack_text

@@ -25,7 +25,7 @@ from papernotes.facts.authors import family_name
 from papernotes.facts.model import Facts
 from papernotes.markdown.as_typed import ESCAPES, Escape
 from papernotes.markdown.document import Document
-from papernotes.markdown.inlines import parse_phrase
+from papernotes.markdown.values import parse_phrase
 from papernotes.reading.index.structure import read_index
 from papernotes.reading.labelled import find_labelled
 from papernotes.reading.model import Entry

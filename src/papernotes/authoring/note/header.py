@@ -10,9 +10,9 @@ from papernotes.common.identifiers import doi_url
 from papernotes.facts.model import Facts
 from papernotes.facts.vocabulary import PAPER_WORDS, is_link_word
 from papernotes.markdown.as_typed import Escape, escaped, links_in
-from papernotes.markdown.inlines import parse_phrase
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.values import parse_phrase
 from papernotes.privacy.marks import verdict
 from papernotes.reading.labelled import Labelled
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from papernotes.common.patterns import has_sign, regex
-from papernotes.markdown.leniency import without_forged_markers
+from papernotes.markdown.markers import without_forged_markers
 from papernotes.markdown.model import Flaw
 from papernotes.markdown.regions import Kind, Region, Regions
 from papernotes.markdown.source import Edit, Source

@@ -126,10 +126,7 @@ def _are_in_prose(stretches: list[str]) -> Iterator[bool]:
         yield depth <= 0 and not in_tag
 
 
-def text_with_math(text: str, macros: Mapping[str, str]) -> str:
-    """Plain text, such as a title, as escaped HTML with inline formulas."""
-    if "$" not in text and "\\" not in text:
-        return escape(text)
+def typeset_text(text: str, macros: Mapping[str, str]) -> str:
     lifted = lift_from_text(text)
     for formula in lifted.formulas:
         formula.display = False

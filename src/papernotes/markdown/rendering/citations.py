@@ -10,7 +10,7 @@ from html import unescape
 from typing import NamedTuple
 
 from papernotes.common.patterns import regex
-from papernotes.markdown.leniency import LETTER, TILDE
+from papernotes.markdown.markers import LETTER, TILDE
 from papernotes.markdown.model import Ref
 from papernotes.markdown.rendering.html_text import in_prose
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from papernotes.common import limits
 from papernotes.common.patterns import regex
 from papernotes.markdown.document import Document
-from papernotes.markdown.leniency import without_markers
+from papernotes.markdown.markers import without_markers
 from papernotes.markdown.math.formula import Lifted
 from papernotes.markdown.math.typesetter import Typesetter
 from papernotes.markdown.model import Flaw, Heading
