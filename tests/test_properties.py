@@ -123,6 +123,18 @@ def soup(chance, lines, pieces):
     )
 
 
+@pytest.mark.parametrize(
+    "above",
+    ["", "## Idea\n\n", "> ## Idea\n> ", "- ## Idea\n  ", "Term\n\n: ## Idea\n\n  ", "a[^1]\n\n[^1]: ## Idea\n    "],
+)
+def test_raw_html_below_a_heading_runs_nothing_and_closes_nothing(site_of, above):
+    text = f'# Kites\n\n"Plain" words.\n\n{above}<b onclick="alert(1)">Bold</b></div></article> tail\n\n## End\n\nLast'
+    site = site_of({"k.md": text})
+    assert "alert" not in site.read("k.html")
+    assert site.texts("k.html", "article .prose > p")[-1] == "Last"
+    assert site.texts("k.html", "article .prose b") == ["Bold"]
+
+
 @pytest.mark.parametrize("seed", ROUNDS)
 def test_any_text_builds_into_pages_that_run_nothing(tmp_path, seed):
     chance = random.Random(seed)

@@ -17,6 +17,7 @@ _GITHUB_EXTENSIONS = (
     "table", "strikethrough", "autolink", "tasklist", "footnotes", "description_lists", "shortcodes"
 )  # fmt: skip
 _BETWEEN_PARAGRAPHS = regex(r"\n(?=[ \t]*(?:\n|[-*+|] |\d+\. |</?t[rd]))")
+_HOLD_HEADINGS = ("blockquote", "li", "dd")
 _RAW_HTML = regex(r"<(?!br ?/?>|!---->)[/!?]?[A-Za-z]*+")
 
 
@@ -26,16 +27,20 @@ def engine_for(options: MarkdownOptions) -> Engine:
     return _python_markdown(options.extensions, msgspec.json.encode(options.extension_options))
 
 
-def may_hold_raw_html(html: str, markdown: str, options: MarkdownOptions) -> bool:
-    """Sanitising costs more than parsing, and comrak's own tags need none.
+def split_at_raw_html(html: str, markdown: str, options: MarkdownOptions) -> tuple[str, str]:
+    """Whole sections of comrak's own tags, and the rest. Sanitising costs more than parsing, and they need none.
 
     comrak copies raw HTML as it is, and escapes the `<` of code, of an `<address>` and of `a < b`.
     Even a lone `<` counts, since taking a marker or an empty comment from behind it could make a tag.
     """
     if options.markdown != "github":
-        return True
+        return "", html
     typed = set(_RAW_HTML.findall(markdown)) if "<" in markdown else None
-    return bool(typed and not typed.isdisjoint(_RAW_HTML.findall(html)))
+    if not typed or not (raw := typed.intersection(_RAW_HTML.findall(html))):
+        return html, ""
+    own = html[: html.rfind("\n<h", 0, min(map(html.find, raw))) + 1]
+    is_whole = all(own.count(f"<{name}") == own.count(f"</{name}>") for name in _HOLD_HEADINGS)
+    return (own, html[len(own) :]) if is_whole else ("", html)
 
 
 @cache

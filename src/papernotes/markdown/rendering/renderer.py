@@ -20,7 +20,7 @@ from papernotes.markdown.rendering.callouts import frame_callouts, with_callouts
 from papernotes.markdown.rendering.citations import KEY, key_of, with_escapes_kept, with_keys_guarded
 from papernotes.markdown.rendering.code import DIAGRAM, highlight_code
 from papernotes.markdown.rendering.editor_marks import with_editor_marks
-from papernotes.markdown.rendering.engines import engine_for, may_hold_raw_html
+from papernotes.markdown.rendering.engines import engine_for, split_at_raw_html
 from papernotes.markdown.rendering.headings import Anchors, anchor_headings
 from papernotes.markdown.rendering.refs import Refs
 from papernotes.markdown.rendering.sanitise import check_depth, sanitise
@@ -126,13 +126,11 @@ class ProseRenderer:
     def convert(self, markdown: str) -> str:
         options = self._document.options
         marked = with_keys_guarded(with_callouts_marked(markdown, joins_quotes=options.markdown == "python-markdown"))
-        html = engine_for(options)(marked)
-        is_raw = may_hold_raw_html(html, marked, options)
-        html = html.replace(EMPTY_COMMENT, "") if "!" in html else html
-        if is_raw:
-            html = sanitise(html)
-        elif html.count("<em>") + html.count("<strong>") > limits.NESTING_DEPTH:
-            check_depth(html)
+        parts = split_at_raw_html(engine_for(options)(marked), marked, options)
+        own, raw = (part.replace(EMPTY_COMMENT, "") if "!" in part else part for part in parts)
+        if own.count("<em>") + own.count("<strong>") > limits.NESTING_DEPTH:
+            check_depth(own)
+        html = own + sanitise(raw) if raw else own
         html = with_block_anchors(with_editor_marks(frame_callouts(without_markers(html))))
         return with_line_labels(with_escapes_kept(html))
 
