@@ -239,6 +239,7 @@ def test_a_paper_may_have_draft_in_its_name(site_of):
         "draft-ietf-quic-transport.md": "# QUIC",
         "k.md": "# DRaFT: Tuning on Rewards",
         "草稿模型.md": "# 推测解码",
+        "draft.md": "# DRAFT\n\nDRAFT reads tools' manuals, and DRAFT mends them.",
         "redraft.md": "# Sails",
         "drafting-tails.md": "# Tails",
     }

@@ -9,7 +9,7 @@ _ANY = "|".join(_WORDS)
 _IN_A_TITLE = regex(
     rf"^({_ANY}|{_ANY.title()})(?: v?\d+)?(?: ?[:：]| [-–—] |$)|^(DRAFT|PRIVATE)[ :：]|[ :：](DRAFT|PRIVATE)$"
 )
-_NUMBERS = r"(?:[\W_]*+v?\d++)*+[\W_]*+"
+_NUMBERS = r"(?>(?:[\W_]*+v?\d++)*)[\W_]*+"
 # Many papers' names start with "private". `chain_of_draft` is a phrase, and
 # `roe2024draft` and `roe:draft:2024` are citation keys.
 _IN_A_NAME = regex(
@@ -36,4 +36,4 @@ def hints_at_a_draft(path: str, title: str, text: str) -> bool:
 
 def _uses(found: re.Match[str], title: str, text: str) -> int:
     word = found[found.lastindex or 0]
-    return text.replace(title, "").count(word) + (word in title)
+    return text.replace(title, "", 1).count(word) + (word in title)
