@@ -240,3 +240,19 @@ def test_a_figure_as_other_tools_write_it(site_of, written, width):
     image = site.prose("k.html").css_first("figure img").attributes
     assert (image["src"], image["alt"], image["width"]) == ("a.png", "wind", width)
     assert site.stderr == ""
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<h1>Fast Kites</h1><p>Steady wind</p>",
+        '<div align="center"><h1>Fast Kites</h1> Steady wind</div>',
+        "# Fast Kites\n\n<p>Venue: ICML 2019</p><details><summary>More</summary>Steady wind</details>",
+        "# Fast Kites\n\nAuthors: Ann Roe and\n<summary>Steady wind\n\nText.",
+    ],
+)
+def test_text_on_a_row_of_html_with_the_header_stays(site_of, top):
+    site = site_of({"k.md": top})
+    assert site.texts("k.html", "h1") == ["Fast Kites"]
+    shown = site.texts("k.html", "article")[0]
+    assert "Steady wind" in shown and shown.count("Fast Kites") == 1

@@ -27,7 +27,7 @@ LEAD = regex(
 
 _PART_OF_HTML = regex(
     r"<(?P<fold>/?details)\b[^<>]*>|<(?P<named>summary|h[1-6])\b[^<>]*>(?P<name>.{0,2000}?)</(?P=named)>"
-    r"|(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))+)|<",
+    r"|(?:<[^<>]*>|[^\n])(?>(?:(?!</?details\b|<summary\b|<h[1-6]\b)(?:<[^<>]*>|[^\n]))*)",
     re.DOTALL,
 )
 _CONTAINERS = ("Paragraph", "Item")

@@ -86,7 +86,8 @@ def read_header(top: Top, file_title: str, known: Facts, *, is_paper: bool) -> H
         context = Context(name, has_authors, has_fields and line.row - top[at - 1].last_row <= 1 + line.is_quoted)
     first, end = top[0].row * start, top[at].row if is_paper else 0
     taken = [top[each] for each in range(at)] + [rule for rule in top.rules if first <= rule.row < end]
-    rows = frozenset([row for line in taken for row in range(line.row, line.last_row + 1)])
+    # One row of HTML can hold several lines. If the text starts on it, it stays.
+    rows = frozenset([row for line in taken for row in range(line.row, line.last_row + 1)]) - {top[at].row}
     return Header(statements, rows, at, title.plain if title else "")
 
 
