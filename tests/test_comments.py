@@ -215,6 +215,8 @@ def check(folder, plain, commented, words):
     for name, text in commented.items():
         address = name.removesuffix(".md") + ".html"
         articles = [site.page(address).css_first("article") for site in (before, after)]
+        for link in articles[0].css(".our-note"):
+            link.decompose()  # Its words are the site's, and it depends on another note.
         assert set(words.findall(articles[0].text())) <= set(words.findall(articles[1].text())), text
         if is_code_to_the_parser(text):
             for code in articles[1].css("code, pre"):

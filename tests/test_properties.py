@@ -248,7 +248,7 @@ def test_a_title_in_front_matter_is_read_as_typed(seed):
             assert title[0] in "\"'"
         else:
             assert values["draft"] == "true"
-            has_comment = any(mark in f" {title}" for mark in (" # ", "<!--", "<!—", "#}", "{/*"))
+            has_comment = any(mark in f" {title}" for mark in (" # ", "<!--", "<!—", "#}", "{/*", "{>>"))
             assert values["title"] == title or has_comment
 
 
