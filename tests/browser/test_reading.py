@@ -32,7 +32,7 @@ def problems(tab):
 def test_every_kind_of_page_is_accessible_narrow_enough_and_self_contained(tmp_path, tab, scheme, width):
     requests = []
     tab.on("response", lambda response: requests.append((response.url, response.status)))
-    tab.on("requestfailed", lambda request: requests.append((request.url, 0)))
+    tab.on("requestfailed", lambda request: requests.append((request.url, request.failure)))
     tab.emulate_media(color_scheme=scheme)
     tab.set_viewport_size({"width": width, "height": 800})
     with hosted(build(ROOT, tmp_path / "site", "--base-url", "/sub/").folder, "/sub/") as address:
@@ -45,7 +45,8 @@ def test_every_kind_of_page_is_accessible_narrow_enough_and_self_contained(tmp_p
         tab.locator(".cite").first.click()
         expect(tab.locator("dialog pre")).to_be_visible()
         assert problems(tab) == []
-    assert [each for each in requests if not each[0].startswith(address) or each[1] not in (200, 304)] == []
+    fine = (200, 304, "net::ERR_ABORTED")  # Leaving a page stops a font that is still on its way.
+    assert [each for each in requests if not each[0].startswith(address) or each[1] not in fine] == []
 
 
 @pytest.mark.xdist_group("shared")
