@@ -256,3 +256,10 @@ def test_text_on_a_row_of_html_with_the_header_stays(site_of, top):
     assert site.texts("k.html", "h1") == ["Fast Kites"]
     shown = site.texts("k.html", "article")[0]
     assert "Steady wind" in shown and shown.count("Fast Kites") == 1
+
+
+def test_a_row_of_html_with_a_heading_further_down_is_left_whole(site_of):
+    table = "<table>\n<tr><td><h3>Lift</h3>a *b* c</td>\n    <td>Drag</td></tr>\n</table>"
+    site = site_of({"k.md": f"# Kites\n\n{table}\n\n<h3>Step</h3> 1. Run"})
+    assert site.texts("k.html", ".prose td") == ["Lifta *b* c", "Drag"]
+    assert site.texts("k.html", ".prose ol, .prose td p") == []

@@ -29,7 +29,7 @@ _LEFT_OPEN = regex(
     re.IGNORECASE,
 )
 _TAG_OVER_TEXT = regex(r"\n[ \t>]*+<[A-Za-z/].*\n[ \t>]*+[^<\n]")
-_HEADING_BEFORE_MORE = regex(r"^(<(?>.*?</h[1-6]>))[ \t]*+(?=[^\s<]|<[a-z])", re.MULTILINE)
+_TITLE_BEFORE_MORE = regex(r"\A(\s*+<(?!table)(?>.*?</h[1-6]>))[ \t]*+(?=[^\s<]|<[a-z])")
 _RAW_TEXT_TAG = regex(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
 _BARE_RULE = regex(r"\n:?-+:? *\|")
 _TABLE_UNDER_TEXT = regex(rf"\n(?<=[^\n|]\n)(?=[^|\n>]+\|.*{_BARE_RULE.pattern})")
@@ -55,9 +55,8 @@ def with_blocks_as_meant(source: Source, *, has_admonitions: bool) -> Source:
     source = with_outline_as_meant(source)
     if "<" in source.text:
         source = source.edited(_unclosed_raw_text_tags(source.text))
-        if "</h" in source.text:
-            # A title leaves the text by its row, so it gets one of its own.
-            source = source.rewritten(_HEADING_BEFORE_MORE, lambda heading: f"{heading[1]}\n")
+        # A title leaves the text by its row, so it gets one of its own.
+        source = source.rewritten(_TITLE_BEFORE_MORE, lambda title: f"{title[1]}\n")
         for _ in range(_PASSES_OVER_HTML):
             before = source
             if (source := source.edited(_markdown_after_html(source))) is before:
