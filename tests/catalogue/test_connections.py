@@ -191,3 +191,10 @@ def test_connected_notes_are_described_in_words(site_of):
     assert sentence.startswith("They fly higher than the sails of ") and "[" not in sentence
     assert site.texts("k.html", ".lede") == []
     assert sentence in site.texts("index.html", ".remark")
+
+
+def test_a_connected_note_is_reached_by_the_shortest_way(site_of):
+    linking = {f"{path}.md": "# Sails\n\nSee [[k]]." for path in ("风/a/b c", "风/帆", "d")}
+    site = site_of(linking | {"风/a/k.md": "# Kites\n\nThey fly."})
+    found = {link.attributes["href"] for link in site.page("风/a/k.html").css(".backlinks a")}
+    assert found == {"b%20c.html", "../%E5%B8%86.html", "../../d.html"}

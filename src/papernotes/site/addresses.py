@@ -48,12 +48,17 @@ def root_from(address: str) -> str:
 
 
 def relative_url(target: str, page: str) -> str:
+    return url(seen_from(target, page))
+
+
+def seen_from(target: str, page: str) -> str:
+    """Give the shortest way from a page to a target. Either both are percent-encoded, or neither is."""
     folder = page[: page.rfind("/") + 1]
     climb = ""
     while not target.startswith(folder):
         folder = folder[: folder.rfind("/", 0, -1) + 1]
         climb += "../"
-    return climb + url(target[len(folder) :])
+    return climb + target[len(folder) :]
 
 
 class Addresses:

@@ -76,6 +76,7 @@ def note_variables(
         "title_anchor": body.title_anchor,
         "labels": labels,
         "meta": body.extra,
+        "lang_of_words": Markup(' lang="{}"').format(words.lang) if words.lang != page.lang else "",
     }
 
 

@@ -12,6 +12,7 @@ import jinja2
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
+from papernotes.site.addresses import seen_from
 from papernotes.site.theme.files import THEME_FOLDER
 from papernotes.site.theme.words import Words
 
@@ -30,7 +31,7 @@ class ThemeEnvironment(jinja2.Environment):
             extensions=[_FixedPhrases],
         )
         self.globals.update(tr=words.tr, words_lang=words.lang)
-        self.filters.update(reused=lru_cache(maxsize=1 << 13)(_call))
+        self.filters.update(reused=lru_cache(maxsize=1 << 13)(_call), seen_from=seen_from)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Give a template a plain dictionary, since Jinja goes through it at each include and import."""
