@@ -312,3 +312,20 @@ def test_each_picture_of_a_srcset_follows(collection, mv, srcset):
     collection.write({"kites.md": note.format("img/"), **pictures})
     mv("kites.md", "wind/kites.md")
     assert text("wind/kites.md").endswith(note.format("../img/"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "typed", "expected"),
+    [
+        ("p/风筝.md", "q/风筝.md", "[k](../p/%E9%A3%8E%E7%AD%9D.md)", "[k](../q/风筝.md)"),
+        ("p/Box Kite.md", "q/k.md", "[k](../p/box%20KITE.md)", "[k](../q/k.md)"),
+        ("p/README.md", "q/k.md", "[k](../p/)", "[k](../q/k.md)"),
+        ("p/box.md", "s/gale.md", "[[gale]]", "[[r/gale]]"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_link_follows_without_the_notes_name_as_it_is_spelled(collection, mv, old, new, typed, expected, encoding):
+    others = {"r/gale.md": "# Gales\n\nStrong.", "s/s.md": f"# Sails\n\nSee {typed}.\n".encode(encoding)}
+    collection.write({old: KITES, **others})
+    mv(old, new)
+    assert Path("s/s.md").read_bytes().decode(encoding) == f"# Sails\n\nSee {expected}.\n"

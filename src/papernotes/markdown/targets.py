@@ -17,12 +17,13 @@ Form = Literal["wikilink", "link", "delimited", "value", "key"]
 """A `delimited` address may hold spaces. A `value` is in front matter, and may be any text with a full stop."""
 
 _IN_THE_TEXT = re.compile(
-    rf"{WIKILINK}"
+    # Trying every branch at every character takes nearly three times as long.
+    rf"(?=[!\[\]hspdHSPD]|^)(?:{WIKILINK}"
     r"|(?:\]\(|^[ \t>]*+\[(?!\^)[^\[\]\n]{1,300}+\]:)\s{0,9}+<(?P<angled>[^<>\n]{1,2000}+)>"
     r"|\]\(\s{0,9}+(?!\[\[)(?P<inline>(?:[^()\n]|\([^()\n]{0,200}+\)){1,2000}?)(?=\s{0,9}+\)|\s{1,9}+[\"'=])"
     r"|^[ \t>]*+\[(?!\^)[^\[\]\n]{1,300}+\]:\s{0,9}+(?P<defined>\S++)"
     r"|\b(?i:href|src|poster|data) ?= ?(?:(?P<quote>[\"'])(?P<quoted>[^\n]{1,2000}?)(?P=quote)|(?P<bare>[^\s<>]++))"
-    r"|(?P<address>https?://(?:www\.|raw\.)?github[^\s<>()\[\]\"']+(?<![.,;:]))",
+    r"|(?P<address>https?://(?:www\.|raw\.)?github[^\s<>()\[\]\"']+(?<![.,;:])))",
     re.MULTILINE,
 )
 _SRCSET = re.compile(r"""\b(?i:srcset) ?= ?(?:"([^"]{1,9000}+)"|'([^']{1,9000}+)'|([^\s<>"']++))""")

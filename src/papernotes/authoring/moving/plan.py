@@ -1,6 +1,7 @@
 """Works out a move by trial: the collection is read as it would be, and what the move would lose is put right."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -16,7 +17,7 @@ from papernotes.authoring.typed_file import TypedFile
 from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.model import Paper
 from papernotes.common.doubts import Setting
-from papernotes.common.paths import NOTE_FILE, SourcePath
+from papernotes.common.paths import NOTE_FILE, SourcePath, composed
 from papernotes.common.problems import NoteError, RefusalError
 from papernotes.facts.fields import Labels
 from papernotes.facts.titles import read_file_name
@@ -26,6 +27,7 @@ from papernotes.project.settings import FILE_NAME
 from papernotes.site.addresses import Addresses
 from papernotes.storage.model import Trial
 
+_NOT_PLAIN = re.compile(rb"[^a-z0-9]")
 _NAME_A_PAPER = ("id", "title", "arxiv", "doi")
 _FOLLOW_THE_FOLDER = ("venue", "year", "date")
 
@@ -37,11 +39,12 @@ class Planner:
         self._paper = self._before.paper_of.get(old)
         self._originals: dict[SourcePath, bytes] = {}
         self._files: dict[SourcePath, TypedFile] = {}
+        """Those that the move may change."""
         self._front_matter_ends: dict[SourcePath, int] = {}
         self._last_trial: tuple[Trial, Catalogue] | None = None
         self._refiled_lines: Collection[tuple[str, int]] = ()
         self._read_all()
-        if old not in self._originals:
+        if old not in self._files:
             raise RefusalError(f"error: {project.prefix}{old} is not a note that can be read; see `notes check`")
         self.said: list[str] = []
         """What the user should know, beyond which files change."""
@@ -61,12 +64,26 @@ class Planner:
 
     def _read_all(self) -> None:
         """Read every note, the withheld ones too, since their links matter as much to their author."""
+        signs = self._signs_of_a_link()
         for path in sorted({*self._before.tree.notes, *self._before.gate.notes_left_out}):
             file = self._project.collection / path
             with suppress(OSError, UnicodeDecodeError, NoteError):
                 if not file.is_symlink() and NOTE_FILE.search(path):
-                    self._take(SourcePath(path), content := file.read_bytes())
-                    self._originals[SourcePath(path)] = content
+                    self._originals[SourcePath(path)] = content = file.read_bytes()
+                    letters = content.lower().replace(b"\0", b"")  # UTF-16 has a zero beside each.
+                    if path == self._old or any(sign in letters for sign in signs):
+                        self._take(SourcePath(path), content)
+
+    def _signs_of_a_link(self) -> set[bytes]:
+        """List texts of which a note must have one, for the move to change where a link or a citation in it leads.
+
+        Each is a run of ASCII letters or digits, which no address escapes. An empty one is in every note.
+        """
+        names = [NOTE_FILE.sub("", posixpath.basename(path)) for path in (self._old, self._new)]
+        if self._old in self._before.files.folder_indexes.values() or {"readme", "index"} & {*map(str.lower, names)}:
+            return {b""}  # A link to a folder's own note may be as little as `..`.
+        names += filter(None, [self._paper.facts.title, self._paper.facts.id]) if self._paper else ()
+        return {b"@", *(max(_NOT_PLAIN.split(composed(name).encode().lower()), key=len) for name in names)}
 
     def _take(self, path: SourcePath, content: bytes) -> None:
         file = TypedFile(content)
