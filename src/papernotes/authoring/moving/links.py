@@ -91,6 +91,8 @@ class LinkFollower:
         """List the ways to write a path, with that which is most like the old one first."""
         ending = ".html" if written.endswith(".html") else "" if "." not in posixpath.basename(written) else None
         paths = [*([NOTE_FILE.sub(ending, goal)] if ending is not None else []), goal]
+        if written.endswith("/"):
+            paths[0] = posixpath.dirname(goal)
         if address := _ON_GITHUB.match(written):
             folder = self._before.repository.folder if self._before.repository else ""
             return [address[0] + target.spelled(folder + goal)]
