@@ -146,6 +146,16 @@ def test_refiling_needs_no_new_name(collection, mv, head):
     assert text("README.md").endswith(f"{masts}\n## Ice\n\n{head}{kites}")
 
 
+@pytest.mark.parametrize("head", ["", "# Kite Notes\n\n", "# Kite Notes\n\n## Papers\n\n"])
+def test_refiling_takes_an_entry_out_of_a_plain_list(collection, mv, head):
+    kites, sails, masts = (f"- [{title}]({title[0]}.md)\n" for title in ("Fast Kites", "Big Sails", "Tall Masts"))
+    collection.write({"README.md": head + kites + sails + masts, "F.md": KITES})
+    collection.write({"B.md": "# Big Sails\n\nGood.\n", "T.md": "# Tall Masts\n\nGood.\n"})
+    mv("F.md", "--new-category", "Wind")
+    mv("B.md", "--category", "Wind")
+    assert text("README.md") == f"{head}{masts}\n## Wind\n\n{kites}{sails}"
+
+
 def test_refiling_names_a_paper_that_is_nested_under_the_entry(collection, mv):
     index = "## Wind\n\n- [Fast Kites](k.md)\n  - [Slow Kites](s.md)\n\n## Water\n\n- [Tall Masts](t.md)\n"
     notes = {"s.md": "# Slow Kites\n\nArXiv: 1901.00011\n\nGood.", "t.md": "# Tall Masts\n\nArXiv: 1901.00012\n\nGood."}
@@ -320,6 +330,7 @@ def test_each_picture_of_a_srcset_follows(collection, mv, srcset):
         ("p/风筝.md", "q/风筝.md", "[k](../p/%E9%A3%8E%E7%AD%9D.md)", "[k](../q/风筝.md)"),
         ("p/Box Kite.md", "q/k.md", "[k](../p/box%20KITE.md)", "[k](../q/k.md)"),
         ("p/README.md", "q/k.md", "[k](../p/)", "[k](../q/k.md)"),
+        ("p/README.md", "q/README.md", "[k](../p/)", "[k](../q/)"),
         ("p/box.md", "s/gale.md", "[[gale]]", "[[r/gale]]"),
     ],
 )

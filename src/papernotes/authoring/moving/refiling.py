@@ -10,6 +10,7 @@ from papernotes.authoring.index.adding import add_entries, add_typed_entry, end_
 from papernotes.authoring.index.entries import NewEntry
 from papernotes.authoring.index.sections import Counts, named_section
 from papernotes.authoring.placing import Place
+from papernotes.catalogue.categories.categories import names_of_section
 from papernotes.catalogue.model import Paper
 from papernotes.common.problems import RefusalError
 
@@ -25,6 +26,12 @@ def refile(changes: Changes, paper: Paper, place: Place, carried: Callable[[str,
     assert paper.note
     layouts = changes.catalogue.join.layouts
     filing = [(path, entry) for path, entry in paper.listings if entry.section in layouts[path].groups or "/" in path]
+    # In a list without categories, the entry leaves for the first one.
+    filing = filing or [
+        (path, entry)
+        for path, entry in paper.listings
+        if path == place.file and not names_of_section(changes.catalogue.notes[path], entry.section)
+    ]
     if not (place.file and place.gives_category):
         return Refiled(paper.facts.id)
     facts = replace(paper.facts, id=changes.take_id(place) if place.code else paper.facts.id)
