@@ -7,6 +7,8 @@ import pytest
 from pdfs import kites
 from support import git, png, run, snapshot, symlink
 
+from papernotes.authoring.saving import sole_writer
+
 NOTE = "---\ntitle: Fast Kites\nauthors: [Ann Roe, Bo Li]\nyear: 2019\narxiv: 1901.00010\n---\n\n## Method\n\nSails.\n\n## Results\n\nGood.\n"
 IMAGE = "![A kite in flight.](img/kites-figure-1.png)"
 CAPTION = "*Figure 1. A kite in flight.* From [Roe and Li (2019)](https://arxiv.org/abs/1901.00010)."
@@ -31,6 +33,15 @@ def figure(collection, tmp_path, monkeypatch):
 
 def text(collection, path="kites.md"):
     return (collection.folder / path).read_text(encoding="utf-8")
+
+
+def test_a_list_does_not_wait_for_a_command_that_writes(collection, figure, tmp_path):
+    (tmp_path / "paper.pdf").write_bytes(kites())
+    command = [sys.executable, "-m", "papernotes", "figure", "kites.md", "--list", "--pdf", tmp_path / "paper.pdf"]
+    with sole_writer(collection.write({"kites.md": NOTE}).folder):
+        listed = subprocess.run(command, cwd=collection.folder, capture_output=True, timeout=120, check=True)
+    assert b"A kite in flight" in listed.stdout
+    assert not listed.stderr
 
 
 def test_it_ends_the_note_and_shows_on_the_site(collection, figure):

@@ -41,7 +41,7 @@ def command(
     from papernotes.authoring.figure.adding import add_figure, list_figures
     from papernotes.authoring.figure.captions import label_asked
     from papernotes.authoring.figure.obtaining import pdf_of
-    from papernotes.authoring.figure.target import open_target
+    from papernotes.authoring.figure.target import find_target, open_target
 
     label = label_asked(" ".join(number))
     if only_list and number:
@@ -49,7 +49,10 @@ def command(
     if not only_list and not label:
         raise click.UsageError("say which figure, as in `2` or `table 1`; --list shows them")
     tell = partial(echo, err=True)
-    with open_target(project_of_note(note, source), note, section) as target:
-        paper = pdf_of(target, pdf, tell)
-        for line in [add_figure(target, paper, label, page, tell)] if label else list_figures(paper, page):
+    project = project_of_note(note, source)
+    if label:
+        with open_target(project, note, section) as target:
+            echo(add_figure(target, pdf_of(target, pdf, tell), label, page, tell))
+    else:
+        for line in list_figures(pdf_of(find_target(project, note, section), pdf, tell), page):
             echo(line)

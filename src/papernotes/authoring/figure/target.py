@@ -53,10 +53,11 @@ class Target(NamedTuple):
 def open_target(project: Project, name: str, section: str) -> Iterator[Target]:
     """Find a note, which no other command writes to for as long as it is open."""
     with sole_writer(project.collection):
-        yield _target(project, load_catalogue(project), name, section)
+        yield find_target(project, name, section)
 
 
-def _target(project: Project, catalogue: Catalogue, name: str, section: str) -> Target:
+def find_target(project: Project, name: str, section: str) -> Target:
+    catalogue = load_catalogue(project)
     path, named = _note_named(project, catalogue, name)
     shown, content = project.prefix + path, (project.collection / path).read_bytes()
     if NOTEBOOK_FILE.search(path):
