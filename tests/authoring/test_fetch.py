@@ -535,3 +535,23 @@ def test_a_build_imports_none_of_it(three):
     modules = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.split()
     assert "papernotes.pipeline.build" in modules
     assert not [name for name in modules if name.startswith(("httpx", "papernotes.authoring"))]
+
+
+@pytest.mark.parametrize(
+    ("title", "said"),
+    [
+        ("Knitting", "is not used: it says nothing of 'Knitting'"),
+        ("Wool Socks", "is not used: it says nothing of 'Wool Socks'"),
+        ("SockNet", "is used, though it says nothing of 'SockNet'"),
+        ("Kite", ""),
+        ("Tailwind", ""),
+        ("LTs", ""),
+        ("Gliders", ""),
+        ("风筝", ""),
+    ],
+)
+def test_a_short_title_must_be_borne_out_by_the_record(collection, services, title, said):
+    services.add_arxiv("1901.00010", TAILS, abstract="We beat a glider.")
+    result = fetch(collection.write({"k.md": f"---\ntitle: {title}\narxiv: 1901.00010\n---\nGood."}))
+    assert said in result.stderr if said else not result.stderr
+    assert list(records(collection)) == ([] if "not used" in said else [TAILS])

@@ -7,7 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from papernotes.authoring.fetch.answers import Question, QuestionKind
-from papernotes.authoring.fetch.matching import FEWEST_IN_A_PHRASE, certain_match, could_be_certain, phrase_of
+from papernotes.authoring.fetch.matching import (
+    FEWEST_IN_A_PHRASE,
+    certain_match,
+    could_be_certain,
+    is_coined,
+    phrase_of,
+    unsupported_title,
+)
 from papernotes.authoring.fetch.wanted import FileAndLine
 from papernotes.authoring.records_file import KeptRecord
 from papernotes.authoring.sources.scholar import ScholarPaper
@@ -123,10 +130,18 @@ class Lookup:
         return record if agrees else None
 
     def _fits(self, record: Record, kind: QuestionKind, name: str) -> bool:
-        found = record_facts(record)
-        if why := contradiction(typed_about(self._as_typed), found):
-            message = f"the record of {name}, '{shorten(found.title, 80)}', is not used: {why}"
-            self._report(kind, name, "contradicted-record", message, "correct the one that is wrong")
+        found, typed = record_facts(record), typed_about(self._as_typed)
+        described = f"the record of {name}, '{shorten(found.title, 80)}',"
+        why, fix = contradiction(typed, found), "correct the one that is wrong"
+        if not why and (title := unsupported_title(typed, record)):
+            # A method's usual name may be nowhere in its paper's abstract, but a plain word for it would be.
+            if record.abstract and not is_coined(title):
+                why, fix = f"it says nothing of '{title}'", "correct the id, or add the paper's title or first author"
+            else:
+                message = f"{described} is used, though it says nothing of '{title}'"
+                self._report(kind, name, "doubtful-record", message, "check the id")
+        if why:
+            self._report(kind, name, "contradicted-record", f"{described} is not used: {why}", fix)
             self._wrong.add(kind)
         return not why
 

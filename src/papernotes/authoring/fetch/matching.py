@@ -5,16 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from papernotes.authoring.sources.scholar import ScholarPaper
 from papernotes.common.text import title_key, words
-from papernotes.facts.comparing import may_share_a_title, without_nickname
+from papernotes.facts.comparing import authors_agree, may_share_a_title, without_nickname
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.of_bibtex import record_facts
 from papernotes.facts.venues import known_venue
+from papernotes.library.record import Record
 
 FEWEST_IN_A_PHRASE = 3
 _FEWEST_WITH_NOTHING_ELSE = 5
 _LONGEST_TITLE = 300
 _FEWEST_IN_A_CITED_TITLE = 4
+_SHORT_TITLE = re.compile(r"[!-~]+(?: [!-~]+)?")
+_LETTERS_OF_A_START = 4
 
 
 def phrase_of(title: str) -> str:
@@ -50,6 +53,26 @@ def _fits(typed: Facts, found: Facts) -> bool:
         return False
     venues = {known_venue(facts.venue).name.removesuffix(" Workshop") for facts in (typed, found)} - {"", "arXiv"}
     return len(venues) <= 1 and may_share_a_title(typed, found)
+
+
+def unsupported_title(typed: Sequence[Facts], record: Record) -> str:
+    """Return a paper's title if it is too short to contradict a record, and nothing bears the record out either."""
+    titles, found = [facts.title for facts in typed if facts.title], record_facts(record)
+    if any(authors_agree(facts, found) for facts in typed) or not all(map(_SHORT_TITLE.fullmatch, titles)):
+        return ""
+    # By their starts, so that `Batchnorm` is found in `Batch Normalization`, and `Kites` in `kite`.
+    starts = {word[:_LETTERS_OF_A_START] for word in words(f"{record.title} {record.abstract}")}
+    initials = "".join(word[0] for word in words(record.title))
+    typed_words = [word for title in titles for word in words(title)]
+    is_supported = any(
+        word[:_LETTERS_OF_A_START] in starts or word.removesuffix("s") in initials for word in typed_words
+    )
+    return "" if is_supported or not titles else titles[0]
+
+
+def is_coined(title: str) -> bool:
+    """Tell a name like `ResNet`, `word2vec` or `Llama 2` from plain words."""
+    return bool(re.search(r"\d|\w[A-Z]", title))
 
 
 class Citable:
