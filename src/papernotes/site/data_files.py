@@ -16,7 +16,7 @@ from papernotes.site.theme.words import Words
 from papernotes.site.views import Views
 
 Keyed = TypeVar("Keyed", bound=tuple[Any, ...])
-"""It starts with a citation key."""
+"""It starts with a key."""
 
 _FEED_ENTRIES = 50
 _URLS_A_SITEMAP = 50_000
@@ -78,7 +78,7 @@ def category_names(paper: Paper) -> list[str]:
     return list(dict.fromkeys(each.name for category in paper.categories for each in category.lineage()))
 
 
-def _by_key(entries: Sequence[Keyed], size: int) -> list[list[Keyed]]:
+def by_key(entries: Sequence[Keyed], size: int) -> list[list[Keyed]]:
     """Share out entries among a power of two of files. static/js/papers/cite.js finds a key's by the same sum."""
     files: list[list[Keyed]] = [[] for _ in range(1 << (len(entries) // size).bit_length())]
     for entry in entries:
@@ -88,7 +88,7 @@ def _by_key(entries: Sequence[Keyed], size: int) -> list[list[Keyed]]:
 
 def citation_files(views: Views) -> list[Job]:
     keys = views.catalogue.citation_keys
-    files = _by_key(
+    files = by_key(
         [(keys[paper], views.catalogue.bibliography.bibtex(paper)) for paper in views.catalogue.papers],
         _CITATIONS_A_FILE,
     )
@@ -102,7 +102,7 @@ def name_files(views: Views) -> list[Job]:
         (row.key, row.handle, row.id, row.title, place, other_names(paper))
         for place, (paper, row) in enumerate(views.rows.items())
     ]
-    return [data_job(f"papers/names-{number}", listed) for number, listed in enumerate(_by_key(names, _NAMES_A_FILE))]
+    return [data_job(f"papers/names-{number}", listed) for number, listed in enumerate(by_key(names, _NAMES_A_FILE))]
 
 
 def page_titles(views: Views) -> Job:

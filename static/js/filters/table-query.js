@@ -76,21 +76,24 @@ Notes.tableQuery = () => {
     return passing && ((paper) => passing.has(paper));
   }
 
+  async function filterTest(kind, value) {
+    const passing = await Notes.papers.withTerm(kind, value);
+    if (passing) return (paper) => passing.has(paper);
+    if (!(await having([kind]))) return;
+    const wanted = new Set(meant({ kind, value }));
+    return (paper) => paper.terms[kind].some((term) => wanted.has(term));
+  }
+
   // Gives the papers that pass every control, or all but one. Gives nothing if they can't be loaded.
   async function matcher(query) {
     const text = query.get("q")?.trim();
-    const set = Object.keys(terms).filter((kind) => query.get(kind));
-    const [hasFacts, typed] = await Promise.all([
-      having([...WITH_MENUS, ...set, ...factsOf(query.get("sort")?.replace(/^-/, ""))]),
-      text && Notes.papers.reported(typedTest(text)),
+    const set = Object.keys(terms).filter((kind) => query.get(kind)?.trim());
+    const [hasFacts, ...tests] = await Promise.all([
+      having([...WITH_MENUS, ...factsOf(query.get("sort")?.replace(/^-/, ""))]),
+      ...(text ? [Notes.papers.reported(typedTest(text)).then((test) => ["q", test])] : []),
+      ...set.map(async (kind) => [kind, await filterTest(kind, query.get(kind).trim())]),
     ]);
-    if (!hasFacts || (text && !typed)) return;
-    const tests = text ? [["q", typed]] : [];
-    for (const kind of set) {
-      const value = query.get(kind).trim();
-      const wanted = value && new Set(meant({ kind, value }));
-      if (value) tests.push([kind, (paper) => paper.terms[kind].some((term) => wanted.has(term))]);
-    }
+    if (!hasFacts || tests.some(([, test]) => !test)) return;
     const all = sorted(query.get("sort") ?? "");
     const passing = (some) => all.filter((paper) => some.every(([, test]) => test(paper)));
     const found = passing(tests);

@@ -8,7 +8,7 @@ Notes.cite = (() => {
   const withoutYear = (key) => key.replace(/[12]\d{3}/, "");
   const stemOf = (key) => key.match(/^[a-z]+\d{4}[a-z][a-z0-9]*-/)?.[0];
 
-  // As `_by_key` in papernotes/site/data_files.py.
+  // As `by_key` in papernotes/site/data_files.py.
   const fileOf = (key, files) => new TextEncoder().encode(key).reduce((sum, byte) => sum + byte, 0) % files;
 
   async function namesIn(file) {
@@ -106,5 +106,5 @@ Notes.cite = (() => {
     else if (button) withEntries([button.closest("[data-key]").dataset.key], show);
   });
 
-  return { download, lookUp, directory, keyOf };
+  return { download, lookUp, directory, keyOf, fileOf };
 })();

@@ -129,6 +129,14 @@ Notes.papers = (() => {
     return some;
   }
 
+  // The papers with the tag or the author of just this name, if that spares loading its column.
+  async function withTerm(kind, name) {
+    const [key, files] = [filters.key(name), opened.termFiles[kind]];
+    if (!files || columnsRead.has(kind)) return;
+    const listed = await Notes.load(`papers/${kind}-${Notes.cite.fileOf(key, files)}`).catch(() => ({}));
+    if (Object.hasOwn(listed, key)) return new Set(listed[key].map((place) => all[place]));
+  }
+
   async function named(name) {
     const [entry] = await Promise.all([Notes.cite.lookUp(name), overview()]);
     return entry && (await whole([all[entry.place]]))[0];
@@ -180,6 +188,7 @@ Notes.papers = (() => {
     // These two give the papers back: with every fact, and with those of these names.
     whole: (some) => reported(whole(some)),
     having: (names, some) => reported(having(names, some)),
+    withTerm,
     hasColumn: (name) => columnsRead.has(name),
     directory: () => reported(Notes.cite.directory()),
     // These two take a list of names, and leave a gap for one that no paper has.

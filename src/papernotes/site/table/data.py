@@ -12,6 +12,7 @@ from typing import Any
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import Address
 from papernotes.site.addresses import DATA
+from papernotes.site.data_files import by_key
 from papernotes.site.jobs import Job, data_job, encode
 from papernotes.site.listings.facets import FacetValue
 from papernotes.site.table.own_fields import LONGEST_CHOICE, OwnField
@@ -24,6 +25,7 @@ _ROWS_A_SMALL_FILE = 10
 # It is the heaviest, and nothing is sorted or filtered by it.
 _COLUMN_OF_ADDRESSES = 4
 _MOST_SUGGESTIONS = 100
+_TERMS_A_FILE = 1000
 _WITHOUT_MENU = ("tag", "author")
 
 
@@ -37,12 +39,16 @@ def table_data(views: Views) -> Iterator[Job]:
         values = _numbered(column) if isinstance(column[0], list) else column
         if number != _COLUMN_OF_ADDRESSES:
             yield data_job(f"papers/column-{number}", values, as_html=isinstance(column[0], dict))
+    term_files = {kind: _term_files(views, kind) for kind in _WITHOUT_MENU}
+    for kind, files in term_files.items():
+        yield from (data_job(f"papers/{kind}-{number}", dict(listed)) for number, listed in enumerate(files))
     overview = {
         "total": len(rows),
         "read": sum(row.is_read for row in views.rows.values()),
         "reading": sum(row.is_being_read for row in views.rows.values()),
         "rowsAPage": _ROWS_A_PAGE,
         "rowsAFile": size,
+        "termFiles": {kind: len(files) for kind, files in term_files.items()},
         "terms": {kind: _offered(kind, terms) for kind, terms in views.facets.terms.items()},
         "fields": [_overview_of(field) for field in views.own_fields if field.values],
     }
@@ -58,6 +64,15 @@ def _row(views: Views, paper: Paper) -> tuple[Any, ...]:
     date = paper.facts.date if row.is_read else ""
     texts = {text: text for text in (row.title, *(item[0] for items in fields for item in items)) if "$" in text}
     return row.handle, row.id, row.title, row.et_al, row.url, row.link, date, [state], *terms, *fields, texts
+
+
+def _term_files(views: Views, kind: str) -> list[list[tuple[str, list[int]]]]:
+    """List the places of each term's papers, where the terms are too many to load for the sake of one."""
+    terms = views.facets.terms[kind]
+    if len(terms) <= _TERMS_A_FILE:
+        return []
+    places = {paper: place for place, paper in enumerate(views.rows)}
+    return by_key([(key, [places[paper] for paper in term.papers]) for key, term in terms.items()], _TERMS_A_FILE)
 
 
 def _numbered(column: Sequence[list[Hashable]]) -> dict[str, object]:
