@@ -10,9 +10,12 @@ from papernotes.authoring.index.adding import add_entries, add_typed_entry, end_
 from papernotes.authoring.index.entries import NewEntry
 from papernotes.authoring.index.sections import Counts, named_section
 from papernotes.authoring.placing import Place
+from papernotes.catalogue.catalogue import Catalogue
 from papernotes.catalogue.categories.categories import names_of_section
 from papernotes.catalogue.model import Paper
+from papernotes.common.paths import SourcePath
 from papernotes.common.problems import RefusalError
+from papernotes.reading.model import Entry
 
 
 class Refiled(NamedTuple):
@@ -24,21 +27,13 @@ class Refiled(NamedTuple):
 def refile(changes: Changes, paper: Paper, place: Place, carried: Callable[[str, str, str], str]) -> Refiled:
     """Move the entry if an index files the paper. `carried` gives a text of one file as it must be in another."""
     assert paper.note
-    layouts = changes.catalogue.join.layouts
-    filing = [(path, entry) for path, entry in paper.listings if entry.section in layouts[path].groups or "/" in path]
-    # In a list without categories, the entry leaves for the first one.
-    filing = filing or [
-        (path, entry)
-        for path, entry in paper.listings
-        if path == place.file and not names_of_section(changes.catalogue.notes[path], entry.section)
-    ]
     if not (place.file and place.gives_category):
         return Refiled(paper.facts.id)
     facts = replace(paper.facts, id=changes.take_id(place) if place.code else paper.facts.id)
     listing, index = NewEntry(facts, paper.note.path), changes.index_file(place.file)
     lines, head, former_lines = list[str](), list[str](), []
-    if filing:
-        path, listed = next((each for each in filing if each[0] == place.file), filing[0])
+    if filing := _filing_entry(changes.catalogue, paper, place.file):
+        path, listed = filing
         former = changes.index_file(path)
         entry = next(each for each in former.entries if each.line == listed.line)
         last = end_of_entry(former, entry.last_line, former.written(entry.line))
@@ -59,3 +54,15 @@ def refile(changes: Changes, paper: Paper, place: Place, carried: Callable[[str,
             f"error: the entry would be misread under {place.name} in {changes.shown(place.file)}; {fix}"
         )
     return Refiled(facts.id, former_lines)
+
+
+def _filing_entry(catalogue: Catalogue, paper: Paper, goal: SourcePath) -> tuple[SourcePath, Entry] | None:
+    """Find the entry that gives a paper its category, or else the one that the index has under none."""
+    layouts = catalogue.join.layouts
+    filing = [(path, entry) for path, entry in paper.listings if entry.section in layouts[path].groups or "/" in path]
+    unfiled = [
+        (path, entry)
+        for path, entry in paper.listings
+        if path == goal and not names_of_section(catalogue.notes[path], entry.section)
+    ]
+    return min(filing or unfiled, key=lambda listing: listing[0] != goal, default=None)
