@@ -304,6 +304,24 @@ def test_a_large_table_loads_only_the_columns_that_it_goes_by(site_of, tab):
         expect(tab.locator(".status")).to_have_text("1,051 of 2,101 papers")
 
 
+@pytest.mark.slow
+def test_one_of_very_many_tags_is_found_without_loading_the_rest(site_of, tab):
+    tags = [f"gust {at}, {'high wind' if at % 3 == 0 else 'wind high'}" for at in range(2101)]
+    rows = (f"| Kite {at} | ICCV 2019 | {each} |\n" for at, each in enumerate(tags))
+    index = "# Air\n\n| Title | Venue | Tags |\n|---|---|---|\n" + "".join(rows)
+    site = site_of({"README.md": index, "notes.toml": 'reading_list = "all"'})
+    loaded = []
+    tab.on("request", lambda request: loaded.append(site.folder / request.url.partition("/x/")[2].partition("?")[0]))
+    with hosted(site.folder, "/x/") as served:
+        for query, count in {"tag=High-Wind&sort=title": 701, "tag=gust 7": 1, 'q="gust 2000"': 1}.items():
+            tab.goto(f"{served}papers.html?{query}")
+            expect(tab.locator(".status")).to_have_text(f"{count} of 2,101 papers")
+        assert not any('"gust 1500"' in file.read_text(encoding="utf-8") for file in loaded if file.suffix == ".js")
+        for query, count in {"tag=gust 210": 1, "tag=ust 210": 2, 'q="high wind"': 701}.items():
+            tab.goto(f"{served}papers.html?{query}")
+            expect(tab.locator(".status")).to_have_text(f"{count} of 2,101 papers")
+
+
 def test_rows_that_fail_to_load_are_asked_for_again(many, tab):
     with hosted(many.folder) as served:
         tab.goto(served + "papers.html")

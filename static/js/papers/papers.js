@@ -123,8 +123,9 @@ Notes.papers = (() => {
   }
 
   // A page's worth of rows is lighter than the columns of all papers.
-  async function having(names, some = all) {
-    if (some !== all && filesOf(some).length <= opened.rowsAPage) return whole(some);
+  async function having(names, some = all, most = opened.rowsAPage) {
+    if (some !== all && !names.every((name) => columnsRead.has(name)) && filesOf(some).length <= most)
+      return whole(some);
     await Promise.all(names.map(readColumn));
     return some;
   }
@@ -187,7 +188,7 @@ Notes.papers = (() => {
     open: () => reported(overview()),
     // These two give the papers back: with every fact, and with those of these names.
     whole: (some) => reported(whole(some)),
-    having: (names, some) => reported(having(names, some)),
+    having: (...asked) => reported(having(...asked)),
     withTerm,
     hasColumn: (name) => columnsRead.has(name),
     directory: () => reported(Notes.cite.directory()),

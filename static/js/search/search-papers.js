@@ -4,6 +4,9 @@
 Notes.papersMatching = async (query, papers) => {
   const { termsOf, lookUp, widen } = Notes.terms;
   const { tokens, inARow, within } = Notes.matches;
+  // About as heavy as the column of titles or of tags, where there are enough papers for that to matter.
+  const MOST_FILES_OF_ROWS = 500;
+  const detailsOf = (paper) => [paper.id, paper.authors, paper.link, paper.tags, Object.values(paper.fields)];
   const index = await Notes.index.open({ load: Notes.load, loadIfRoom: Notes.load, run: Notes.run });
   const [numbers, { typed, sets, text, exact, phrases }] = await Promise.all([
     Notes.load("filter/rows"),
@@ -20,30 +23,30 @@ Notes.papersMatching = async (query, papers) => {
   const passesFilters = (paper) => sets.every((set) => set.has(numbers[paper.place]));
   const passing = new Set(papers.filter((paper) => passesFilters(paper) && (isNamed(paper) || hasWords(paper))));
 
-  // The title is tried first, then the other facts, and the rest only where the index has the phrase's words in a row.
-  const DETAILS = ["id", "author", "venue", "year", "link", "category", "tag", ...index.fields.map(({ key }) => key)];
+  // Each step loads more than the one before, and only for the papers that are still in doubt.
   for (const phrase of phrases.filter((each) => termsOf(each).length > 1)) {
-    const isIn = (...texts) => within(texts.flat(2).join("\n"))(inARow(phrase)).length > 0;
-    const isInDetails = ({ id, authors, venue, year, link, categories, tags, fields }) =>
-      isIn(id, authors, venue, year, link, categories, tags, Object.values(fields));
-    async function isInTheRest({ place }) {
-      if (!Notes.query.chancesOfAPhrase(phrase, words, terms, numbers[place]).odds) return false;
-      const { about, abstract } = await Notes.load(`text/${numbers[place]}-0`);
+    const find = inARow(phrase);
+    const isIn = (...texts) => within(texts.flat(2).join("\n"))(find).length > 0;
+    const chances = ({ place }) => Notes.query.chancesOfAPhrase(phrase, words, terms, numbers[place]);
+    const doubted = new Set([...passing].filter((paper) => !isNamed(paper)));
+    async function lookIn(facts, textsOf, some = [...doubted]) {
+      const loaded = await Notes.papers.having(facts, some, MOST_FILES_OF_ROWS);
+      for (const paper of loaded ?? []) if (isIn(textsOf(paper))) doubted.delete(paper);
+      return loaded;
+    }
+    async function isInTheRest(paper) {
+      if (!chances(paper).odds) return false;
+      const { about, abstract } = await Notes.load(`text/${numbers[paper.place]}-0`);
       return isIn(about, abstract);
     }
-    const titled = await Notes.papers.having(
-      ["title"],
-      [...passing].filter((paper) => !isNamed(paper)),
-    );
-    const others =
-      titled &&
-      (await Notes.papers.having(
-        DETAILS,
-        titled.filter((paper) => !isIn(paper.title)),
-      ));
-    if (!others) return;
-    const left = others.filter((paper) => !isInDetails(paper));
-    await Promise.all(left.map(async (paper) => (await isInTheRest(paper)) || passing.delete(paper)));
+    for (const paper of (await Notes.papers.withTerm("tag", phrase.join(" "))) ?? []) doubted.delete(paper);
+    const mayBeTitled = [...doubted].filter((paper) => chances(paper).mayBeInTitle);
+    const isLoaded =
+      (await lookIn(["title"], (paper) => paper.title, mayBeTitled)) &&
+      (await lookIn(["venue", "year", "category"], (paper) => [paper.venue, paper.year, paper.categories])) &&
+      (await lookIn(["id", "author", "link", "tag", ...index.fields.map(({ key }) => key)], detailsOf));
+    if (!isLoaded) return;
+    await Promise.all([...doubted].map(async (paper) => (await isInTheRest(paper)) || passing.delete(paper)));
   }
   return passing;
 };

@@ -33,14 +33,15 @@ Notes.query = (() => {
   function chancesOfARow(terms, number) {
     const hits = terms.map((term) => term.found.get(number));
     if (!hits.every(Boolean)) return { odds: 0 };
-    const mayBeInHead = hits.every((hit) => hit.inTitle) || hits.every((hit) => hit.inDetails);
-    return { mayBeInHead, odds: oddsInText(terms, hits) };
+    const mayBeInTitle = hits.every((hit) => hit.inTitle);
+    const mayBeInHead = mayBeInTitle || hits.every((hit) => hit.inDetails);
+    return { mayBeInTitle, mayBeInHead, odds: oddsInText(terms, hits) };
   }
 
   function chancesOfAPhrase(phrase, words, terms, number) {
     const first = words.findIndex((_, at) => phrase.every((word, step) => words[at + step] === word));
     const own = terms.filter(({ position }) => position >= first && position < first + phrase.length);
-    return own.length < 2 ? { odds: 1 } : chancesOfARow(own, number);
+    return own.length < 2 ? { mayBeInTitle: true, odds: 1 } : chancesOfARow(own, number);
   }
 
   function worth({ marks, how, inTitle }) {
