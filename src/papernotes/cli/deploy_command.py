@@ -8,6 +8,7 @@ from papernotes.cli.options import base_url_option, source_argument
 from papernotes.cli.publish_question import BY_HAND, ask_what_to_publish, choices
 from papernotes.cli.report import echo, print_opt_in, print_problems, progress_bar, summary
 from papernotes.common.problems import RefusalError
+from papernotes.common.text import counted
 from papernotes.project.folder import Project, open_project
 from papernotes.project.settings import FILE_NAME
 
@@ -48,7 +49,7 @@ def command(source: Path, base_url: str, remote: str, dry_run: bool, yes: bool) 
         echo(f"Built {summary(built.outcome)}.")
         print_opt_in(built.outcome.totals.unmarked)
         changes, risk = Counter(update.changes.values()), update.risk()
-        files = f"{changes['A']:,} files added, {changes['M']:,} changed, {changes['D']:,} removed"
+        files = f"{counted(changes['A'], 'file')} added, {changes['M']:,} changed, {changes['D']:,} removed"
         if update.is_needed and risk:
             echo(f"warning: {branch} {risk}", err=True)
         if not update.is_needed:
