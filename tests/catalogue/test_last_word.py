@@ -92,12 +92,6 @@ def test_the_words_of_a_heading_that_are_no_title_stand_below_it(site_of, headin
     assert (rows(site), site.texts("k.html", ".subtitle")) == ({"k.md": "Fast Kites"}, [rest])
 
 
-@pytest.mark.parametrize(("entry", "count"), [("Steering Gliders by Their Wings", 3), ("More to come", 2)])
-def test_a_title_without_a_link_is_a_paper_among_papers(site_of, entry, count):
-    listed = f"- [Fast Kites]({arxiv(1)})\n- {entry}\n- [Calm Air]({arxiv(2)})\n"
-    assert len(site_of({"README.md": f"{listed}\n## Plans\n\n- Buy Some Much Longer Strings"}).papers) == count
-
-
 @pytest.mark.parametrize(
     "top", ["#[Fast Kites]({})", "Rain.\n\n# [Fast Kites]({})", "## A Long Walk by the Sea\n\n{}\n\n## Later"]
 )

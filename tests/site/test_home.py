@@ -141,13 +141,13 @@ def test_an_entry_without_a_note_is_a_paper_only_if_it_cites_one(site_of, settin
     assert is_in_order(text_of(site), "Lift and Drag", "A Talk on Tails", "Slides of Week One", "Slow Gliders")
 
 
-def test_a_pdf_among_papers_is_one(site_of):
-    assert "Tall Masts" in titles(site_of({"README.md": f"{TWO_ROWS}- [Tall Masts](https://example.org/~roe/m.pdf)"}))
-
-
-def test_a_title_among_papers_is_one_wherever_it_links(site_of):
+@pytest.mark.parametrize("link", ["https://example.org/~roe/slides.pdf", "https://example.org/blog/masts/", ""])
+def test_a_title_among_papers_stays_as_typed_and_is_asked_about(collection, link):
     title = "Tall Masts for Light Winds"
-    assert title in titles(site_of({"README.md": f"{TWO_ROWS}- [{title}](https://example.org/~roe/masts/)"}))
+    site = collection.write({"README.md": f"{TWO_ROWS}- [{title}]({link})"}).build()
+    assert titles(site) == ["Slow Gliders", "Wide Hulls"] and site.texts("index.html", ".typed") == [title]
+    assert f"{title}  (README.md:3, now no row)" in run("review", collection.folder).output
+    assert title in titles(collection.write({"notes.toml": 'reading_list = "all"'}).build())
 
 
 @pytest.mark.parametrize(("column", "count"), [("Paper", 2), ("Title", 0)])
@@ -175,11 +175,10 @@ def test_review_does_not_ask_about_entries_that_are_no_titles(collection, readme
     assert "Fast Kites" in output and "reading_list" not in output
 
 
-@pytest.mark.parametrize(("heading", "is_asked"), [("Papers I've read", True), ("Shopping", False)])
-def test_review_asks_about_titles_that_may_be_papers(collection, heading, is_asked):
+def test_review_asks_about_titles_that_may_be_papers(collection):
     listed = "- [Slow Gliders in Calm Air]() (4)\n- Wide Hulls for Rough Seas\n"
-    collection.write({"README.md": f"# Wind\n\n## {heading}\n\n{listed}", "k.md": NOTE})
-    assert ('reading_list = "all"' in run("review", collection.folder).output) == is_asked
+    collection.write({"README.md": f"# Wind\n\n## Papers I've read\n\n{listed}", "k.md": NOTE})
+    assert 'reading_list = "all"' in run("review", collection.folder).output
     assert "Not yet read" not in collection.build().read("index.html")
 
 

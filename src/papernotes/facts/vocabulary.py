@@ -36,7 +36,6 @@ SECTION_HEADINGS = frozenset(
     "|conclusion|takeaway|key takeaway|thought|review|what|contents|table of contents"
     "|概括|概述|摘要|总结|简介|背景|动机|引言|一句话总结|目录|笔记".split("|")
 )
-PAPER_LIST_HEADING = re.compile(r"\bpapers?\b|\bread(?:ing)?\b|论文|文献|論文|논문", re.IGNORECASE)
 # What is listed under these is a paper only if it links to a paper or a note.
 _OF_OTHER_THINGS = (
     "about(?: me| us)?|news|updates|changelog|blogs?|posts|talks|contact|contributors|maintainers|acknowledge?ments"

@@ -116,7 +116,7 @@ class Join:
             elif not entry.is_aside:
                 known.append((entry, paper))
         is_prose = bool((self.outline and index is self.home) or (index.parts and index.kind != "index"))
-        chosen = self.reading_list.choose(index, others, [entry for entry, _ in known], is_prose=is_prose)
+        chosen = self.reading_list.choose(index, others, is_prose=is_prose)
         return sorted([*known, *((entry, None) for entry in chosen)], key=lambda pair: pair[0].line)
 
     def _note_named_by(self, entry: Entry, index: Note) -> Paper | None:
