@@ -187,21 +187,6 @@ def test_an_answer_publishes_no_file_that_the_chosen_name_matches_as_a_pattern(c
     assert [page.stem for page in (collection.build().folder / "private_ideas").glob("*.html")] == [chosen]
 
 
-@pytest.mark.parametrize(("typed", "rows"), [("2", 2), ("1", 4)])
-def test_notes_with_shortened_names_are_offered_the_entries_that_link_only_to_papers(
-    collection, answering, typed, rows
-):
-    titles = ["Steering Kites by Strings", "Measuring Gliders in Calm Air"]
-    readme = "".join(f"- [{title}](https://arxiv.org/abs/1901.0000{at})\n" for at, title in enumerate(titles))
-    collection.write(
-        {"README.md": readme, "steer_kite.md": TEXT, "gliders.md": TEXT, "notes.toml": 'papers = ["*_*", "g*"]'}
-    )
-    assert f"gliders.md: {titles[1]}" in answering(typed).stdout
-    site = collection.build()
-    assert len(site.papers) == rows and (site.paper("steer_kite.md")["title"] == titles[0]) == (typed == "2")
-    assert "There are no questions" in answering().stdout
-
-
 def test_long_titles_in_a_folder_that_names_no_paper_are_asked_about(collection, answering):
     names = ["Bridle Angle Rule of Thumb", "How to Tie a Knot"]
     collection.write(PAPERS | {f"wind/{at}.md": f"# {name}\n\n{TEXT}" for at, name in enumerate(names)})

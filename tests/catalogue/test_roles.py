@@ -301,7 +301,7 @@ def test_a_word_that_pages_use_does_not_demote_a_titled_note(site_of, path, text
 
 def test_a_diary_and_a_to_do_list_are_pages_among_notes(site_of):
     papers = notes("{}.md")
-    others = {"journal/2020-01-02.md": TEXT, "TODO.md": f"{arxiv(77)}\n\nKDD 2018\n\nKites at Night\n"}
+    others = {"journal/2020-01-02.md": TEXT, "TODO.md": "Kites at Night\n"}
     assert sources(site_of(papers | others)) == set(papers)
 
 
@@ -354,11 +354,6 @@ def test_a_linked_paper_may_be_called_like_a_week_off(site_of):
 def test_a_subject_is_not_taken_for_a_page_by_its_name(site_of):
     files = {"Log.md": TEXT, "Small Talk/Chat.md": TEXT, "Small Talk/Gossip.md": TEXT}
     assert sources(site_of(files)) == set(files)
-
-
-def test_beside_a_folder_of_titled_papers_terms_are_pages(site_of):
-    papers = {f"Papers/{name} in a Steady Wind.md": TEXT for name in NAMES}
-    assert sources(site_of(papers | {"Ideas/Lift.md": TEXT, "Ideas/Drag.md": TEXT})) == set(papers)
 
 
 def test_a_page_in_the_menu_is_no_paper(site_of):
@@ -680,13 +675,6 @@ def test_a_shortlist_of_papers_with_files_is_told_by_their_ids_and_asked_about(c
     sections = "".join(f"## Pick: {NAMES[at]} at Sea\n\narXiv: {arxiv(at + 1)}\n\n{TEXT}\n\n" for at in range(3))
     site = collection.write(notes("{}.md", 2) | {"queue.md": f"# Queue\n\n{sections}"}).build()
     assert titles(site) == NAMES[:2] and "What is queue.md?" in run("review", collection.folder).stdout
-
-
-def test_a_papers_text_among_its_notes_attachments_is_a_page(site_of):
-    files = {"air/KiteNet.md": note("KiteNet"), "air/Glide.md": note("Glide", 2)}
-    files["files/Glide/sequel.md"] = note("Gliding Further: Wings for Calm Air", 3)
-    site = site_of(files | {"files/KiteNet/full.md": f"# KiteNet: Fast Kites in a Steady Wind\n\n{TEXT}"})
-    assert sources(site) == set(files) and site.has("files/KiteNet/full.html")
 
 
 def test_chapters_are_pages_even_where_no_file_names_a_paper(site_of):

@@ -24,7 +24,7 @@ from papernotes.catalogue.roles.doubts import doubts_about_roles
 from papernotes.catalogue.roles.habits import with_habits
 from papernotes.catalogue.roles.roles import in_role, role_of
 from papernotes.catalogue.roles.surroundings import Surroundings
-from papernotes.catalogue.titles import doubts_about_entries, doubts_about_titles, take_titles_from
+from papernotes.catalogue.titles import doubts_about_titles, take_titles_from
 from papernotes.common.doubts import Doubt, largest_first
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
@@ -104,7 +104,6 @@ class Catalogue:
         titles |= {path: paper.facts.title for path, paper in self.paper_of.items()}
         yield from doubts_about_roles(titles, self.roles, self.tree.notes)
         yield from () if settings.titles else doubts_about_titles(self.papers)
-        yield from doubts_about_entries(self.papers, [entry for _, entry in self.join.reading_list.left_out])
         yield from self.join.reading_list.doubts(self.papers)
         yield from self.join.filing.doubts()
 

@@ -1,6 +1,6 @@
-"""Applies the `titles` setting, and finds the notes whose heading may be no title, or whose title an entry may have."""
+"""Applies the `titles` setting, and finds the notes whose heading may be no title."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -12,11 +12,9 @@ from papernotes.common.text import counted, title_key, words
 from papernotes.facts.claims import claim, made_by
 from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.titles import reads_as_a_title
-from papernotes.reading.model import Entry, Note, SetAside
+from papernotes.reading.model import Note, SetAside
 
 _SOURCES = {"index": "the index's", "file": "the file's name"}
-_MOST_TITLES_WITH_A_WORD = 50
-_ENDS_OF_A_SHORTENED_WORD = (3, 4, 5, 6, None)
 
 
 def take_titles_from(source: str, papers: Sequence[Paper], notes: dict[SourcePath, Note]) -> None:
@@ -53,35 +51,6 @@ def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
         yield Doubt(question, list(found), answers, examples, may_differ_by_file=not is_a_custom)
 
 
-def doubts_about_entries(papers: Sequence[Paper], left_out: Sequence[Entry]) -> Iterator[Doubt]:
-    """Ask whether notes with neither a heading nor an entry are on the listed papers that their names suggest."""
-    titles = [paper.facts.title for paper in papers if not paper.note] + [entry.facts.title for entry in left_out]
-    untitled = [note for paper, note in _without_stated_titles(papers) if not (note.facts.title or paper.listings)]
-    found = _paired_by_words(untitled, titles) if untitled else {}
-    if found:
-        paths = [note.path for note in found.values()]
-        answers = [
-            Answer("no: its name is its title", [Setting("title", note.title, note.path) for note in found.values()]),
-            Answer("yes", [Setting("title", title, note.path) for title, note in found.items()]),
-        ]
-        examples = [f"{note.path}: {title}" for title, note in found.items()]
-        yield Doubt("Is each of these notes on the paper beside it?", paths, answers, examples, may_differ_by_file=True)
-
-
-def _paired_by_words(notes: list[Note], titles: list[str]) -> dict[str, Note]:
-    with_word = defaultdict(list)
-    for title in dict.fromkeys(titles):
-        for start in {word[:end] for word in words(title) for end in _ENDS_OF_A_SHORTENED_WORD}:
-            with_word[start].append(title)
-    found: dict[str, Note] = {}
-    for note in notes:
-        name = words(note.title)
-        shared = Counter(title for word in name for title in with_word[word][:_MOST_TITLES_WITH_A_WORD])
-        free = [title for title, count in shared.most_common() if count * 2 >= len(name) and title not in found]
-        found |= dict.fromkeys(free[:1], note)
-    return found
-
-
 def _without_stated_titles(papers: Sequence[Paper]) -> Iterator[tuple[Paper, Note]]:
     notes = ((paper, paper.note) for paper in papers if paper.note)
     return ((paper, note) for paper, note in notes if not (note.anchor or note.declares("title")))
@@ -99,5 +68,5 @@ def _is_a_rival(title: str, note: Note, source: str, *, is_shared: bool) -> bool
         return False
     if reads_as_a_title(note.title):
         return (source == "index" or is_shared) and reads_as_a_title(title) and titles_conflict(title, note.title)
-    is_suspect = is_shared or note.evidence.title_has_peers or reads_as_a_title(title)
+    is_suspect = is_shared or note.evidence.title_has_peers or len(words(title)) > len(words(note.title))
     return is_suspect and title_key(note.title) not in title_key(title)

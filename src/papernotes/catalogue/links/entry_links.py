@@ -40,11 +40,6 @@ class EntryLinks:
         stubs = (path for path in paths if is_named_by_its_folder(path) and self._notes[path].kind != "index")
         return {*paths, *(path.rpartition("/")[2] for path in stubs)}
 
-    @property
-    def count(self) -> int:
-        """The number of files that entries lead to."""
-        return len(self._by_path) - ("" in self._by_path)
-
     def is_shared(self, path: SourcePath) -> bool:
         """Tell whether an index sends several papers each to its own section of this file."""
         entries = (entry for _, entry in self.of(path) if "#" in entry.targets[0])

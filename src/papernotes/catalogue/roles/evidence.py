@@ -60,7 +60,9 @@ def sign_of_a_page(note: Note) -> str:
     if (said := note.evidence.calls_itself_page) and not (note.evidence.is_list and said.endswith(_KINDS_OF_LIST)):
         return f"it says '{said}'"
     name = slug(note.file_facts.title).lstrip("0123456789-")
-    is_named_so = name in _NAMES_OF_PAGES or (_LIKE_A_PAGE.search(name) and not is_titled(note))
+    is_named_so = (
+        name in _NAMES_OF_PAGES or note.path == "404.md" or (_LIKE_A_PAGE.search(name) and not is_titled(note))
+    )
     if (is_named_so and not note.evidence.is_list) or _OF_A_COURSE_OR_A_TEMPLATE.search(name):
         return BY_ITS_NAME
     folders = (_JOURNALS.sub("", note.path) if is_titled(note) else note.path).split("/")[:-1]
@@ -82,11 +84,3 @@ def is_titled(note: Note) -> bool:
 
 def names_many_papers(note: Note) -> bool:
     return bool(_OF_MANY_PAPERS.search(f"{note.facts.title} {note.file_facts.title}"))
-
-
-def is_never_a_note(note: Note) -> bool:
-    """Tell whether a file is a to-do list or an error page. Among numbered notes, `404.md` is neither."""
-    if note.file_facts.title == "404":
-        words = f"{note.facts.title} {note.excerpt} {note.addresses}".lower()
-        return "not found" in words or "404.html" in words
-    return note.file_facts.title.lower() in ("todo", "to-do", "to do") and not is_titled(note)

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from papernotes.catalogue.roles.evidence import (
     BY_ITS_NAME,
     is_in_a_folder_for_papers,
-    is_never_a_note,
     is_titled,
     names_many_papers,
     sign_of_a_page,
@@ -72,17 +71,13 @@ def _as_a_list(note: Note, around: Surroundings) -> Role | None:
         return None
     if said := sign_of_a_page(note):
         return Role("page", said)
-    may_be_a_note = not (names_many_papers(note) or note.path in around.lists_of_notes)
-    is_among_notes = around.beside(note).are_mostly_sure
-    is_in_its_folder = note.kind != "index" and is_named_by_its_folder(note.path)
-    if may_be_a_note and (is_in_its_folder or (is_among_notes and is_titled(note))):
+    is_sure = names_many_papers(note) or note.path in around.lists_of_notes
+    if not is_sure and is_titled(note) and around.beside(note).are_mostly_sure:
         return Role("paper", "it is in bullets, but is named and placed as a note", "index")
-    return Role("index", "it is mainly a list", "paper" if may_be_a_note and is_among_notes else None)
+    return Role("index", "it is mainly a list", None if is_sure else "paper")
 
 
 def _as_part_of_the_site(note: Note, around: Surroundings) -> Role | None:
-    if is_never_a_note(note):
-        return Role("page", BY_ITS_NAME)
     if note.path in around.in_menu and not around.signs[note.path]:
         return Role("page", "it is in the menu")
     is_beside = around.has_jekyll_papers and note.path.startswith("_") and not note.path.startswith("_papers/")
@@ -99,12 +94,11 @@ def _by_a_sign_of_a_page(note: Note, around: Surroundings) -> Role | None:
     said, sign = sign_of_a_page(note), around.signs[note.path]
     if not said:
         return None
-    if sign and (around.beside(note).are_mostly_sure or around.are_called_pages):
+    if sign and (around.beside(note).are_mostly_sure or not around.sure):
         return Role("paper", f"it {sign}", "page")
     if is_titled(note) and not around.sure and said != BY_ITS_NAME:
         return Role("paper", "it has a title like a paper's, and no other file names one", "page")
-    is_a_guess = not note.evidence.calls_itself_page and (is_titled(note) or note.title.lower().endswith("notes"))
-    return Role("page", said, "paper" if sign or is_a_guess else None)
+    return Role("page", said, "paper" if sign or (is_titled(note) and not note.evidence.calls_itself_page) else None)
 
 
 def _by_a_sign_of_a_paper(note: Note, around: Surroundings) -> Role | None:
@@ -126,23 +120,22 @@ def _as_empty(note: Note, around: Surroundings) -> Role | None:
 
 
 def _as_a_lone_readme(note: Note, around: Surroundings) -> Role | None:
-    is_the_custom = around.beside(note).files * 2 > around.files
     has_a_papers_name = " " in note.path or reads_as_a_title(note.file_facts.title)
-    if note.kind != "index" or around.beside(note).sure or (is_the_custom and has_a_papers_name):
+    if note.kind != "index" or around.beside(note).sure or has_a_papers_name:
         return None
     return Role("index", "it is a folder's readme", "paper" if note.has_text else None)
 
 
 def _by_its_title_and_place(note: Note, around: Surroundings) -> Role:
-    """Nothing in the file or in an index tells, so this is a doubt unless its title and its neighbours agree."""
+    """Nothing in the file or in an index tells, so this is a doubt unless no other note says more than its title."""
     beside, is_in_place = around.beside(note), is_in_a_folder_for_papers(note)
-    is_a_term = beside.sure > 2 and not (is_titled(note) or is_in_place)
-    if around.vaults.hold(note) and (is_a_term or (around.are_marked and not beside.sure)):
+    is_apart = around.are_marked and not beside.sure
+    if around.vaults.hold(note) and (is_apart or (beside.sure and not (is_titled(note) or is_in_place))):
         return Role("page", "in this vault, notes on papers say which paper, and it doesn't", "paper")
-    if is_titled(note) and beside.are_mostly_titled:
-        return Role("paper", "it has a title like a paper's", "page" if around.stands_out(note) else None)
-    is_among_notes = beside.sure or is_in_place or is_named_by_its_folder(note.path)
-    if not is_among_notes and around.are_marked:
+    if is_titled(note):
+        stands_out = around.sure and not (around.links.of(note.path) or is_named_by_its_folder(note.path))
+        return Role("paper", "it has a title like a paper's", "page" if stands_out else None)
+    if is_apart and not (is_in_place or is_named_by_its_folder(note.path)):
         return Role("page", "its folder shows no sign of papers, where others do", "paper")
     return Role("paper", "nothing sets it apart from a note", "page")
 

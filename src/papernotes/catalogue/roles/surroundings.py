@@ -1,13 +1,13 @@
 """What the rest of the collection shows of a file: its neighbours, the lists that have it, and the settings."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from papernotes.catalogue.links.entry_links import EntryLinks
 from papernotes.catalogue.links.vaults import Vaults
-from papernotes.catalogue.roles.evidence import is_in_a_folder_for_papers, is_titled, sign_of_a_page, sign_of_a_paper
+from papernotes.catalogue.roles.evidence import is_titled, sign_of_a_page, sign_of_a_paper
 from papernotes.common.paths import BOOK_OUTLINE, SourcePath, count_by_folder
 from papernotes.common.text import title_key, words
 from papernotes.facts.comparing import are_on_one_paper
@@ -16,23 +16,12 @@ from papernotes.reading.model import Note
 
 
 class Tally(NamedTuple):
-    files: int = 0
-    sure: int = 0
-    titled: int = 0
-    """How many are sure, or have a title as long as a paper's."""
+    files: int
+    sure: int
 
     @property
     def are_mostly_sure(self) -> bool:
         return self.sure * 2 > self.files > 1
-
-    @property
-    def are_mostly_titled(self) -> bool:
-        return self.titled * 2 > self.files
-
-
-def _tally(notes: Sequence[Note], sure: Container[str]) -> Tally:
-    titled = sum(note.path in sure or is_titled(note) for note in notes)
-    return Tally(len(notes), sum(note.path in sure for note in notes), titled)
 
 
 def _names_of_its_paper(note: Note) -> set[str]:
@@ -56,31 +45,19 @@ class Surroundings:
         self.lists_of_notes = {index.path for index, _, path in links.all if self.signs.get(path)}
         self.listed = self._listed_among_papers()
         """The place of the entry that lists each file as a paper."""
-        texts = [
-            note for note in notes.values() if not (note.parts or note.evidence.is_list or self.heads_other_notes(note))
-        ]
-        files = [note for note in texts if not sign_of_a_page(note)]
+        texts = (note for note in notes.values() if not (note.parts or note.evidence.is_list))
+        files = [note for note in texts if not (self.heads_other_notes(note) or sign_of_a_page(note))]
         self.sure = {note.path for note in files if self.signs[note.path] or note.path in self.listed}
         """The files of which they themselves or an index say that they are on a paper."""
-        self.are_called_pages = sum(bool(self.signs[note.path]) for note in texts) >= 2 * len(self.sure)
-        """Whether the files that name a paper mostly look like pages too, as on a blog."""
-        self._tally_folders(files)
+        self._files_beside = Counter(map(self._neighbourhood, files))
+        self._sure_beside = Counter(self._neighbourhood(notes[path]) for path in self.sure)
+        self.are_marked = Tally(
+            sum(map(self._files_beside.__getitem__, self._sure_beside)), len(self.sure)
+        ).are_mostly_sure
+        """Whether notes here usually name their papers, so that other files stand out."""
         self._sure_below = count_by_folder(self.sure)
         self._names = {name for path in self.sure for name in _names_of_its_paper(notes[path])}
-        self._by_stem = {posixpath.splitext(posixpath.basename(note.path))[0]: note for note in files}
         self._owners = {posixpath.dirname(note.path): note for note in files if is_named_by_its_folder(note.path)}
-
-    def _tally_folders(self, files: list[Note]) -> None:
-        beside = defaultdict(list)
-        for note in files:
-            beside[self._neighbourhood(note)].append(note)
-        self._tallies = {name: _tally(group, self.sure) for name, group in beside.items()}
-        self.files = len(files)
-        self.are_mostly_signed = sum(bool(self.signs[note.path]) for note in files) * 2 > len(files)
-        are_named = _tally([note for note in files if self.beside(note).sure], self.sure).are_mostly_sure
-        are_apart = _tally(list(filter(is_in_a_folder_for_papers, files)), self.sure).are_mostly_titled
-        self.are_marked = are_named or are_apart
-        """Whether notes here usually name their papers or have a folder for them, so that other files stand out."""
 
     def _listed_among_papers(self) -> dict[SourcePath, str]:
         """Find the files whose entry cites a paper, or is in a list of which at least a third are surely papers."""
@@ -104,12 +81,8 @@ class Surroundings:
         return posixpath.dirname(folder) if is_its_own else folder
 
     def beside(self, note: Note) -> Tally:
-        return self._tallies.get(self._neighbourhood(note), Tally())
-
-    def stands_out(self, note: Note) -> bool:
-        """Tell whether no index has a file, where most notes are in one or name their papers."""
-        is_expected = self.links.count * 2 > self.files or self.beside(note).are_mostly_sure or self.are_mostly_signed
-        return is_expected and not (self.links.of(note.path) or is_named_by_its_folder(note.path))
+        name = self._neighbourhood(note)
+        return Tally(self._files_beside[name], self._sure_beside[name])
 
     def heads_other_notes(self, note: Note) -> bool:
         """Tell whether a file is a book's outline, or the readme of more than one paper's files."""
@@ -144,10 +117,6 @@ class Surroundings:
         for main in (self._notes[SourcePath(path)] for path in plain if path in self.sure):
             if main is not note and are_on_one_paper(main.facts, note.facts) and not main.path.startswith(f"{stem}."):
                 return main
-        # A note's attachments are in a folder of its name, and one of them may be the paper's own text.
-        main = self._by_stem.get(posixpath.basename(folder), note)
-        if not main.path.startswith(f"{folder}/") and folder and note.title.startswith(f"{main.title}:"):
-            return main
         while folder:
             main, folder = self._owners.get(folder, note), posixpath.dirname(folder)
             if main is not note and (are_on_one_paper(main.facts, note.facts) or self._is_a_supplement(note, main)):
