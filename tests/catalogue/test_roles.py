@@ -660,13 +660,39 @@ def test_a_note_that_opens_with_its_papers_address_is_no_list(site_of):
     assert (paper["source"], paper["title"], paper["arxiv"]) == ("kites.md", "Fast Kites", "1901.00001")
 
 
-def test_a_title_under_paper_info_beats_the_heading_which_stays(site_of):
-    site = site_of({"kites.md": f"# Weekly Teardown\n\n{TITLE_UNDER_INFO}"})
-    assert site.texts("kites.html", ".card h1, .card .subtitle") == ["Fast Kites", "Weekly Teardown"]
+def test_a_title_under_paper_info_is_offered_in_place_of_the_heading(collection):
+    site = collection.write(
+        {"kites.md": f"# Weekly Teardown\n\n{TITLE_UNDER_INFO}".replace("Kites", "Kites at Sea")}
+    ).build()
+    assert titles(site) == ["Weekly Teardown"]
+    assert 'title = "Fast Kites at Sea"' in run("review", collection.folder).stdout
 
 
-@pytest.mark.parametrize("text", [ADDRESS_OVER_REMARKS, f"# 2024-01-05\n\n{TITLE_UNDER_INFO}"])
-def test_neither_makes_a_days_note_public(site_of, text):
+TITLES_ALONE = "".join(f"## Steering {name} by Strings\n\n{TEXT}\n\n" for name in NAMES[:3])
+
+
+def test_a_file_on_several_papers_is_offered_as_a_digest_and_becomes_one(collection):
+    collection.write({"wind.md": f"# Wind\n\n{TITLES_ALONE}## Open questions\n\n{TEXT}"})
+    assert 'type = "digest"' in run("review", collection.folder).stdout
+    site = collection.write({"notes.toml": '[files."wind.md"]\ntype = "digest"'}).build()
+    assert titles(site) == [f"Steering {name} by Strings" for name in NAMES[:3]]
+
+
+def test_type_makes_a_list_of_a_file_that_reads_as_a_note(site_of):
+    text = f"---\ntype: index\n---\n# Wind\n\n{TEXT}\n\n- [Fast Kites]({arxiv(1)})\n"
+    assert [(each["title"], each["source"]) for each in site_of({"wind.md": text}).papers] == [("Fast Kites", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ADDRESS_OVER_REMARKS,
+        "".join(f"## {NAMES[at]}\n- {arxiv(at)}\n{TEXT}\n\n" for at in range(3)),
+        f"# 2024-01-05\n\n{TITLE_UNDER_INFO}",
+        f"---\ntype: digest\n---\n{TITLES_ALONE}",
+    ],
+)
+def test_weak_signs_of_a_paper_make_no_days_note_public(site_of, text):
     site = site_of(notes("{}.md") | {"2024-01-05.md": text})
     assert site.has("0.html") and not site.has("2024-01-05.html")
 
@@ -687,7 +713,7 @@ def test_review_asks_whether_a_folders_prose_readme_is_its_note(collection):
     files = {"kites/README.md": f"# Fast Kites\n\n{prose}", "kites/more.md": f"# What I Still Want to Know\n\n{TEXT}"}
     collection.write(files | {"air/README.md": f"# Air\n\n{prose}"} | notes("air/{}.md", 2))
     asked = run("review", collection.folder).stdout
-    assert "What is kites/README.md?" in asked and "air/README.md" not in asked
+    assert "[index] kites/README.md" in asked and "air/README.md" not in asked
     collection.write({"notes.toml": '[files."/kites/README.md"]\ntype = "paper"\n'})
     assert sources(collection.build()) == {"kites/README.md", "air/0.md", "air/1.md"}
 

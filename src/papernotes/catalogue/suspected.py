@@ -35,7 +35,10 @@ def suspected_notes(notes: Mapping[SourcePath, Note], tree: Tree) -> dict[Source
 def _of_a_day(note: Note, is_vault: bool) -> Reason | None:
     """A diary links to a paper now and then, and a note on a paper may give no more than its title."""
     has_a_title = note.facts.title and not is_a_day(note.facts.title)
-    if note.parts or (sign_of_a_paper(note) and (has_a_title or note.facts.authors)):
+    # A diary may open with an address too, and `type` makes a digest of sections that name no paper.
+    rules = {claim.rule for each in (note, *(part.note for part in note.parts)) for claim in each.claims}
+    is_weak = "address over the text" in rules or note.evidence.declared == "digest"
+    if not is_weak and (note.parts or (sign_of_a_paper(note) and (has_a_title or note.facts.authors))):
         return Reason.DOUBTFUL_DAY if is_vault or _FOLDER_OF_DAYS.search(note.path) else None
     may_be_on_a_paper = has_a_title or sign_of_a_paper(note) or any(ref.kind == "mention" for ref in note.refs)
     return Reason.DOUBTFUL_DAY if may_be_on_a_paper else Reason.DAILY

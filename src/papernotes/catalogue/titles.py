@@ -14,7 +14,7 @@ from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Note, SetAside
 
-_SOURCES = {"index": "the index's", "file": "the file's name"}
+_SOURCES = {"index": "the index's", "file": "the file's name", "text": "the one in its text"}
 
 
 def take_titles_from(source: str, papers: Sequence[Paper], notes: dict[SourcePath, Note]) -> None:
@@ -34,12 +34,12 @@ def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
     uses = Counter(note.title for _, note in headed)
     found, sources = {}, set()
     for paper, note in headed:
-        source = "index" if _title_by("index", paper, note) else "file"
+        source = next((each for each in ("text", "index") if _title_by(each, paper, note)), "file")
         if _is_a_rival(title := _title_by(source, paper, note), note, source, is_shared=uses[note.title] > 1):
             found[note.path] = note.title, title
             sources.add(source)
     if found:
-        is_a_custom = len(sources) == 1 and len(found) * 2 > len(headed) > 2
+        is_a_custom = sources in ({"index"}, {"file"}) and len(found) * 2 > len(headed) > 2
         one_by_one = [Setting("title", title, path) for path, (_, title) in found.items()]
         meaning = " or ".join(_SOURCES[source] for source in sorted(sources, reverse=True))
         answers = [
@@ -57,6 +57,8 @@ def _without_stated_titles(papers: Sequence[Paper]) -> Iterator[tuple[Paper, Not
 
 
 def _title_by(source: str, paper: Paper, note: Note) -> str:
+    if source == "text":
+        return next((str(each.value) for each in note.claims if each.field == "title" and each.value != note.title), "")
     if source == "file":
         return note.file_facts.title
     return paper.listings[0][1].facts.title if paper.listings else ""
@@ -67,6 +69,6 @@ def _is_a_rival(title: str, note: Note, source: str, *, is_shared: bool) -> bool
     if not any(map(str.isalpha, title)) or title_key(title) in title_key(note.title):
         return False
     if reads_as_a_title(note.title):
-        return (source == "index" or is_shared) and reads_as_a_title(title) and titles_conflict(title, note.title)
+        return (source != "file" or is_shared) and reads_as_a_title(title) and titles_conflict(title, note.title)
     is_suspect = is_shared or note.evidence.title_has_peers or len(words(title)) > len(words(note.title))
     return is_suspect and title_key(note.title) not in title_key(title)

@@ -20,7 +20,7 @@ PRECEDENCE = (
     ("front matter",),
     ("'titles' setting",),
     ("header", "title line", "byline", "own citation", "line of links", "line of tags", "date alone", "tl;dr"),
-    ("link in the text", "citation in the text", "tag in the text"),
+    ("link in the text", "address over the text", "citation in the text", "tag in the text"),
     ("field in the text",),
     ("day the note was made",),
     ("BibTeX",),

@@ -17,9 +17,8 @@ from papernotes.facts.titles import read_file_name
 from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.front_matter import FrontMatter
-from papernotes.privacy.names import is_a_day
 from papernotes.reading import in_the_text, own_fields
-from papernotes.reading.digest import PaperSection, find_paper_sections
+from papernotes.reading.digest import PaperSection, find_paper_sections, titled_sections
 from papernotes.reading.header.header import Header, read_header
 from papernotes.reading.header.lines import FirstLines, HeaderRule
 from papernotes.reading.index.structure import IndexContents, read_index
@@ -54,16 +53,19 @@ def describe(path: str, front: FrontMatter, top: FirstLines, rules: Sequence[Hea
     alone = Description("page", ranked(of_keys), resolve(of_keys), read_file_name(path), directives, Header())
     is_readme = bool(INDEX_NAMES.fullmatch(posixpath.splitext(name)[0]))
     if directives.type == "paper":
-        return _with_the_rest(_as_a_note(alone, path, top, rules), path, top)
-    note = _as_a_note(alone, path, top, rules) if "/" in path or not is_readme else alone
-    names_a_paper = _names_a_paper(note.facts, document)
+        return _with_the_rest(_as_a_note(alone, top, rules), path, top)
+    note = _as_a_note(alone, top, rules) if "/" in path or not is_readme else alone
+    names_a_paper = directives.type not in ("index", "digest") and _names_a_paper(note.facts, document)
     is_about_one = names_a_paper and not note.header.has_peers(top)
     if is_about_one and not is_readme:
         return _with_the_rest(note, path, top)
     index = read_index(document, labels, is_outline=name == BOOK_OUTLINE)
-    is_list = (is_readme or not names_a_paper) and _is_a_list(document, index)
-    is_whole = is_about_one or _says_which_paper(alone.facts)
-    papers = [] if is_whole else find_paper_sections(document, labels, rules, may_be_a_list=is_list or is_readme)
+    is_list = directives.type == "index" or (not names_a_paper and _is_a_list(document, index))
+    if directives.type == "digest":
+        papers = find_paper_sections(top, rules) or titled_sections(top, rules)
+    else:
+        is_whole = is_about_one or _says_which_paper(alone.facts) or directives.type == "index"
+        papers = [] if is_whole else find_paper_sections(top, rules, may_be_a_list=is_list or is_readme)
     is_list = is_list and not papers
     if note is alone or papers or is_list or (is_readme and _starts_with_a_category(top, index)):
         as_typed = ranked([*key_claims(front, labels, is_paper=False), *own])
@@ -84,11 +86,10 @@ def _with_its_title(listing: Description, top: FirstLines) -> Description:
     return replace(listing, claims=claims, facts=resolve(claims), header=header)
 
 
-def _as_a_note(alone: Description, path: str, top: FirstLines, rules: Sequence[HeaderRule]) -> Description:
-    # Naming a paper can make a file that is named by a day public, so there it takes more.
-    file_title, is_wary = alone.file_facts.title, is_a_day(path.rpartition(".")[0])
+def _as_a_note(alone: Description, top: FirstLines, rules: Sequence[HeaderRule]) -> Description:
+    file_title = alone.file_facts.title
     header = read_header(top, rules, file_title, alone.facts)
-    below = in_the_text.just_below_the_header(top, header.after, header.title or file_title, is_wary=is_wary)
+    below = in_the_text.just_below_the_header(top, header.after, header.title or file_title)
     claims = ranked([*alone.claims, *header.claims, *below])
     return replace(alone, kind="paper", claims=claims, facts=resolve(claims), header=header)
 

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from papernotes.common.text import github_anchor, similar_titles, title_key
 from papernotes.facts.claims import Claim
-from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import claims_in, ranked, resolve
-from papernotes.markdown.document import Document
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.markdown.lines import Line
 from papernotes.reading import in_the_text, own_fields
 from papernotes.reading.header.header import read_header
@@ -50,20 +49,28 @@ class PaperSection(Struct, frozen=True, gc=False):
 
 
 def find_paper_sections(
-    document: Document, labels: Labels, rules: Sequence[HeaderRule], *, may_be_a_list: bool
+    top: FirstLines, rules: Sequence[HeaderRule], *, may_be_a_list: bool = False
 ) -> list[PaperSection]:
-    """Those of the highest level at which most headings name a paper, if they are most of the file."""
-    lines = list(document.lines())
-    whole = _length(lines)
+    """Find the sections of the highest level at which most headings name a paper, if they are most of the file."""
+    lines = list(top.document.lines())
     for spans in _sections_by_level(lines):
-        sections = [_read(document, labels, rules, lines[start:end], parent, lines) for start, end, parent in spans]
+        sections = [_read(top, rules, lines[start:end], parent, lines) for start, end, parent in spans]
         titled = [each for each in sections if each.names_its_paper or _may_be_a_papers(each.heading.phrase.plain)]
         named = [each for each in sections if each.names_its_paper]
-        share = sum(_length(lines[start:end]) for start, end, _ in spans) / (whole or 1)
-        is_most = len(named) * 5 >= len(sections) * 3 and share > 0.5 and (_are_several(named) or _contents(lines))
+        is_most = sum(_length(lines[start:end]) for start, end, _ in spans) * 2 > _length(lines)
+        is_most = is_most and len(named) * 5 >= len(sections) * 3 and (_are_several(named) or bool(_contents(lines)))
         if is_most and (_are_notes(named) or (named == titled and _stand_apart(named) and not may_be_a_list)):
             return [each for each in titled if each.facts.title]
     return []
+
+
+def titled_sections(top: FirstLines, rules: Sequence[HeaderRule]) -> list[PaperSection]:
+    """Find the papers of a file that is said to be a digest: the sections of the level with the most long titles."""
+    lines = list(top.document.lines())
+    levels = ([_read(top, rules, lines[a:b], up, lines) for a, b, up in spans] for spans in _sections_by_level(lines))
+    return max(
+        ([each for each in level if reads_as_a_title(each.facts.title)] for level in levels), key=len, default=[]
+    )
 
 
 def _length(lines: Iterable[Line]) -> int:
@@ -103,9 +110,9 @@ def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]
 
 
 def _read(
-    document: Document, labels: Labels, rules: Sequence[HeaderRule], own: list[Line], parent: int, lines: list[Line]
+    file: FirstLines, rules: Sequence[HeaderRule], own: list[Line], parent: int, lines: list[Line]
 ) -> PaperSection:
-    heading, top = own[0], FirstLines(document, labels, own)
+    heading, labels, top = own[0], file.labels, FirstLines(file.document, file.labels, own)
     text = heading.phrase.plain
     if any(may_be_note(link.url) for line in own[:2] for link in line.phrase.links):
         return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from papernotes.common.text import covers, has_cjk, similar_titles, title_key, words
 from papernotes.facts.claims import Claim, Strength, claim, made_by, venue_claims
 from papernotes.facts.fields import read_field
@@ -38,16 +40,17 @@ _MOST_ENTRIES = 50
 _LONGEST_ENTRY = 20_000
 
 
-def just_below_the_header(top: FirstLines, at: int, title: str, *, is_wary: bool = True) -> Iterator[Claim]:
+def just_below_the_header(top: FirstLines, at: int, title: str) -> Iterator[Claim]:
     """Read a summary, a labelled line or the paper's link among the first lines of the text."""
     line = HeaderLine(top, at)
-    if line.is_text and (line.stands_alone or not is_wary):
-        yield from made_by("link in the text", _linked_title(line, title), line.line.number)
+    if line.is_text:
+        rule = "link in the text" if line.stands_alone else "address over the text"
+        yield from made_by(rule, _linked_title(line, title), line.line.number)
     # Asking the whole note spares making its lines. Those of a section are made already.
     if top.is_a_section or any(
         info_name(text) or "[!" in text for text in top.document.texts_of(*HEADINGS, "blockquote")
     ):
-        yield from _block_of_info(line, title, is_wary)
+        yield from _block_of_info(line, title)
     headings = prose = 0
     while prose < _LINES_OF_PROSE_TO_LOOK_PAST and headings < 2 and line:
         number = line.line.number
@@ -62,18 +65,20 @@ def just_below_the_header(top: FirstLines, at: int, title: str, *, is_wary: bool
         line = line.next
 
 
-def _block_of_info(line: HeaderLine, title: str, is_wary: bool) -> list[Claim]:
+def _block_of_info(line: HeaderLine, title: str) -> list[Claim]:
     """Read the fields under `## Paper info` or `> [!info]`, where other lines have come first."""
     first, headings = HeaderLine(line.top, 0), 0
     while line and headings <= _HEADINGS_TO_LOOK_PAST:
         name = info_name(line.text) if line.is_heading else callout_of_facts(line)
         headings += 0 < line.line.level <= 2
         if name and name not in _INFO_OF_ANYTHING and (claims := list(_fields_from(line.next))):
-            if not (first.is_heading and first.text == title) or (line.is_heading and not is_wary):
+            if not (first.is_heading and first.text == title):
                 return claims
             titles = [str(each.value) for each in claims if each.field == "title"]
             is_own = not titles or similar_titles(titles[0], title) or line.is_heading
-            return [each for each in claims if is_own and each.field != "title"]
+            # Its title can't beat the heading, but `notes review` offers it.
+            offered = (replace(each, given=("title", title)) if each.field == "title" else each for each in claims)
+            return list(offered) if is_own else []
         line = line.next
     return []
 
