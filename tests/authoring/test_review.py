@@ -113,7 +113,7 @@ def test_a_heading_that_the_index_contradicts_is_asked_about(collection, answeri
 def test_small_folders_share_one_question(collection, answering):
     files = PAPERS | {f"{name}/{at}.md": TEXT for name in ("air", "sea", "ice") for at in range(2)}
     collection.write(files)
-    assert "Wrote 1 answer" in answering("e", "1-2, 5", "s").stdout
+    assert "Wrote 1 answer" in answering("e", "1-2, 5", "", "", "s").stdout
     assert sources(collection) == {*PAPERS, "air/0.md", "air/1.md", "sea/0.md"}
     assert "What is" not in answering("s").stdout
 
@@ -149,6 +149,28 @@ def test_an_index_and_folders_that_differ_are_asked_about(collection, answering)
     assert [each["name"] for each in collection.build().catalogue["categories"]] == ["Air", "Sea"]
 
 
+def test_the_categories_are_asked_about_even_where_a_build_has_no_doubt(collection, answering):
+    files = {path.replace("read", "ann" if path < "read/4" else "bob"): text for path, text in PAPERS.items()}
+    assert "review" not in collection.write(files).build().stdout
+    assert "Ann: Kite 1" in answering("3").stdout
+    assert collection.build().catalogue["categories"] == [] and "There are no questions" in answering().stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "added"),
+    [
+        ([""], {"read/mine.md"}),
+        (["2"], {"read/mine.md", "wind/Drag.md", "wind/Lift.md"}),
+        (["3"], set()),
+        (["e", "2", "1", "", ""], {"wind/Drag.md"}),
+    ],
+)
+def test_doubtful_rows_and_doubtful_pages_take_one_answer(collection, answering, typed, added):
+    collection.write(UNCLEAR | {"read/mine.md": TEXT, "notes.toml": 'categories = "none"'})
+    assert "[page] wind/Drag.md" in answering(*typed).stdout
+    assert sources(collection) == {*PAPERS, *added} and "There are no questions" in answering().stdout
+
+
 def test_init_offers_it(collection, answering):
     assert "`notes review`" in run("init", collection.write(UNCLEAR).folder).stdout
     answering("y", "2", command="init")
@@ -167,7 +189,7 @@ def test_it_asks_in_a_real_terminal(collection):
 
 def test_the_files_of_one_question_can_have_different_answers(collection, answering):
     collection.write(UNCLEAR | {"notes.toml": 'categories = "none"'})
-    assert "2. wind/Lift.md: Lift" in answering("e", "3", "1-x", "2").stdout
+    assert "2. wind/Lift.md: Lift" in answering("e", "3", "1-x", "2", "", "").stdout
     assert sources(collection) == {*PAPERS, "wind/Lift.md"}
     assert "There are no questions" in answering().stdout
 

@@ -49,10 +49,11 @@ def spread(lines: Sequence[str], most: int = _EXAMPLES) -> Sequence[str]:
 
 
 def open_questions(project: Project, catalogue: Catalogue) -> list[Doubt]:
-    """List the doubts, with the one that decides which notes are public at all before the others."""
+    """List the doubts, with the one that decides which notes are public at all first, and then the categories."""
     is_unsettled = catalogue.gate.is_opt_in and not is_settled(project)
     first = [_what_to_publish(catalogue)] if is_unsettled else []
-    return [*first, *largest_first([*_about_privacy(catalogue), *catalogue.doubts])]
+    last = [each for each in catalogue.join.filing.question() if each not in catalogue.doubts]
+    return [*first, *largest_first([*_about_privacy(catalogue), *catalogue.doubts]), *last]
 
 
 def _what_to_publish(catalogue: Catalogue) -> Doubt:

@@ -105,7 +105,7 @@ class Catalogue:
         yield from doubts_about_roles(titles, self.roles, self.tree.notes)
         yield from () if settings.titles else doubts_about_titles(self.papers)
         yield from self.join.reading_list.doubts(self.papers)
-        yield from self.join.filing.doubts()
+        yield from self.join.filing.question() if self.join.filing.is_doubtful else ()
 
     def _in_menu(self, settings: Settings, prefix: str) -> set[str]:
         return {self.files.find(link.url.removeprefix(prefix), "").path for link in settings.menu_links}

@@ -47,9 +47,9 @@ class Doubt(NamedTuple):
 
     def setting_for(self, path: str, answer: Answer) -> Setting:
         """Give the part of an answer that is about one of the files."""
-        first = answer.settings[0]
-        own = (each for each in answer.settings if each.files == path)
-        return next(own, first._replace(files=path) if first.files else first)
+        own = (each for each in answer.settings if path == each.files or path.startswith(each.files.rstrip("/") + "/"))
+        setting = next(own, answer.settings[0])
+        return setting._replace(files=path) if setting.files else setting
 
 
 def largest_first(doubts: Sequence[Doubt]) -> list[Doubt]:

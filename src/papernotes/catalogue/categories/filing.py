@@ -7,7 +7,7 @@ from papernotes.catalogue.categories.categories import Categories, CategoryName,
 from papernotes.catalogue.model import Category, IndexLayout, Paper
 from papernotes.common.doubts import Answer, Doubt, Setting
 from papernotes.common.paths import SourcePath
-from papernotes.common.text import slug, words
+from papernotes.common.text import slug
 from papernotes.facts.claims import Claim, made_by
 from papernotes.facts.readers import split_tags
 from papernotes.reading.model import Note
@@ -108,33 +108,18 @@ class Filing:
             return self._categories.find_or_add(names)
         return next((each for name, _ in reversed(names) for each in self._categories.named(name)), None)
 
-    def doubts(self) -> Iterator[Doubt]:
-        """Ask for the source if the index and the folders differ on most notes, or if the categories group nothing."""
+    @property
+    def is_doubtful(self) -> bool:
+        """Tell whether most notes have no category."""
         noted = [paper for paper in self._papers if paper.note]
-        differing = [paper for paper in self._in_folders if self._source == "index" and not self._agree_on(paper)]
-        leaves = [category for category in walk(self._categories.top) if category.papers and not category.children]
-        filed = [paper for paper in noted if paper.categories]
-        if len(differing) * 2 > len(noted):
-            yield from self._doubt("The index and the folders differ.", differing)
-        elif _hardly_repeat([len(category.papers) for category in leaves]):
-            yield from self._doubt("Most categories have one paper.", [category.papers[0] for category in leaves])
-        elif leaves and (len(filed) * 2 < len(noted) or (len(leaves) == 1 and len(noted) > _MOST_THAT_NEED_NOT_REPEAT)):
-            yield from self._doubt("The categories hardly sort the notes.", filed or leaves[0].papers)
+        return sum(not paper.categories for paper in noted) * 2 > len(noted)
 
-    def _agree_on(self, paper: Paper) -> bool:
-        ours = {word for each in paper.categories for category in each.lineage() for word in words(category.name)}
-        return any(ours.intersection(words(name)) for name, _ in self._categories.of_folder(_folder_of(paper)))
-
-    def _doubt(self, reason: str, papers: list[Paper]) -> Iterator[Doubt]:
-        if not self._setting:
-            sources = dict.fromkeys([self._source, *(["folders"] if self._in_folders else []), "none"])
-            answers = [Answer(_SOURCES[source], [Setting("categories", source)]) for source in sources]
-            paths = [paper.note.path if paper.note else paper.listings[0][0] for paper in papers]
-            examples = [
-                f"{', '.join(each.name for each in paper.categories) or '(none)'}: {path}"
-                for paper, path in zip(papers, paths, strict=True)
-            ]
-            yield Doubt(f"{reason} What gives the categories?", paths, answers, examples)
+    def question(self) -> list[Doubt]:
+        """Ask for the source of the categories, since no rule can tell whether a name is a topic."""
+        sources = dict.fromkeys([self._source, "index", *(["folders"] if self._in_folders else []), "none"])
+        answers = [Answer(_SOURCES[source], [Setting("categories", source)]) for source in sources]
+        examples = [f"{each.name}: {paper.facts.title}" for each in walk(self._categories.top) for paper in each.papers]
+        return [Doubt("What gives the categories?", [], answers, examples)] if examples and not self._setting else []
 
 
 def _mirrors_a_folder(index: Note) -> bool:

@@ -24,24 +24,31 @@ def doubts_about_roles(
     """`every_file` has the withheld notes too, which an answer for a folder must not reach."""
     files_below = count_by_folder(every_file)
     unsure = count_by_folder(path for path, role in roles.items() if role.or_else)
-    groups: dict[tuple[str, Kind, Kind], list[SourcePath]] = defaultdict(list)
-    for path, role in roles.items():
-        if role.or_else:
-            large = [folder for folder in _folders_above(path) if unsure[folder] >= _FILES_OF_A_LARGE_FOLDER]
-            groups[large[-1] if large else "", role.kind, role.or_else].append(path)
-    for (_, kind, other), paths in groups.items():
-        ours = count_by_folder(paths)
-        # A file is named by the outermost folder that holds no other kind of file, or else by itself.
-        patterns = dict.fromkeys(
-            next((f"{folder}/" for folder in _folders_above(path) if ours[folder] == files_below[folder] > 1), path)
-            for path in paths
-        )
-        kinds: dict[Kind, None] = dict.fromkeys([kind, other, "page"])
-        answers = [Answer(_MEANINGS[each], [Setting("type", each, pattern) for pattern in patterns]) for each in kinds]
+    groups: dict[str, list[SourcePath]] = defaultdict(list)
+    for path in (path for path, role in roles.items() if role.or_else):
+        large = [folder for folder in _folders_above(path) if unsure[folder] >= _FILES_OF_A_LARGE_FOLDER]
+        groups[large[-1] if large else ""].append(path)
+    for paths in groups.values():
+        now = {kind: some for kind in _MEANINGS if (some := [path for path in paths if roles[path].kind == kind])}
+        kinds = dict.fromkeys([*now, *filter(None, (roles[path].or_else for path in paths)), *_MEANINGS])
+        answers = [Answer(_MEANINGS[kind], _settings(kind, paths, files_below)) for kind in kinds]
+        if len(now) > 1:
+            as_shown = [each for kind, some in now.items() for each in _settings(kind, some, files_below)]
+            answers.insert(0, Answer("what is shown beside it", as_shown))
         place = f" in {folder}/" if (folder := posixpath.commonpath(paths)) else ""
         what = paths[0] if len(paths) == 1 else f"each of these {counted(len(paths), 'file')}{place}"
-        examples = [f"{path}: {titles[path]}" for path in paths]
+        examples = [f"[{roles[path].kind}] " * (len(now) > 1) + f"{path}: {titles[path]}" for path in paths]
         yield Doubt(f"What is {what}?", paths, answers, examples, may_differ_by_file=True)
+
+
+def _settings(kind: Kind, paths: list[SourcePath], files_below: Mapping[str, int]) -> list[Setting]:
+    """Name each file by the outermost folder that holds none but these, or else by itself."""
+    ours = count_by_folder(paths)
+    patterns = dict.fromkeys(
+        next((f"{folder}/" for folder in _folders_above(path) if ours[folder] == files_below[folder] > 1), path)
+        for path in paths
+    )
+    return [Setting("type", kind, pattern) for pattern in patterns]
 
 
 def _folders_above(path: str) -> Iterator[str]:
