@@ -6,7 +6,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from support import COMMAND, WINDOWS, git, png, run, snapshot
+from support import COMMAND, ROOT, WINDOWS, git, png, run, snapshot
 
 MESSY = {
     "README.md": "# Wind\n### [A] Flight\n1. [Fast Kites](kites.md)\n2. [Slow Gliders](glider.md)\n### [B] Sailing\n",
@@ -230,6 +230,15 @@ def test_a_long_build_shows_a_progress_bar_in_a_terminal(collection):
             shown += chunk
     assert process.wait() == 0
     assert "━".encode() in shown
+
+
+def test_only_the_themes_own_code_loses_its_comments(site_of):
+    own = "/* Mine */\n  p {}\n"
+    site = site_of({"k.md": "# Kites", "static/custom.css": own.encode()})
+    assert site.read("static/js/core.js").startswith("window.Notes = (() => {\nconst html")
+    assert site.read("static/custom.css") == own
+    stemmer = "static/vendor/snowball/base-stemmer.js"
+    assert site.read(stemmer) == (ROOT / stemmer).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["js/map-card.js", "js/map/map-card.js"])

@@ -39,7 +39,7 @@ from papernotes.site.pages import NotFoundPage, RedirectPage, SearchPage, Site, 
 from papernotes.site.plugin import Additions, SiteBuilder
 from papernotes.site.search.plan import plan_search
 from papernotes.site.table.data import table_data
-from papernotes.site.theme.files import DIAGRAM_FILES, Theme
+from papernotes.site.theme.files import Theme
 from papernotes.site.theme.masthead import Masthead
 from papernotes.site.views import Views, count_read
 from papernotes.storage.model import FileFacts
@@ -174,10 +174,7 @@ class Plan:
     def _copies(self) -> Iterator[Job]:
         """Last, since planning the pages is what finds the files that they refer to."""
         has_diagram = any(note.has_diagram for note in self._catalogue.notes.values())
-        for name, file in self.theme.static.items():
-            if has_diagram or not name.startswith(DIAGRAM_FILES):
-                yield copy_job(Address(STATIC + name), file, self.theme.versions[name])
-        yield from (Job(Address(STATIC + name), "bytes", text.encode()) for name, text in self.theme.scripts.items())
+        yield from self.theme.jobs(has_diagram=has_diagram)
         yield from (referred_job(address, each) for address, each in self.filler.files.items())
         # A copy's name is its version.
         yield from (copy_job(address, file, b"") for address, file in self.filler.copies.items())

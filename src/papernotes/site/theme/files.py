@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
@@ -10,6 +10,9 @@ from urllib.parse import unquote_to_bytes
 import xxhash
 
 from papernotes.common.decoding import decode_leniently
+from papernotes.common.paths import Address
+from papernotes.site.addresses import STATIC
+from papernotes.site.jobs import Job, copy_job
 from papernotes.site.plugin import Plugin
 from papernotes.site.theme.words import Words, load_words
 from papernotes.storage.figures import file_version
@@ -20,7 +23,9 @@ THEME_FOLDER = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.paren
 
 _TEMPLATE_ENDINGS = (".html", ".xml", ".j2", ".jinja", ".jinja2")
 _CODE = (".css", ".js")
-DIAGRAM_FILES = "vendor/mermaid/"
+_DIAGRAM_FILES = "vendor/mermaid/"
+_FOR_MAINTAINERS = re.compile(rb"^(?:\s++|//.*+|/\*(?s:.*?)\*/)++", re.MULTILINE)
+"""Indentation and the comments that start a line, which are a fifth of our scripts and style sheets."""
 _FEATURE_FOLDER = re.compile(r"(?<=^js/)\w+/")
 _ALWAYS_PUBLISHED = re.compile(r"^(?!data/.*\.js$).*\.(?:css|js|woff2?|ttf|otf)$|^favicon\.")
 """Scripts in `data/` are most likely an earlier build's, with its notes' text, and would take the place of ours."""
@@ -40,7 +45,7 @@ class Theme:
         published = {path: _FEATURE_FOLDER.sub("", path) for path in ours}
         self.static = {published[path]: file for path, file in ours.items()}
         own = {name: project / path for path in own_files if (name := path.removeprefix("static/")) != path}
-        own_static = {published.get(name, name): file for name, file in own.items()}
+        self._own_static = own_static = {published.get(name, name): file for name, file in own.items()}
         own_code = _text_of([*self.own_templates.values(), *(file for file in own.values() if file.suffix in _CODE)])
         # A folder called `static` may predate us and hold anything, so a picture needs something to refer to it.
         self.static |= {
@@ -50,13 +55,22 @@ class Theme:
         }
         self.icon = next((name for name in own_static if name.startswith("favicon.")), "favicon.svg")
         self.static.pop("fonts/README.md", None)
-        self.versions = {name: file_version(file) for name, file in self.static.items()}
         self._templates = _files_in(THEME_FOLDER / "templates")
 
     @cached_property
     def scripts(self) -> dict[str, str]:
         """Return the scripts and style sheets of the plugins, by their paths in `static/`."""
         return {f"plugins/{name}": text for plugin in self.plugins for name, text in plugin.scripts.items()}
+
+    def jobs(self, *, has_diagram: bool) -> Iterator[Job]:
+        """Plan the site's `static/`, but for its data and figures."""
+        for name, file in self.static.items():
+            address = Address(STATIC + name)
+            if file.suffix in _CODE and name not in self._own_static and not name.startswith("vendor/"):
+                yield Job(address, "bytes", _FOR_MAINTAINERS.sub(b"", file.read_bytes()))
+            elif has_diagram or not name.startswith(_DIAGRAM_FILES):
+                yield copy_job(address, file, file_version(file))
+        yield from (Job(Address(STATIC + name), "bytes", text.encode()) for name, text in self.scripts.items())
 
     @property
     def template_names(self) -> set[str]:
