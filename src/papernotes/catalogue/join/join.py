@@ -27,7 +27,7 @@ from papernotes.reading.model import Entry, Note, date_of, lines_of, section_lin
 
 class Join:
     def __init__(self, notes: dict[SourcePath, Note], files: Files, library: Library, settings: Settings) -> None:
-        self._notes, self._files, self._are_apart = notes, files, library.are_apart
+        self._files = files
         on_papers = [
             *(note for note in notes.values() if note.kind == "paper"),
             *(part.note for note in notes.values() for part in note.parts),
@@ -37,7 +37,11 @@ class Join:
         self.home, self.outline = notes.get(files.folder_indexes.get("", SourcePath(""))), find_outline(notes)
         self.categories = Categories(notes, files, self.home, self.outline)
         self.layouts: dict[SourcePath, IndexLayout] = {}
-        self._known: Identities | None = None
+        self._identities = Identities(self.paper_of.values(), library.are_apart)
+        for paper in self.paper_of.values():
+            if paper.note and paper.note.facts.title and paper.note.file_facts.title.count(" ") > 1:
+                # Its heading may be in two languages, and its name the title alone.
+                self._identities.add(paper, Facts(title=paper.note.file_facts.title))
         self._listed: dict[Paper, None] = {}
         self.reading_list = ReadingList(settings.reading_list, library)
 
@@ -54,28 +58,16 @@ class Join:
         self.filing = Filing(self.categories, self.papers, indexes, self.layouts, settings.categories)
         settle_order_of_dates(self.papers)
 
-    @property
-    def _identities(self) -> Identities:
-        """Gather the papers' identities at first use, since entries that link to their notes need none."""
-        if self._known is None:
-            self._known = Identities(self.paper_of.values(), self._are_apart)
-            for paper in self.paper_of.values():
-                for _, entry in paper.listings:
-                    _add_as_listed(entry, paper, self._known)
-                if paper.note and paper.note.facts.title and paper.note.file_facts.title.count(" ") > 1:
-                    # Its heading may be in two languages, and its name the title alone.
-                    self._known.add(paper, Facts(title=paper.note.file_facts.title))
-        return self._known
-
     def _read_index(self, index: Note) -> None:
         accepted = self._accepted(index)
         self.layouts[index.path] = _layout(index, [entry for entry, _ in accepted])
         for written, found in sorted([*accepted, *self._of_sections(index)], key=lambda pair: pair[0].line):
             entry = self._with_claims_of_its_place(written, index, has_note=bool(found))
-            paper = found or self._without_a_note(entry)
+            paper = found or self._identities.find(entry.facts) or Paper(entry.facts)
             self._listed[paper] = None
-            if self._known and paper is found:
-                _add_as_listed(entry, paper, self._known)
+            # Other indexes may name the paper as this entry does, unless its link was pasted by mistake.
+            if not (paper.note and titles_conflict(entry.facts.title, paper.note.facts.title)):
+                self._identities.add(paper, entry.facts)
             paper.listings.append((index.path, entry))
 
     def _of_sections(self, index: Note) -> list[tuple[Entry, Paper | None]]:
@@ -145,11 +137,6 @@ class Join:
         in_section = found.fragment and self.paper_of.get(SourcePath(f"{found.path}#{found.fragment}"))
         return in_section or self.paper_of.get(SourcePath(found.path)) if found.kind == "note" else None
 
-    def _without_a_note(self, entry: Entry) -> Paper:
-        paper = self._identities.find(entry.facts) or Paper(entry.facts)
-        self._identities.add(paper, entry.facts)
-        return paper
-
 
 def _layout(index: Note, entries: list[Entry]) -> IndexLayout:
     groups = {
@@ -172,12 +159,6 @@ def _names_no_paper(entry: Entry, leads_to: list[Found]) -> bool:
     is_page = any(each.kind in ("note", "folder") for each in leads_to) and not is_described
     is_venue = facts.title[-1:].isdigit() and len(facts.title) < 16 and evident_venue(facts.title).name
     return not any(map(str.isalpha, facts.title)) or is_page or bool(is_venue)
-
-
-def _add_as_listed(entry: Entry, paper: Paper, identities: Identities) -> None:
-    """Let other indexes name a paper as this entry does, unless the entry's link was pasted by mistake."""
-    if not (paper.note and paper.note.facts.title and titles_conflict(entry.facts.title, paper.note.facts.title)):
-        identities.add(paper, entry.facts)
 
 
 def _identity(note: Note) -> Facts:

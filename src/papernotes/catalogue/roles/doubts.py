@@ -23,12 +23,7 @@ def doubts_about_roles(
 ) -> Iterator[Doubt]:
     """`every_file` has the withheld notes too, which an answer for a folder must not reach."""
     files_below = count_by_folder(every_file)
-    unsure = count_by_folder(path for path, role in roles.items() if role.or_else)
-    groups: dict[str, list[SourcePath]] = defaultdict(list)
-    for path in (path for path, role in roles.items() if role.or_else):
-        large = [folder for folder in _folders_above(path) if unsure[folder] >= _FILES_OF_A_LARGE_FOLDER]
-        groups[large[-1] if large else ""].append(path)
-    for paths in groups.values():
+    for paths in _by_large_folder([path for path, role in roles.items() if role.or_else]):
         now = {kind: some for kind in _MEANINGS if (some := [path for path in paths if roles[path].kind == kind])}
         kinds = dict.fromkeys([*now, *filter(None, (roles[path].or_else for path in paths)), *_MEANINGS])
         answers = [Answer(_MEANINGS[kind], _settings(kind, paths, files_below)) for kind in kinds]
@@ -39,6 +34,14 @@ def doubts_about_roles(
         what = paths[0] if len(paths) == 1 else f"each of these {counted(len(paths), 'file')}{place}"
         examples = [f"[{roles[path].kind}] " * (len(now) > 1) + f"{path}: {titles[path]}" for path in paths]
         yield Doubt(f"What is {what}?", paths, answers, examples, may_differ_by_file=True)
+
+
+def _by_large_folder(paths: list[SourcePath]) -> Iterable[list[SourcePath]]:
+    counts, groups = count_by_folder(paths), defaultdict(list)
+    for path in paths:
+        large = [folder for folder in _folders_above(path) if counts[folder] >= _FILES_OF_A_LARGE_FOLDER]
+        groups[large[-1] if large else ""].append(path)
+    return groups.values()
 
 
 def _settings(kind: Kind, paths: list[SourcePath], files_below: Mapping[str, int]) -> list[Setting]:

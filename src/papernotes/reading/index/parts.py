@@ -10,6 +10,7 @@ from papernotes.facts.links import is_published, is_where_notes_are_kept
 from papernotes.facts.model import Facts, Link
 from papernotes.facts.resolver import all_hold, resolve
 from papernotes.facts.vocabulary import is_note_word
+from papernotes.reading.model import Entry
 
 
 class EntryPart(Struct, frozen=True, gc=False):
@@ -21,14 +22,8 @@ class EntryPart(Struct, frozen=True, gc=False):
     """A link that may lead to the paper's note."""
 
 
-class ReadEntry(Struct, frozen=True, gc=False):
-    facts: Facts
-    targets: tuple[str, ...]
-    remark: str
-    scholarly: bool
-
-
-def resolve_parts(found: Iterable[EntryPart]) -> ReadEntry:
+def resolve_parts(found: Iterable[EntryPart]) -> Entry:
+    """Make an entry that has no place in an index yet."""
     parts = list(found)
     facts = resolve([claim for part in parts for claim in part.claims])
     remarks, targets = [], []
@@ -38,7 +33,7 @@ def resolve_parts(found: Iterable[EntryPart]) -> ReadEntry:
             remarks.append(remark.strip())
         if part.target:
             targets.append(part.target)
-    return ReadEntry(facts, tuple(targets), " ".join(remarks), _cites_a_paper(facts))
+    return Entry(facts, 0, 0, -1, -1, tuple(targets), " ".join(remarks), _cites_a_paper(facts))
 
 
 def _cites_a_paper(facts: Facts) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from papernotes.common import limits
@@ -13,7 +12,7 @@ from papernotes.facts.claims import claim, made_by, venue_claims
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.titles import reads_as_a_title
-from papernotes.facts.venues import Venue, exact_venue
+from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import OTHER_LIST_HEADING, REFERENCE_HEADINGS, label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
@@ -30,7 +29,7 @@ from papernotes.reading.index.lines import (
     names_a_paper,
 )
 from papernotes.reading.index.outline import BARE_RANK, Outline
-from papernotes.reading.index.parts import EntryPart, ReadEntry, resolve_parts
+from papernotes.reading.index.parts import EntryPart, resolve_parts
 from papernotes.reading.index.tables import Table
 from papernotes.reading.labelled import find_labelled
 from papernotes.reading.model import Entry, Section, Slot, section_lineage
@@ -47,14 +46,6 @@ class IndexContents(NamedTuple):
     sections: tuple[Section, ...] = ()
     entries: tuple[Entry, ...] = ()
     slots: tuple[Slot, ...] = ()
-
-
-class _Headings(Struct, frozen=True, gc=False):
-    """What the headings above an entry say of it."""
-
-    heading: str
-    venue: Venue
-    is_in_a_log: bool
 
 
 def read_index(document: Document, labels: Labels, *, is_outline: bool = False) -> IndexContents:
@@ -82,7 +73,6 @@ class _Walker:
         self.entries: list[Entry] = []
         self.slots: list[Slot] = []
         self.run = 0
-        self._headings: dict[int, _Headings] = {}
 
     def walk(self) -> None:
         at = 0
@@ -216,34 +206,28 @@ class _Walker:
 
     def _keep(self, parts: Iterable[EntryPart], first: Line, last: Line, *, is_called_a_paper: bool = False) -> None:
         found, section = resolve_parts(parts), self.outline.current
-        if section not in self._headings:
-            self._headings[section] = _headings_over(self.outline.sections, section)
-        facts, above = found.facts, self._headings[section]
+        facts, sections = found.facts, self.outline.sections
+        outwards = [sections[at] for at in reversed(section_lineage(sections, section))]
         if not (found.targets or facts.arxiv or any(map(str.isalpha, facts.title))):
             return
-        lines, is_aside = (first.number, last.last_number), _is_aside(found, first, above)
         is_cited = found.scholarly or (is_called_a_paper and reads_as_a_title(facts.title))
-        entry = Entry(facts, *lines, section, self.run, found.targets, found.remark, is_cited, is_aside)
-        if above.venue.name and (is_cited or found.targets) and not facts.venue and facts.year in (0, above.venue.year):
-            entry = entry.with_claims(made_by("heading over the entry", venue_claims(above.venue)))
+        entry = replace(found, line=first.number, last_line=last.last_number, section=section, run=self.run)
+        entry = replace(entry, scholarly=is_cited, is_aside=_is_aside(found, first, outwards))
+        venue = next(filter(all, (exact_venue(each.name) for each in outwards)), None)
+        if venue and (is_cited or found.targets) and not facts.venue and facts.year in (0, venue.year):
+            entry = entry.with_claims(made_by("heading over the entry", venue_claims(venue)))
         self.entries.append(entry)
 
 
-def _headings_over(sections: Sequence[Section], position: int) -> _Headings:
-    outwards = [sections[at] for at in reversed(section_lineage(sections, position))]
-    venue = next(filter(all, (exact_venue(each.name) for each in outwards)), Venue())
+def _is_aside(found: Entry, line: Line, outwards: Sequence[Section]) -> bool:
     is_in_a_log = any(_LOG_HEADING.search(label_key(each.name)) for each in outwards if not each.date)
-    return _Headings(label_key(outwards[0].name) if outwards else "", venue, is_in_a_log)
-
-
-def _is_aside(found: ReadEntry, line: Line, above: _Headings) -> bool:
     if found.targets:
-        return above.is_in_a_log
-    link = line.phrase.opening("link")
-    is_of_other_things = above.is_in_a_log or OTHER_LIST_HEADING.fullmatch(above.heading)
+        return is_in_a_log
+    heading, link = label_key(outwards[0].name) if outwards else "", line.phrase.opening("link")
+    is_of_other_things = is_in_a_log or OTHER_LIST_HEADING.fullmatch(heading)
     is_sure = found.facts.arxiv or is_scholarly(found.facts.link) or (found.facts.authors and found.facts.venue)
     is_in_contents = link and link.target.startswith("#")
-    return bool(is_in_contents or above.heading in REFERENCE_HEADINGS or (is_of_other_things and not is_sure))
+    return bool(is_in_contents or heading in REFERENCE_HEADINGS or (is_of_other_things and not is_sure))
 
 
 def _ends_remarks(line: Line) -> bool:
