@@ -158,6 +158,7 @@ def test_a_books_outline_and_its_readmes_make_one_tree(site_of):
         "air/README.md": "# Papers on air\n- [Fast Kites](0.md)\n- [Low](low/README.md)\n",
         "air/low/README.md": "# Low\n- [Slow Gliders](1.md)\n",
         **{f"{name}/summary.md": f"# {name}\n\n{TEXT}" for name in ("sea", "land", "ice")},
+        "notes.toml": '[files."*/summary.md"]\ntype = "page"',
         "air/0.md": note("Fast Kites", 1),
         "air/low/1.md": note("Slow Gliders", 2),
         "sea/2.md": note("Calm Air", 3),
@@ -291,7 +292,6 @@ def test_a_note_that_is_not_yet_written_is_not_yet_read(site_of, text):
     [
         ("air/ch2vec.md", "# Ch2vec: Embedding Characters for Kites"),
         ("air/A Practical Guide.md", "# Training Large Stunt Kites: A Practical Guide"),
-        ("Journal/sails.md", "# Sails That Never Tear in a Steady Wind"),
         ("air/learn.md", "---\ncategory: meta\n---\n# Learning to Learn to Fly"),
     ],
 )
@@ -389,12 +389,6 @@ def test_a_list_of_other_things_adds_only_its_papers(site_of, heading):
     assert "Wind Map" in site.read("index.html")
 
 
-def test_a_line_of_links_and_authors_describes_the_heading_above(site_of):
-    line = "[[paper](https://example.org/a.pdf)] A. Roe, ICCV, 2007"
-    site = site_of({"README.md": f"# Kites\n\n## Air\n\n### How to Fly a Kite\n- {line}\n\n## Sea\n\n- {line}"})
-    assert [(each["title"], each["authors"]) for each in site.papers] == [("How to Fly a Kite", ["A. Roe"])]
-
-
 def test_a_notice_that_opens_every_note_is_no_summary(site_of):
     notice = "Every figure below is taken from the paper itself."
     site = site_of({f"{at}.md": f"# {name}\n\n{notice}\n\n{TEXT}" for at, name in enumerate(NAMES)})
@@ -459,7 +453,6 @@ def test_the_other_names_tell_a_month_from_a_year(site_of, starts, years):
     [
         f"24 Jun 2014, 41 citations: [Fast Kites at Sea]({arxiv(1)}): they are fast",
         f"[1901.00001]({arxiv(1)}) Fast Kites at Sea",
-        f"[Fast Kites at Sea 笔记]({arxiv(1)})",
     ],
 )
 def test_an_entry_gives_its_title_alone(site_of, entry):
@@ -506,13 +499,6 @@ def test_a_leaderboard_lists_no_papers(site_of):
     readme = f"# Kites\n\n- [Fast Kites]({arxiv(9)})\n\n| Method | Top-1 | Top-5 |\n|---|---|---|\n{rows}"
     site = site_of({"README.md": readme})
     assert titles(site) == ["Fast Kites"] and "92.5" in site.read("index.html")
-
-
-def test_a_papers_fold_is_no_category_and_its_remarks_no_papers(site_of):
-    fold = '<details><summary><a href="{}.md">{}</a></summary>\n\n- Turns fast, says ICCV 2019\n\n</details>\n\n'
-    readme = "# Kites\n\n" + "".join(fold.format(at, NAMES[at]) for at in range(2))
-    site = site_of(notes("{}.md", 2) | {"README.md": readme})
-    assert (titles(site), tree(site)) == (NAMES[:2], []) and "Turns fast" in site.read("index.html")
 
 
 def test_a_copy_of_the_paper_in_its_notes_folder_is_a_page(site_of):
@@ -644,11 +630,6 @@ def test_a_chapters_own_list_files_its_papers_under_the_outlines_name(site_of):
     assert [paper["categories"] for paper in site.papers] == [["Wind and Air"]] * 3
 
 
-def test_the_names_of_a_tables_columns_are_no_title(site_of):
-    table = "| Paper | Lessons |\n|---|---|\n| 2019-07 Steering Kites by Strings | They fly. |\n"
-    assert site_of({"air/readme.md": table}).texts("air/index.html", "h1") == ["Air"]
-
-
 ADDRESS_OVER_REMARKS = (
     f"# Fast Kites\n- {arxiv(1)}\nDoes it need wind?\n- Slow Gliders in Calm Air {arxiv(2)}\n- Red Sails {arxiv(3)}\n"
 )
@@ -697,10 +678,11 @@ def test_weak_signs_of_a_paper_make_no_days_note_public(site_of, text):
     assert site.has("0.html") and not site.has("2024-01-05.html")
 
 
-def test_a_shortlist_of_papers_with_files_is_told_by_their_ids_and_asked_about(collection):
+def test_a_digest_beside_notes_with_files_is_asked_about(collection):
     sections = "".join(f"## Pick: {NAMES[at]} at Sea\n\narXiv: {arxiv(at + 1)}\n\n{TEXT}\n\n" for at in range(3))
-    site = collection.write(notes("{}.md", 2) | {"queue.md": f"# Queue\n\n{sections}"}).build()
-    assert titles(site) == NAMES[:2] and "What is queue.md?" in run("review", collection.folder).stdout
+    collection.write(notes("{}.md", 2) | {"queue.md": f"# Queue\n\n{sections}"})
+    assert "What is queue.md?" in run("review", collection.folder).stdout
+    assert titles(collection.write({"notes.toml": '[files."queue.md"]\ntype = "page"'}).build()) == NAMES[:2]
 
 
 def test_chapters_are_pages_even_where_no_file_names_a_paper(site_of):
@@ -711,7 +693,7 @@ def test_chapters_are_pages_even_where_no_file_names_a_paper(site_of):
 def test_review_asks_whether_a_folders_prose_readme_is_its_note(collection):
     prose = "A kite turns sooner when its string is short, which they show in a steady wind."
     files = {"kites/README.md": f"# Fast Kites\n\n{prose}", "kites/more.md": f"# What I Still Want to Know\n\n{TEXT}"}
-    collection.write(files | {"air/README.md": f"# Air\n\n{prose}"} | notes("air/{}.md", 2))
+    collection.write(files | {"air/README.md": f"# Air\n\n{prose}\n\n- [Fast Kites](0.md)"} | notes("air/{}.md", 2))
     asked = run("review", collection.folder).stdout
     assert "[index] kites/README.md" in asked and "air/README.md" not in asked
     collection.write({"notes.toml": '[files."/kites/README.md"]\ntype = "paper"\n'})
@@ -741,11 +723,22 @@ def test_a_year_and_an_author_come_off_a_title_and_stay_on_the_page(site_of):
     assert "Roe and Li" in site.page("k.html").css_first(".card").text()
 
 
-@pytest.mark.parametrize(("name", "rows"), [("KiteNet", 1), ("GlideNet", 2)])
-def test_a_link_in_an_unknown_word_leads_to_the_note_that_the_entry_names(site_of, name, rows):
-    readme = f"# Kites\n\n- KiteNet: Fast Kites at Sea [[paper]]({arxiv(1)}) [[muistio]](k.md)\n"
-    site = site_of({"README.md": readme, "k.md": f"# {name}\n\n{TEXT}"})
-    assert len(site.papers) == rows and "k.md" in sources(site)
+@pytest.mark.parametrize("line", ["[[paper](https://example.org/a.pdf)] A. Roe, ICCV, 2007", "Authors: Ann Roe, Bo Li"])
+def test_a_line_about_a_paper_that_it_does_not_name_is_no_row(site_of, line):
+    site = site_of({"README.md": f"# Kites\n\n### How to Fly a Kite\n- {line}"})
+    assert site.papers == [] and "Roe" in site.texts("index.html", "main li")[0]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "### Fast Kites\n- Authors: Ann Roe\n- Date: [[2024-01-05]]",
+        '<details><summary><a href="0.md">Fast Kites</a></summary>\n\n- See [[2024-01-05]]\n\n</details>',
+    ],
+)
+def test_a_remark_on_a_paper_does_not_list_the_day_that_it_links_to(site_of, remark):
+    site = site_of(notes("{}.md") | {"README.md": f"# Kites\n\n{remark}\n", "2024-01-05.md": TEXT})
+    assert site.has("0.html") and not site.has("2024-01-05.html")
 
 
 def test_review_does_not_ask_about_a_folders_readme_that_lists_a_paper(collection):

@@ -15,13 +15,6 @@ def pair(ann="writer: Ann", bo="writer: Bo", title=TITLE):
     return {"ann.md": note(ann, "It flies well."), "bo.md": note(bo, "The tether snaps in a gale.", title)}
 
 
-def without_ids(ann="Kim Roe et al. - ICCV 2019", bo="Kim Roe et al.", signs="Bo Chen", title=TITLE):
-    return {
-        "ann.md": f"# {title}\n### {ann}\n#### Summarized by Ann Park\n\nIt flies well.\n",
-        "bo.md": f"# {title}\n{bo}\n\nSummarised by {signs}\n\nThe tether snaps.\n",
-    }
-
-
 def writers(site):
     return [[each["writer"] for each in paper.get("notes", [])] for paper in site.papers]
 
@@ -41,27 +34,6 @@ def test_two_signed_notes_are_one_paper(collection):
     assert not collection.problems()
 
 
-@pytest.mark.parametrize(
-    ("ann", "bo", "presenters", "signed"),
-    [
-        ("author: Ann Park", "authors: [Kim Roe, Al Li]", "Jo", ["Ann Park", None]),
-        ("author: Kim Roe", "authors: [Kim Roe, Al Li]", "Kim Roe", [None, None]),
-        ("author: Ann Park", "author: Bo Chen", "Ann Park, Bo Chen", ["Ann Park", "Bo Chen"]),
-        ("author: Kim Roe", "author: Bo Chen", "Jo", [None, None]),
-        ("", "", "Ann Park, Bo Chen", [None, None]),
-    ],
-)
-def test_an_author_signs_only_if_shown_not_to_be_the_papers(site_of, ann, bo, presenters, signed):
-    schedule = f"# Club\n\n| Date | Paper | Presenter |\n|-|-|-|\n| 2031-03-04 | [{TITLE}]({LINK}) | {presenters} |\n"
-    site = site_of({**pair(ann, bo), "README.md": schedule})
-    assert writers(site) == [signed]
-    assert site.papers[0]["presenters"] == presenters
-
-
-def test_two_signatures_under_one_title_need_no_id(site_of):
-    assert writers(site_of(without_ids())) == [["Ann Park", "Bo Chen"]]
-
-
 def test_check_asks_for_the_writer_of_an_unsigned_note(collection):
     site = collection.write(pair(bo="")).build()
     assert site.texts("ann.html", ".other-notes") == ["Note 2"]
@@ -75,12 +47,7 @@ def test_check_asks_for_the_writer_of_an_unsigned_note(collection):
     [
         pair(title="GliderNet"),
         pair("doi: 10.1000/a", "doi: 10.1000/b"),
-        {"ann.md": note("", "It flies."), "copy.md": note("", "It flies.")},
         {name: text.replace("arxiv: '1901.00010'", "") for name, text in pair().items()},
-        without_ids(bo="Al Li et al."),
-        without_ids(signs="Ann Park"),
-        without_ids(signs="topic"),
-        without_ids(title="Paper Summary"),
     ],
 )
 def test_in_doubt_they_stay_two_papers(site_of, files):

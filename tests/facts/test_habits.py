@@ -66,8 +66,6 @@ def test_what_stands_around_a_title_is_not_part_of_it(site_of, text, expected):
 @pytest.mark.parametrize(
     "entry",
     [
-        "<em>(2022-6-5)</em> Fast Kites. Roe, et al. ICCV (2021) [Notes](k.md)",
-        "Fast Kites. Roe, et al. ICCV 2021.\n[Notes](k.md)",
         "* _2018.07_ Fast Kites \\[[note](k.md)\\]",
         "### 1. Fast Kites [[notes](k.md)]",
     ],

@@ -129,7 +129,6 @@ HEADERS = [
     ("# Fast Kites\n\nAuthors - unlike readers - fly kites", {"authors": []}),
     ("# Fast Kites\n\nAuthors: Ann Roe a , Bo Li b", {"authors": TWO}),
     ("# Fast Kites\n\nAuthors: Ann Roe, Senior, Bo Li", {"authors": TWO}),
-    ("# Fast Kites\n\n### Authors\n\nCy Kim\n\nAnn Roe, Bo Li", {"authors": ["Cy Kim", *TWO]}),
     ("# Fast Kites (2019)", {"year": 2019}),
     ("# Fast Kites - ICCV'19", {"venue": "ICCV", "year": 2019}),
     ("# Fast Kites (ICCV 2019 Oral)", {"venue": "ICCV", "tags": ["Oral"]}),
@@ -154,10 +153,6 @@ HEADERS = [
     ("# Fast Kites\n\nAuthors:", {"authors": []}),
     ("Title: Fast Kites\nAuthors: Ann Roe\n         Bo Li", {"authors": TWO}),
     ("# Fast Kites\n\n| Field | Value |\n|-|-|\n| Venue / Year | ICCV 2019 |", {"venue": "ICCV", "categories": []}),
-    (
-        "# Fast Kites\n\n| Authors | Venue | Year |\n|-|-|-|\n| Ann Roe, Bo Li | ICCV | 2019 |",
-        {"authors": TWO, "year": 2019},
-    ),
     (f"# Fast Kites\n\nPaper: [{ARXIV}]({ARXIV})", {"arxiv": "1901.00010"}),
     ("# Fast Kites\n\nPaper: ICCV 2019", {"venue": "ICCV"}),
     ("# Fast Kites\n\n#wind #string", {"tags": ["wind", "string"]}),

@@ -80,18 +80,6 @@ def test_the_rows_that_the_calendar_lacks_are_reported_once(collection):
     assert problem["message"] == "can't tell which day 'Mar 4' is, so the calendar lacks this row, and 2 more"
 
 
-def test_a_list_that_names_presenters_is_a_schedule(site_of):
-    site = site_of({"README.md": f"# Club\n\n## 2031-03-04\n\n- {KITES}\n  - Presenter: Ann\n"})
-    assert list(events(site)) == ["2031-03-04"]
-
-
-def test_a_column_of_leads_names_presenters(site_of):
-    site = site_of(
-        {"README.md": "# Club\n\n| Date | Topic | Room | Lead |\n|-|-|-|-|\n| 2031-03-04 | Tails | B2 | Ann |\n"}
-    )
-    assert events(site)["2031-03-04"]["description"] == "Tails\nPresented by Ann"
-
-
 def test_a_file_with_a_schedule_of_topics_is_no_paper(site_of):
     site = site_of({"previous.md": f"{HEAD}| 2031-03-04 | Tails | Ann |\n| 2031-03-11 | Tethers | Bo |\n"})
     assert list(events(site)) == ["2031-03-04", "2031-03-11"]

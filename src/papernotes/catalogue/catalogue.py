@@ -69,7 +69,7 @@ class Catalogue:
             take_titles_from(settings.titles, self.papers, self.notes)
         groups = find_notes_on_one_paper(self.papers, library)
         keys_apart = citation_keys(self.papers) if groups else {}
-        self.papers[:] = make_one_paper(groups, self.papers, self.notes)
+        self.papers[:] = make_one_paper(groups, self.papers)
         self.doubts = largest_first(list(self._doubts(settings)))
         self.library, self.bibliography = library, Bibliography(self.papers, library, keys_apart)
         self.citation_keys = self.bibliography.keys

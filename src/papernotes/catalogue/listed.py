@@ -27,6 +27,8 @@ def listed_as_papers(
                 yield target, SourcePath(found.path)
 
     def lists(index: Note, entry: Entry, target: str, path: SourcePath) -> bool:
+        if entry.section >= 0 and (section := index.sections[entry.section]).folds and section.target:
+            return False  # Under a linked title, a fold has remarks on that paper.
         if doubtful[path] is Reason.UNLISTED:
             # A readme also lists the repository's own files, apart from the papers.
             run = [each for each in index.entries if each.run == entry.run]

@@ -65,7 +65,7 @@ def unclear_dates(notes: Mapping[SourcePath, Note]) -> Iterator[Problem]:
 def _schedules(notes: Mapping[SourcePath, Note]) -> Iterator[tuple[Note, list[tuple[Slot, str]]]]:
     """Give each file that has a schedule, and each slot of it with its day, if that is clear."""
     for note in notes.values():
-        if note.kind != "paper" and (slots := _slots(note)):
+        if note.kind != "paper" and (slots := [slot for slot in note.slots if not slot.is_cancelled]):
             dates = [_WEEKDAY_OR_HOUR.sub("", slot.when).strip(" ,()（）") for slot in slots]
             orders = {evident_order(date) for date in dates if needs_order(date)} - {None}
             order = orders.pop() if len(orders) == 1 else None
@@ -74,16 +74,6 @@ def _schedules(notes: Mapping[SourcePath, Note]) -> Iterator[tuple[Note, list[tu
                 for slot, date in zip(slots, dates, strict=True)
             )
             yield note, list(zip(slots, days, strict=True))
-
-
-def _slots(note: Note) -> list[Slot]:
-    """Beside the rows of a table, any entry that names its presenters is one."""
-    slots = {slot.line: slot for slot in note.slots}
-    for entry in note.entries:
-        if presenters := entry.facts.others.get("presenters"):
-            when = entry.facts.date_as_written or entry.facts.date
-            slots.setdefault(entry.line, Slot(entry.line, entry.section, when, presenters))
-    return [slot for slot in slots.values() if not slot.is_cancelled]
 
 
 def _day(date: str, order: Order | None) -> str:

@@ -209,11 +209,11 @@ def _in_brackets_or_quotes(title: str) -> Peeled:
 def _undecorated(title: str) -> Peeled:
     """Take off an emoji, and the words that only say that this is a note."""
     title = title if title.isascii() else undecorated(title)
-    rest = without_note_words(SAYS_NOTE_FIRST.sub("", title))
+    rest = _without_note_words(SAYS_NOTE_FIRST.sub("", title))
     return Peeled(rest, unread=title.replace(rest, " ", 1).strip(" :：|–—-[]【】"))
 
 
-def without_note_words(title: str) -> str:
+def _without_note_words(title: str) -> str:
     return _SAYS_NOTE_LAST.sub("", title) if "aper " in title or not title.isascii() else title
 
 

@@ -55,18 +55,16 @@ def describe(path: str, front: FrontMatter, top: FirstLines, rules: Sequence[Hea
     if directives.type == "paper":
         return _with_the_rest(_as_a_note(alone, top, rules), path, top)
     note = _as_a_note(alone, top, rules) if "/" in path or not is_readme else alone
-    names_a_paper = directives.type not in ("index", "digest") and _names_a_paper(note.facts, document)
+    names_a_paper = _names_a_paper(note, document)
     is_about_one = names_a_paper and not note.header.has_peers(top)
     if is_about_one and not is_readme:
         return _with_the_rest(note, path, top)
     index = read_index(document, labels, is_outline=name == BOOK_OUTLINE)
-    is_list = directives.type == "index" or (not names_a_paper and _is_a_list(document, index))
+    is_list = not names_a_paper and _is_a_list(note, document, index)
+    is_whole = is_about_one or _says_which_paper(alone.facts)
+    papers = [] if is_whole else find_paper_sections(top, rules, may_be_a_list=is_list or is_readme)
     if directives.type == "digest":
-        papers = find_paper_sections(top, rules) or titled_sections(top, rules)
-    else:
-        is_whole = is_about_one or _says_which_paper(alone.facts) or directives.type == "index"
-        papers = [] if is_whole else find_paper_sections(top, rules, may_be_a_list=is_list or is_readme)
-    is_list = is_list and not papers
+        papers = papers or titled_sections(top, rules)
     if note is alone or papers or is_list or (is_readme and _starts_with_a_category(top, index)):
         as_typed = ranked([*key_claims(front, labels, is_paper=False), *own])
         alone = replace(alone, claims=as_typed, facts=resolve(as_typed))
@@ -110,8 +108,9 @@ def _says_which_paper(facts: Facts) -> bool:
     return bool(facts.arxiv or facts.doi or facts.authors or facts.link or facts.venue or facts.id)
 
 
-def _names_a_paper(facts: Facts, document: Document) -> bool:
+def _names_a_paper(note: Description, document: Document) -> bool:
     """Over many links, a venue alone may be that of a list, as in `# CVPR 2024 Reading`."""
+    facts = Facts() if note.directives.type in ("index", "digest") else note.facts
     if _says_which_paper(replace(facts, venue="")):
         return True
     links = (mark for line in document.lines() for mark in line.phrase.marked("link", "image"))
@@ -133,9 +132,10 @@ def _is_mainly_entries(document: Document, index: IndexContents) -> bool:
     return lengths[True] > lengths[False] * (1 if len(papers) > 2 else 4)
 
 
-def _is_a_list(document: Document, index: IndexContents) -> bool:
+def _is_a_list(note: Description, document: Document, index: IndexContents) -> bool:
     """A schedule is one, but a note may give its own meeting in a table of one row."""
-    return sum(bool(slot.when) for slot in index.slots) > 1 or _is_mainly_entries(document, index)
+    is_a_schedule = sum(bool(slot.when) for slot in index.slots) > 1
+    return note.directives.type == "index" or is_a_schedule or _is_mainly_entries(document, index)
 
 
 def _starts_with_a_category(top: FirstLines, index: IndexContents) -> bool:
@@ -143,9 +143,10 @@ def _starts_with_a_category(top: FirstLines, index: IndexContents) -> bool:
     if not sections:
         return False
     holding_papers = {entry.section for entry in entries if entry.scholarly or entry.targets}
-    has_peer = any(sections[position].parent == -1 for position in holding_papers if position > 0)
     is_minor = top[0].level > 1 and "paper" not in sections[0].name.lower()
-    return bool(sections[0].code or sections[0].date or (0 in holding_papers and (has_peer or is_minor)))
+    return bool(
+        sections[0].code or sections[0].date or (0 in holding_papers and (is_minor or _has_several_topics(index)))
+    )
 
 
 def _has_several_topics(index: IndexContents) -> bool:

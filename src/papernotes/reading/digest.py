@@ -9,17 +9,19 @@ from msgspec.structs import replace
 
 from papernotes.common.text import github_anchor, similar_titles, title_key
 from papernotes.facts.claims import Claim
+from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import claims_in, ranked, resolve
 from papernotes.facts.titles import reads_as_a_title
+from papernotes.facts.venues import exact_venue
+from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.markdown.lines import Line
 from papernotes.reading import in_the_text, own_fields
 from papernotes.reading.header.header import read_header
 from papernotes.reading.header.lines import FirstLines, HeaderRule
 from papernotes.reading.index.entry import main_parts
 from papernotes.reading.index.extras import may_be_note
-from papernotes.reading.index.lines import may_be_title
 from papernotes.reading.index.outline import category_name
 from papernotes.reading.index.parts import resolve_parts
 
@@ -48,9 +50,7 @@ class PaperSection(Struct, frozen=True, gc=False):
         )
 
 
-def find_paper_sections(
-    top: FirstLines, rules: Sequence[HeaderRule], *, may_be_a_list: bool = False
-) -> list[PaperSection]:
+def find_paper_sections(top: FirstLines, rules: Sequence[HeaderRule], *, may_be_a_list: bool) -> list[PaperSection]:
     """Find the sections of the highest level at which most headings name a paper, if they are most of the file."""
     lines = list(top.document.lines())
     for spans in _sections_by_level(lines):
@@ -65,12 +65,12 @@ def find_paper_sections(
 
 
 def titled_sections(top: FirstLines, rules: Sequence[HeaderRule]) -> list[PaperSection]:
-    """Find the papers of a file that is said to be a digest: the sections of the level with the most long titles."""
-    lines = list(top.document.lines())
-    levels = ([_read(top, rules, lines[a:b], up, lines) for a, b, up in spans] for spans in _sections_by_level(lines))
-    return max(
-        ([each for each in level if reads_as_a_title(each.facts.title)] for level in levels), key=len, default=[]
-    )
+    """Find the papers of a file that is said to be a digest, at the level that has the most."""
+    lines, levels = list(top.document.lines()), []
+    for spans in _sections_by_level(lines):
+        sections = (_read(top, rules, lines[start:end], parent, lines) for start, end, parent in spans)
+        levels.append([each for each in sections if each.names_its_paper or reads_as_a_title(each.facts.title)])
+    return max(levels, key=len, default=[])
 
 
 def _length(lines: Iterable[Line]) -> int:
@@ -93,7 +93,10 @@ def _are_several(sections: list[PaperSection]) -> bool:
 
 
 def _may_be_a_papers(heading: str) -> bool:
-    return may_be_title(heading) and not _OWN_WORDS.fullmatch(heading)
+    key = label_key(heading)
+    is_stock = key in INFO_HEADINGS or key in SECTION_HEADINGS or key.endswith(("links", "resources"))
+    is_no_title = is_stock or date_or_nothing(heading) or exact_venue(heading).name or _OWN_WORDS.fullmatch(heading)
+    return " " in key and not is_no_title
 
 
 def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]]:
@@ -109,23 +112,21 @@ def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]
     return (by_level[level] for level in sorted(by_level) if level <= 4)
 
 
-def _read(
-    file: FirstLines, rules: Sequence[HeaderRule], own: list[Line], parent: int, lines: list[Line]
-) -> PaperSection:
-    heading, labels, top = own[0], file.labels, FirstLines(file.document, file.labels, own)
+def _read(doc: FirstLines, rules: Sequence[HeaderRule], own: list[Line], above: int, lines: list[Line]) -> PaperSection:
+    heading, labels, top = own[0], doc.labels, FirstLines(doc.document, doc.labels, own)
     text = heading.phrase.plain
     if any(may_be_note(link.url) for line in own[:2] for link in line.phrase.links):
-        return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.
+        return PaperSection(heading, own[-1].last_number, above, (), Facts(), 0)  # Its note is elsewhere.
     header = read_header(top, rules, text, Facts())
     claims = [*header.claims, *in_the_text.just_below_the_header(top, header.after, text)] if header.title else []
-    claims = [*map(_unnumbered, claims), *(in_the_text.labelled_link(own) if claims and may_be_title(text) else ())]
+    claims = [*map(_unnumbered, claims), *(in_the_text.labelled_link(own) if claims and _may_be_a_papers(text) else ())]
     if title := resolve(claims).title:
         claims += own_fields.in_note(header, own, labels) if labels.has_own else ()
         for line, anchor in _contents(lines):
             if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):
                 claims += claims_in(resolve_parts(main_parts(line.phrase)).facts, "index entry", "", line.number)
     length = _length(line for line in own if line.row not in header.rows)
-    return PaperSection(heading, own[-1].last_number, parent, ranked(claims), resolve(claims), length)
+    return PaperSection(heading, own[-1].last_number, above, ranked(claims), resolve(claims), length)
 
 
 def _unnumbered(claim: Claim) -> Claim:

@@ -31,7 +31,7 @@ class Section(Struct, frozen=True, array_like=True, gc=False):
     code: str = ""
     date: str = ""
     target: str = ""
-    """A link to the folder that it stands for."""
+    """The link of a chapter in a book's outline, or of a fold's summary."""
     level: int = 0
     """The level of its heading, or 0 if it has none."""
     letter: str = ""

@@ -17,7 +17,6 @@ _WORDS_FOR_A_PAGE = frozenset(
     "page|home|concept|concepts|entity|person|people|author|moc|index|daily|daily note|diary|log|meeting"
     "|synthesis|topic|project|course|lecture|tutorial|概念|人物|日记|课程".split("|")
 )
-_TYPES_OF_PAPER = ("article", "inproceedings", "thesis")
 _KEYS_OF_A_KIND = ("type", "layout", "kind", "itemtype", "item type", "category", "categories")
 _KEYS_OF_A_STATE = ("status", "state", "read status", "reading status", "progress", "阅读状态", "状态")
 _KEYS = {*_KEYS_OF_A_KIND, *_KEYS_OF_A_STATE, "read", "tag"}
@@ -31,11 +30,7 @@ def read_role_evidence(front: FrontMatter, top: FirstLines, header: Header, fact
     said = [(label_key(key), label_key(text)) for key, text in [*keyed, *((s.label, s.value.plain) for s in labelled)]]
     tags = [("tag", tag.lower().replace("-", " ").replace("_", " ")) for tag in facts.tags]
     kinds = [(key, value) for key, value in said if key in _KEYS_OF_A_KIND]
-    of_a_paper = (
-        f"{key}: {value}"
-        for key, value in kinds + tags
-        if value in _WORDS_FOR_A_PAPER or (key == "type" and value in _TYPES_OF_PAPER)
-    )
+    of_a_paper = (f"{key}: {value}" for key, value in kinds + tags if value in _WORDS_FOR_A_PAPER)
     roles = (value for key, value in kinds if key == "type" and value in ("paper", "page", "digest", "index"))
     return RoleEvidence(
         declared=next(roles, ""),

@@ -56,14 +56,14 @@ def join_records(papers: Sequence[Paper], library: Library, notes: dict[SourcePa
     return problems
 
 
-def take_author_as_writer(paper: Paper, why: str, notes: dict[SourcePath, Note], *, is_a_person: bool = False) -> None:
+def take_author_as_writer(paper: Paper, why: str, notes: dict[SourcePath, Note]) -> None:
     """Let a note's lone author sign it, unless the key says that this is the paper's, or it may be an institution."""
     note = paper.note
     if not note or len(note.facts.authors) != 1 or note.facts.et_al or not (said := note.origin("authors")):
         return
     name = note.facts.authors[0]
     is_of_the_paper = said.rule == "other note" or (said.rule == "front matter" and said.strength is Strength.STATED)
-    if not is_of_the_paper and (is_a_person or name.islower() or evident_authors(name).names):
+    if not is_of_the_paper and (name.islower() or evident_authors(name).names):
         kept = note.with_claims(each for each in note.claims if each != said)
         paper.note = notes[note.path] = replace(kept, set_aside=(*note.set_aside, SetAside(said, "writer", why)))
 

@@ -51,9 +51,6 @@ class Categories:
         self._by_place: dict[tuple[Category | None, str, str], Category] = {}
         self._by_name: dict[str, list[Category]] = {}
         self._folder_names: dict[str, list[CategoryName]] = {"": []}
-        self._chapters, self._folders_as_linked = (
-            _folders_linked_in(each, files) if each else {} for each in (outline, home)
-        )
         self._in_outline = dict(_chapters_of(outline, files)) if outline else {}
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = count_by_folder(papers)
@@ -97,9 +94,7 @@ class Categories:
         if index.path in self._in_outline:
             return self._in_outline[index.path]
         folder = index.path.rpartition("/")[0]
-        if index.kind == "index" or (
-            index.parts and folder and self._notes_below[folder] == 1 and self.of_folder(folder)
-        ):
+        if index.kind == "index" or (index.parts and self._notes_below[folder] == 1 and self.of_folder(folder)):
             return self.of_folder(folder)
         titles = map(category_name, (index.facts.title, index.file_facts.title))
         name = next((each for each in titles if each and not says_nothing(each)), "")
@@ -110,22 +105,18 @@ class Categories:
         return above if is_the_folders or not name or _names_no_topic(name) else [*above, (name, "")]
 
     def _name_of_folder(self, folder: str, written: str) -> Iterator[CategoryName]:
-        holds_one_paper = folder in self._folders_of_one_paper
-        is_month = month_number(written) and date_or_nothing(folder.split("/")[-2:][0])
-        is_no_topic = is_month or _names_no_topic(written)
-        if chapter := self._chapters.get(folder):
-            yield from [] if says_nothing(chapter) or holds_one_paper else [(chapter, "")]
-        elif not (is_no_topic or holds_one_paper or self._notes_below[folder] == self._paper_count):
+        is_no_topic = month_number(written) or _names_no_topic(written)
+        if not (is_no_topic or folder in self._folders_of_one_paper or self._notes_below[folder] == self._paper_count):
             yield self._title_of(folder) or _spelled(written), ""
 
     def _title_of(self, folder: str) -> str:
-        """Find a better name for a folder, in its readme's heading or in the home page's link to it."""
+        """Find a better name for a folder, in its readme's heading."""
         if all(exact_venue(folder.rpartition("/")[0].rpartition("/")[2])):
             # `CVPR2025/kites/` and `ICCV2025/kites/` are one category, however their readmes are headed.
             return ""
         index = self._notes.get(self._folder_indexes.get(folder, SourcePath("")))
-        titles = (index.facts.title if index and index.kind == "index" else "", self._folders_as_linked.get(folder, ""))
-        return next((name for name in map(category_name, titles) if _is_a_topic(name)), "")
+        name = category_name(index.facts.title) if index and index.kind == "index" else ""
+        return name if _is_a_topic(name) else ""
 
 
 def _spelled(folder: str) -> str:
@@ -143,21 +134,6 @@ def _names_no_topic(name: str) -> bool:
 def _is_a_topic(name: str) -> bool:
     is_short = 0 < len(words(name)) <= _MOST_WORDS_OF_A_TOPIC * (2 if has_cjk(name) else 1)
     return is_short and not (_OF_A_SENTENCE.search(name) or _names_no_topic(name))
-
-
-def _folders_linked_in(index: Note, files: Files) -> dict[str, str]:
-    """Map each folder that an index links to onto the name that the link gives it.
-
-    A link to a section of the folder's readme names only that section.
-    """
-    names = {}
-    for entry in (each for each in index.entries if each.targets and each.facts.title):
-        found = follow(entry.targets[0], index, files)
-        folder = found.path if found.kind == "folder" else found.path.rpartition("/")[0]
-        is_to_its_readme = files.folder_indexes.get(folder) == found.path
-        if (found.kind == "folder" or is_to_its_readme) and not entry.targets[0].partition("#")[2]:
-            names[folder] = category_name(entry.facts.title)
-    return names
 
 
 def _chapters_of(outline: Note, files: Files) -> Iterator[tuple[str, list[CategoryName]]]:

@@ -75,8 +75,7 @@ class Filing:
         labels = {paper: list(self._labels(paper)) for paper in self._papers if paper.facts.categories}
         uses = Counter(slug(name) for names in labels.values() for name in names if not self._categories.named(name))
         are_topics = self._setting != "none" and not _hardly_repeat(list(uses.values()))
-        most_have_one = sum(map(bool, labels.values())) * 2 > sum(bool(paper.note) for paper in self._papers)
-        is_by_label = are_topics and most_have_one and not (self._setting or self._categories.top)
+        is_by_label = not (self._setting or self._categories.top or self._in_folders)
         for paper in self._papers:
             is_stated = bool(paper.note and paper.note.declares("categories"))
             self._file_as_labelled(paper, labels.get(paper, []), is_stated, are_topics and (is_stated or is_by_label))

@@ -21,7 +21,6 @@ class Identities:
     def __init__(self, papers: Iterable[Paper] = (), are_apart: AreApart = lambda _ours, _theirs: False) -> None:
         self._are_apart = are_apart
         self._by_key: dict[str, list[Paper]] = defaultdict(list)
-        self._titles_listed: dict[tuple[str, Paper], str] = {}
         for paper in papers:
             self.add(paper, paper.facts)
 
@@ -30,8 +29,6 @@ class Identities:
             known = self._by_key[key]
             if len(known) < _MOST_CANDIDATES and paper not in known:
                 known.append(paper)
-                if facts is not paper.facts:
-                    self._titles_listed[key, paper] = facts.title
 
     def find(self, facts: Facts) -> Paper | None:
         return next(filter(None, (_the_only_one(papers, facts) for papers in self._fitting(facts))), None)
@@ -46,7 +43,7 @@ class Identities:
             yield [
                 paper
                 for paper in self._by_key.get(key, ())
-                if not titles_conflict(facts.title, self._titles_listed.get((key, paper)) or paper.facts.title)
+                if not titles_conflict(facts.title, paper.facts.title)
                 and not (other_id if key.startswith("@") else self._are_apart)(facts, paper.facts)
             ]
         for position, key in enumerate(_title_keys(facts.title)):

@@ -115,20 +115,13 @@ class Join:
         """A link to a page on the web, such as a blog's, is no entry of a note that has the same title."""
         if entry.facts.link and not (entry.scholarly or entry.targets or is_scholarly(entry.facts.link)):
             return None
-        return self._identities.find(entry.facts) or (
-            self._linked_by_its_buttons(entry, index) if entry.scholarly else None
-        )
-
-    def _linked_by_its_buttons(self, entry: Entry, index: Note) -> Paper | None:
-        """Find the note that an entry links to by any word and names in its title, or that is beside its slides."""
-        links = {link.url: follow(link.url, index, self._files) for link in entry.facts.links}
-        linked = filter(None, map(self._paper_at, links.values()))
-        named = (each for each in linked if entry.facts.title.startswith(f"{each.facts.title}:"))
-        beside = (self._alone_below.get(to.path.rpartition("/")[0]) for url, to in links.items() if "://" not in url)
-        return next((each for each in (*named, *beside) if each and not each.listings), None)
+        urls = (link.url for link in entry.facts.links if entry.scholarly and "://" not in link.url)
+        beside = (self._alone_below.get(follow(url, index, self._files).path.rpartition("/")[0]) for url in urls)
+        return self._identities.find(entry.facts) or next((each for each in beside if each and not each.listings), None)
 
     @cached_property
     def _alone_below(self) -> dict[str, Paper]:
+        """Map each folder that has one note onto its paper, for an entry that links only to the slides there."""
         counts = count_by_folder(self.paper_of)
         folders = ((path.rsplit("/", up)[0], paper) for path, paper in self.paper_of.items() for up in (1, 2))
         return {folder: paper for folder, paper in folders if counts[folder] == 1}

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from papernotes.catalogue.links.files import Files, Found
 from papernotes.common.paths import SourcePath
-from papernotes.facts.titles import is_named_by_its_folder
 from papernotes.markdown.phrase import WIKI
 from papernotes.reading.model import Entry, Note
 
@@ -31,14 +30,6 @@ class EntryLinks:
                 path = next((each.path for each in found if each.kind == "note"), "")
                 listed.append((index, entry, SourcePath(path)))
         return listed
-
-    @cached_property
-    def chapters(self) -> set[str]:
-        """Find the files that an index links to above a list of others, and the bare name of any like `summary.md`."""
-        lines = {(index.path, each.line) for index in self._notes.values() for each in index.sections if each.target}
-        paths = [path for index, entry, path in self.all if path and (index.path, entry.line) in lines]
-        stubs = (path for path in paths if is_named_by_its_folder(path) and self._notes[path].kind != "index")
-        return {*paths, *(path.rpartition("/")[2] for path in stubs)}
 
     def is_shared(self, path: SourcePath) -> bool:
         """Tell whether an index sends several papers each to its own section of this file."""

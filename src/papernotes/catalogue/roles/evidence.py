@@ -17,11 +17,9 @@ _NAMES_OF_PAGES = frozenset(
     " cover welcome-to-jekyll hello-world modelo plantilla modele vorlage".split()
 )
 _FOLDERS_OF_PAGES = re.compile(
-    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journals?|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
+    r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journal|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
     r"|概念|人物|日记|课程.*)|(?:(?:.*-)?(?:courses?|lectures?|tutorials?|talks|podcasts?|books?|textbooks?)|talk)(?:-?notes)?"
 )
-# It may be a diary, or stand beside `Conference/`.
-_JOURNALS = re.compile(r"\bjournals?/", re.IGNORECASE)
 _FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
 _OF_A_COURSE_OR_A_TEMPLATE = re.compile(
     r"^(?:chapter|chap|ch|lecture|lec|lesson|homework|hw)-?\d+(?![a-z]{2})|^第.{1,3}[章讲课]|テンプレート|템플릿"
@@ -65,7 +63,7 @@ def sign_of_a_page(note: Note) -> str:
     )
     if (is_named_so and not note.evidence.is_list) or _OF_A_COURSE_OR_A_TEMPLATE.search(name):
         return BY_ITS_NAME
-    folders = (_JOURNALS.sub("", note.path) if is_titled(note) else note.path).split("/")[:-1]
+    folders = note.path.split("/")[:-1]
     return "its folder is named for pages" if any(map(_is_named_for_pages, folders)) else ""
 
 

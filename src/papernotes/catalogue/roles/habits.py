@@ -22,7 +22,7 @@ _OF_THE_PAPER = ("authors", "et_al", "venue", "year", "arxiv", "doi", "link")
 
 def with_habits(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     settled = _with_months_in_names(notes)
-    texts = [note for note in notes.values() if note.kind == "paper" or _is_a_folders_note(note)]
+    texts = [note for note in notes.values() if note.kind == "paper" or is_named_by_its_folder(note.path)]
     for path, aside in _writer_as_author(texts):
         note, lost = settled[path], aside.claim
         kept = [claim for claim in note.claims if claim != lost and claim.given != (lost.field, lost.value)]
@@ -31,10 +31,6 @@ def with_habits(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     # A sentence with which several notes open is their template's, and sums up none of them.
     uses = Counter(note.excerpt for note in notes.values() if note.excerpt)
     return settled | {path: replace(note, excerpt="") for path, note in settled.items() if uses[note.excerpt] >= 4}
-
-
-def _is_a_folders_note(note: Note) -> bool:
-    return is_named_by_its_folder(note.path) and not (note.kind == "index" and note.evidence.is_list)
 
 
 def _with_months_in_names(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:

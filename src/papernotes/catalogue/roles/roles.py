@@ -1,6 +1,5 @@
 """Decides what each file is, by the first of a few named rules that applies."""
 
-import posixpath
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -52,16 +51,16 @@ def _by_the_papers_setting(note: Note, around: Surroundings) -> Role | None:
 def _by_its_sections(note: Note, around: Surroundings) -> Role | None:
     if not note.parts:
         return None
-    if around.is_a_survey(note) or note.evidence.calls_itself_page:
-        why = "its sections name papers, but here notes have files of their own"
-        return Role("index", why) if note.kind == "index" else Role("page", why, "digest")
-    return Role("digest", f"it has {counted(len(note.parts), 'section')} on a paper")
+    if note.kind == "index" and "/" not in note.path and len(around.sure) >= len(note.parts):
+        return Role("index", "its sections name papers, but here notes have files of their own")
+    return Role("digest", f"it has {counted(len(note.parts), 'section')} on a paper", "page" if around.sure else None)
 
 
 def _as_a_readme(note: Note, around: Surroundings) -> Role | None:
     if note.kind != "index" or not around.heads_other_notes(note):
         return None
-    return Role("index", "it is a readme", "paper" if around.may_be_a_folders_note(note) else None)
+    is_prose = "/" in note.path and note.excerpt and not any(each.scholarly or each.targets for each in note.entries)
+    return Role("index", "it is a readme", "paper" if is_prose else None)
 
 
 def _as_a_list(note: Note, around: Surroundings) -> Role | None:
@@ -72,7 +71,7 @@ def _as_a_list(note: Note, around: Surroundings) -> Role | None:
     if said := sign_of_a_page(note):
         return Role("page", said)
     is_sure = names_many_papers(note) or note.path in around.lists_of_notes
-    if not is_sure and is_titled(note) and around.beside(note).are_mostly_sure:
+    if not is_sure and is_titled(note) and around.is_among_notes(note):
         return Role("paper", "it is in bullets, but is named and placed as a note", "index")
     return Role("index", "it is mainly a list", None if is_sure else "paper")
 
@@ -85,16 +84,15 @@ def _as_part_of_the_site(note: Note, around: Surroundings) -> Role | None:
 
 
 def _as_a_second_file(note: Note, around: Surroundings) -> Role | None:
-    main = around.main_note(note)
-    may_be_another = is_titled(note) and not around.signs[note.path]
-    return Role("page", f"the note on its paper is {main.path}", "paper" if may_be_another else None) if main else None
+    main, is_unsure = around.main_note(note), not around.signs[note.path]
+    return Role("page", f"the note on its paper is {main.path}", "paper" if is_unsure else None) if main else None
 
 
 def _by_a_sign_of_a_page(note: Note, around: Surroundings) -> Role | None:
     said, sign = sign_of_a_page(note), around.signs[note.path]
     if not said:
         return None
-    if sign and (around.beside(note).are_mostly_sure or not around.sure):
+    if sign and (around.is_among_notes(note) or not around.sure):
         return Role("paper", f"it {sign}", "page")
     if is_titled(note) and not around.sure and said != BY_ITS_NAME:
         return Role("paper", "it has a title like a paper's, and no other file names one", "page")
@@ -106,11 +104,10 @@ def _by_a_sign_of_a_paper(note: Note, around: Surroundings) -> Role | None:
 
 
 def _by_the_index(note: Note, around: Surroundings) -> Role | None:
-    if not around.links.chapters.isdisjoint([note.path, posixpath.basename(note.path)]):
-        return Role("page", "it opens a chapter of the index")
     if not (place := around.listed.get(note.path)):
         return None
-    return Role("paper", f"{place} lists it as a paper", None if is_titled(note) or around.is_cited(note) else "page")
+    titles = [note.title, *(entry.facts.title for _, entry in around.links.of(note.path))]
+    return Role("paper", f"{place} lists it as a paper", None if any(map(reads_as_a_title, titles)) else "page")
 
 
 def _as_empty(note: Note, around: Surroundings) -> Role | None:
@@ -121,16 +118,16 @@ def _as_empty(note: Note, around: Surroundings) -> Role | None:
 
 def _as_a_lone_readme(note: Note, around: Surroundings) -> Role | None:
     has_a_papers_name = " " in note.path or reads_as_a_title(note.file_facts.title)
-    if note.kind != "index" or around.beside(note).sure or has_a_papers_name:
+    if note.kind != "index" or around.notes_beside(note) or has_a_papers_name:
         return None
     return Role("index", "it is a folder's readme", "paper" if note.has_text else None)
 
 
 def _by_its_title_and_place(note: Note, around: Surroundings) -> Role:
     """Nothing in the file or in an index tells, so this is a doubt unless no other note says more than its title."""
-    beside, is_in_place = around.beside(note), is_in_a_folder_for_papers(note)
-    is_apart = around.are_marked and not beside.sure
-    if around.vaults.hold(note) and (is_apart or (beside.sure and not (is_titled(note) or is_in_place))):
+    notes_beside, is_in_place = around.notes_beside(note), is_in_a_folder_for_papers(note)
+    is_apart = around.are_marked and not notes_beside
+    if around.vaults.hold(note) and (is_apart or (notes_beside > 2 and not (is_titled(note) or is_in_place))):
         return Role("page", "in this vault, notes on papers say which paper, and it doesn't", "paper")
     if is_titled(note):
         stands_out = around.sure and not (around.links.of(note.path) or is_named_by_its_folder(note.path))

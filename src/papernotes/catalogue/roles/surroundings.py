@@ -3,29 +3,14 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container
-from typing import NamedTuple
 
 from papernotes.catalogue.links.entry_links import EntryLinks
 from papernotes.catalogue.links.vaults import Vaults
 from papernotes.catalogue.roles.evidence import is_titled, sign_of_a_page, sign_of_a_paper
 from papernotes.common.paths import BOOK_OUTLINE, SourcePath, count_by_folder
-from papernotes.common.text import title_key, words
 from papernotes.facts.comparing import are_on_one_paper
-from papernotes.facts.titles import is_named_by_its_folder, reads_as_a_title
+from papernotes.facts.titles import is_named_by_its_folder
 from papernotes.reading.model import Note
-
-
-class Tally(NamedTuple):
-    files: int
-    sure: int
-
-    @property
-    def are_mostly_sure(self) -> bool:
-        return self.sure * 2 > self.files > 1
-
-
-def _names_of_its_paper(note: Note) -> set[str]:
-    return {title_key(note.title), note.facts.arxiv, note.facts.doi.lower()} - {""}
 
 
 class Surroundings:
@@ -51,12 +36,8 @@ class Surroundings:
         """The files of which they themselves or an index say that they are on a paper."""
         self._files_beside = Counter(map(self._neighbourhood, files))
         self._sure_beside = Counter(self._neighbourhood(notes[path]) for path in self.sure)
-        self.are_marked = Tally(
-            sum(map(self._files_beside.__getitem__, self._sure_beside)), len(self.sure)
-        ).are_mostly_sure
+        self.are_marked = len(self.sure) * 2 > sum(self._files_beside[name] for name in self._sure_beside) > 1
         """Whether notes here usually name their papers, so that other files stand out."""
-        self._sure_below = count_by_folder(self.sure)
-        self._names = {name for path in self.sure for name in _names_of_its_paper(notes[path])}
         self._owners = {posixpath.dirname(note.path): note for note in files if is_named_by_its_folder(note.path)}
 
     def _listed_among_papers(self) -> dict[SourcePath, str]:
@@ -77,12 +58,15 @@ class Surroundings:
         folder, name = posixpath.split(note.path)
         if is_named_by_its_folder(note.path):
             return f"/{posixpath.splitext(name)[0].lower()}"
-        is_its_own = self._files_below[folder] == 1 and ("/" in folder or len(words(folder)) > 2)
-        return posixpath.dirname(folder) if is_its_own else folder
+        return posixpath.dirname(folder) if self._files_below[folder] == 1 and "/" in folder else folder
 
-    def beside(self, note: Note) -> Tally:
+    def notes_beside(self, note: Note) -> int:
+        return self._sure_beside[self._neighbourhood(note)]
+
+    def is_among_notes(self, note: Note) -> bool:
+        """Tell whether most of a file's neighbours are surely notes on papers."""
         name = self._neighbourhood(note)
-        return Tally(self._files_beside[name], self._sure_beside[name])
+        return self._sure_beside[name] * 2 > self._files_beside[name] > 1
 
     def heads_other_notes(self, note: Note) -> bool:
         """Tell whether a file is a book's outline, or the readme of more than one paper's files."""
@@ -90,24 +74,6 @@ class Surroundings:
         if note.kind != "index" or not folder:
             return note.kind == "index" or (name == BOOK_OUTLINE and note.evidence.is_list)
         return self._files_below[folder] > 1 and not (note.facts.authors and self.signs[note.path])
-
-    def may_be_a_folders_note(self, note: Note) -> bool:
-        """Tell whether a readme is prose, over files of which none is known to be on a paper."""
-        folder, lists = posixpath.dirname(note.path), any(each.scholarly or each.targets for each in note.entries)
-        return bool(folder and note.excerpt) and not (lists or self._sure_below[folder])
-
-    def is_cited(self, note: Note) -> bool:
-        """Tell whether an entry names a file's paper. A venue alone may be that of a round-up."""
-        listed = (entry.facts for _, entry in self.links.of(note.path))
-        return any(
-            each.id or each.arxiv or each.link or each.authors or reads_as_a_title(each.title) for each in listed
-        )
-
-    def is_a_survey(self, note: Note) -> bool:
-        """Tell whether a file's sections are on papers that have files, or those of a readme beside such files."""
-        if note.kind == "index" and "/" not in note.path:
-            return len(self.sure) >= len(note.parts)
-        return any(self._names & _names_of_its_paper(part.note) for part in note.parts)
 
     def main_note(self, note: Note) -> Note | None:
         """Find the note that a file belongs to: `kites.md` for `kites.zh.md`, or the note on its folder's paper."""

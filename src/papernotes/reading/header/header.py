@@ -12,7 +12,7 @@ from papernotes.facts.titles import read_title_line
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.lines import Above, FirstLines, HeaderLine, HeaderRule, HeaderStatement, Match
-from papernotes.reading.header.title import find_later_title, find_title
+from papernotes.reading.header.title import find_title
 from papernotes.reading.labelled import Labelled
 
 
@@ -62,10 +62,6 @@ def read_header(top: FirstLines, rules: Sequence[HeaderRule], file_title: str, k
     line = _take_lines(line, rules, statements)
     at, first, end = line.at, top[0].row if title else 0, line.line.row if rules else 0
     lines = [top[each] for each in range(at)] + [each for each in top.dividers if first <= each.row < end]
-    if rules and not _has_a_title(known, statements) and (later := find_later_title(line, file_title)):
-        title = later.phrase
-        statements += _title_statements(later.line, title, is_paper=True)
-        lines.append(later.line)
     # One row of HTML can hold several lines. If the text starts on it, it stays.
     rows = frozenset([row for line in lines for row in range(line.row, line.last_row + 1)]) - {top[at].row}
     return Header(statements, rows, at, title.plain if title else "")
@@ -73,20 +69,14 @@ def read_header(top: FirstLines, rules: Sequence[HeaderRule], file_title: str, k
 
 def _take_lines(line: HeaderLine, rules: Sequence[HeaderRule], statements: list[HeaderStatement]) -> HeaderLine:
     """Add what the rules read from this line on to `statements`, and return the first line that none takes."""
-    name, has_authors, has_fields = line.above.title, line.above.has_authors, False
+    name, has_authors = line.above.title, line.above.has_authors
     while taken := _first_match(line, rules):
         rule, match = taken
         statements += match.statements(rule)
         has_authors |= rule != "header" and any(said.field == "authors" for said, _ in match.values)
-        has_fields |= rule in ("header", "date alone")
         line = match.last.next
-        is_adjacent = line.line.row - match.last.line.last_row <= 1 + line.line.is_quoted
-        line.above = Above(name, has_authors, has_fields and is_adjacent)
+        line.above = Above(name, has_authors)
     return line
-
-
-def _has_a_title(known: Facts, statements: Sequence[HeaderStatement]) -> bool:
-    return bool(known.title) or any(claim.field == "title" for each in statements for claim in each.finding.claims)
 
 
 def _first_match(line: HeaderLine, rules: Sequence[HeaderRule]) -> tuple[str, Match] | None:

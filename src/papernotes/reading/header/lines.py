@@ -12,7 +12,7 @@ from papernotes.common.identifiers import is_web_address
 from papernotes.facts.claims import Claim, Finding, made_by
 from papernotes.facts.fields import Labels, read_field, rule_of
 from papernotes.facts.typed_entry import typed_entry_claims
-from papernotes.facts.venues import find_year, known_venue
+from papernotes.facts.venues import known_venue
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import OBJECT, Mark, Phrase
@@ -71,8 +71,6 @@ class FirstLines:
 
     def __getitem__(self, at: int) -> Line:
         """Past the end there is only code, which no rule takes."""
-        if 0 <= at < len(self._lines):
-            return self._lines[at]
         while len(self._lines) <= at < limits.HEADER_LINES and (line := next(self._unread, None)):
             text = line.phrase.text.replace(OBJECT, "").strip()
             if line.kind == "rule" or text == "~" or (line.kind == "row" and not text.strip(" |")):
@@ -88,11 +86,7 @@ class FirstLines:
 
     def labelled(self, at: int) -> list[Labelled]:
         if at not in self._labelled:
-            line = self[at]
-            # Over rows that have no labels, a table's head names its columns.
-            is_a_head = line.kind == "row" and line.opens_block and (below := self[at + 1]).kind == "row"
-            names_columns = is_a_head and not labelled_in(below, self.labels)
-            self._labelled[at] = [] if names_columns else labelled_in(line, self.labels)
+            self._labelled[at] = labelled_in(self[at], self.labels)
         return self._labelled[at]
 
 
@@ -101,7 +95,6 @@ class Above(Struct, frozen=True, gc=False):
 
     title: str = ""
     has_authors: bool = False
-    ends_with_a_field: bool = False
 
 
 class HeaderLine:
@@ -180,8 +173,6 @@ class HeaderLine:
         if not self.is_heading:
             return self.is_text and not self.labelled
         level, text = self.line.level, self.phrase.text
-        if level >= 3 and ", " in text and find_year(text):
-            return True
         may_be_byline = " et al" in text or text.count(", ") + (" - " in text) > 1 or all(known_venue(text))
         return self.at > 0 and level > 1 and may_be_byline and (self.next.is_heading or not self.has_peer)
 

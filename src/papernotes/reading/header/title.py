@@ -13,7 +13,6 @@ _NUMBER = re.compile(r"^\d\d?(?:\.? |[.、](?!\d)|$)")
 _OF_A_SECTION_OR_A_BYLINE = re.compile(
     r"^(?:\d|(?:section|chapter|part|what|why|how)\b)|[:?：？.]$|,.*,| et al", re.IGNORECASE
 )
-_MOST_LINES_ABOVE_A_TITLE = 4
 
 
 def find_title(first: HeaderLine, file_title: str, known_title: str, *, is_paper: bool) -> Phrase | None:
@@ -27,17 +26,9 @@ def find_title(first: HeaderLine, file_title: str, known_title: str, *, is_paper
     if _names_a_section(first, is_paper):
         return None
     if known_title:
-        return phrase if title_key(first.text) == title_key(known_title) or _is_the_only_top_heading(first) else None
+        is_the_only_top_heading = first.line.level == 1 and not first.has_peer
+        return phrase if title_key(first.text) == title_key(known_title) or is_the_only_top_heading else None
     return None if _is_the_first_section(first, file_title, is_paper) else phrase
-
-
-def find_later_title(first: HeaderLine, file_title: str) -> HeaderLine | None:
-    """Find a note's only top heading, if a few lines such as a badge or a link stand above it."""
-    lines = (HeaderLine(first.top, first.at + at) for at in range(_MOST_LINES_ABOVE_A_TITLE + 1))
-    heading = next((line for line in lines if line.is_heading), None)
-    if not heading or not _is_the_only_top_heading(heading) or _is_a_day(file_title):
-        return None
-    return heading if find_title(heading, file_title, "", is_paper=True) is heading.phrase else None
 
 
 def _names_a_section(heading: HeaderLine, is_paper: bool) -> bool:
@@ -63,10 +54,6 @@ def _is_the_first_section(heading: HeaderLine, file_title: str, is_paper: bool) 
     return not (is_linked or is_its_name or (is_worded_so and not _is_a_day(file_title)))
 
 
-def _is_the_only_top_heading(heading: HeaderLine) -> bool:
-    return heading.line.level == 1 and not heading.has_peer
-
-
 def _is_a_day(file_title: str) -> bool:
     """A title can make a file that is named by a day public, so there it must be beyond doubt."""
     return is_a_day(file_title) or (file_title[:1].isdigit() and len(file_title) <= len("31st Wednesday"))
@@ -76,7 +63,7 @@ def _is_unmarked_title(first: HeaderLine, file_title: str) -> bool:
     phrase, text = first.phrase, first.text
     if first.line.kind != "text" or (first.labelled and not text.startswith("#")) or len(text) > 400:
         return False
-    if title_key(text) == title_key(file_title) or _gives_authors(first.next):
+    if title_key(text) == title_key(file_title) or any(found.field == "authors" for found in first.next.labelled):
         return True
     if first.line.marker or first.line.is_quoted:
         return False
@@ -86,11 +73,3 @@ def _is_unmarked_title(first: HeaderLine, file_title: str) -> bool:
         return not _is_a_day(file_title)
     is_linked = phrase.is_all("link") and len(text) >= 15 and phrase.links[0].url.startswith("http")
     return is_linked or text.lower().startswith("[arxiv ")
-
-
-def _gives_authors(line: HeaderLine) -> bool:
-    if line.is_heading and label_key(line.text) in INFO_HEADINGS:
-        line = line.next
-    if line.is_heading:
-        return line.labels.field(line.text.rstrip(":：")) == "authors"
-    return any(found.field == "authors" for found in line.labelled)

@@ -7,8 +7,8 @@ from papernotes.facts.bylines import byline_finding, byline_or_venue
 from papernotes.facts.citation import Citation, read_citation
 from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, identifier_claims, venue_claims
 from papernotes.facts.dates import date_or_nothing, needs_order
-from papernotes.facts.links import button_claims, is_scholarly
-from papernotes.facts.venues import exact_venue, find_year
+from papernotes.facts.links import button_claims
+from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.lines import HeaderLine, Match
@@ -47,9 +47,7 @@ def links(line: HeaderLine) -> Match | None:
     if not _is_a_line_apart(line) or not is_only_links(line.phrase):
         return None
     first = line.phrase.links[0]
-    is_among_fields = line.above.ends_with_a_field or line.next.has_field
-    is_site = is_among_fields and len(first.label.split()) == 1 and is_scholarly(first.url)
-    if not (first.bracketed or is_link_word(first.label) or is_site):
+    if not (first.bracketed or is_link_word(first.label)):
         return None
     made = [button_claims(link.label, link.url) for link in line.phrase.links]
     return line.match(
@@ -83,8 +81,6 @@ def own_citation(line: HeaderLine) -> Match | None:
     """Read a citation, if its title shows that it cites this paper and no other."""
     title = line.above.title
     if not _is_a_line_apart(line) or not title or len(text := line.text) >= _LONGEST_LINE:
-        return None
-    if not find_year(text) and title.lower() not in text.lower():
         return None
     citation = read_citation(_BEFORE_A_CITATION.sub("", text))
     if not citation.authors.names or not _is_own(citation.title, title):

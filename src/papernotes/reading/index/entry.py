@@ -17,7 +17,7 @@ from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
-from papernotes.facts.titles import arxiv_first, venue_first, without_note_words
+from papernotes.facts.titles import arxiv_first, venue_first
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
@@ -30,7 +30,6 @@ _OPENING = re.compile(
     r"(?P<month>[(\[]?(?:19|20)\d\d\.[01]?\d[)\]]? +(?=\S))?"
     r"(?:(?:\[(?P<id>[A-Z]\d{1,3})\]|(?P<bare_id>[A-Z]\d{1,3})[.)]) +)?"
 )
-_HASHTAGS = re.compile(r"#[^\W\d][\w/-]*(?: #\w[\w/-]*)*")
 _YEAR_FIRST = re.compile(rf"((?:19|20)\d\d)[ ,:–—-]+(?=[a-z]*[A-Z]|{GAP})")
 _AFTER_A_BOLD_TITLE = re.compile(rf" *(?:[,.;(–—|{GAP}\n-]|by |$)")
 _AROUND_A_PIECE = SEPARATORS + '"“”'
@@ -99,8 +98,6 @@ def labelled_parts(found: Labelled) -> Iterator[EntryPart]:
 
 
 def _without_extras(phrase: Phrase, *, within_title: bool = False) -> tuple[Phrase, list[EntryPart]]:
-    if not phrase.marks and "[" not in phrase.text:
-        return phrase, []
     rest, of_links = without_links(phrase, within_title=within_title)
     rest, of_badges = without_badges(rest, within_title=within_title)
     return rest, of_links + of_badges
@@ -108,8 +105,6 @@ def _without_extras(phrase: Phrase, *, within_title: bool = False) -> tuple[Phra
 
 def _is_title_link(link: InlineLink, phrase: Phrase) -> bool:
     """Tell whether a link is the title. It isn't if it sits in a sentence, or after what is already a title."""
-    if not phrase.text[: link.start].strip(SEPARATORS):
-        return True
     start = phrase[: link.start]
     earlier = start.links
     if earlier and len(words(start.text[: earlier[0].start])) > 1 and is_scholarly(earlier[0].url):
@@ -136,9 +131,7 @@ def _title(text: str) -> list[EntryPart]:
         parts.append(EntryPart(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    if (title := without_note_words(citation.title)) != citation.title:
-        parts.append(EntryPart(remark=citation.title.removeprefix(title)))
-    claims = claim("title", title) + authors_claims(citation.authors)
+    claims = claim("title", citation.title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place) + identifier_claims(text)
     return [*parts, EntryPart(claims, remark=citation.remark)]
 
@@ -180,7 +173,7 @@ def _around(text: str) -> list[EntryPart]:
 
 @lru_cache(maxsize=1024)
 def _facts(text: str) -> list[EntryPart]:
-    """Read a year, an id, a date, tags or a byline. Return nothing if the text is only a remark."""
+    """Read a year, an id or a byline. Return nothing if the text is only a remark."""
     if not text or len(text) > 600 or (len(text) > 60 and "。" in text):
         return []
     if dated := _YEAR_ALONE.match(text):
@@ -188,10 +181,6 @@ def _facts(text: str) -> list[EntryPart]:
         return [EntryPart(claim("year", int(dated[1])), written=dated[1]), *(_facts(rest) or [EntryPart(remark=rest)])]
     if arxiv := NAMED_ARXIV.match(text):
         return [EntryPart(claim("arxiv", arxiv[1]), written=text, remark="" if arxiv.end() == len(text) else text)]
-    if len(date := date_or_nothing(text)) > len("2019"):
-        return [EntryPart(claim("date", date), written=text)]
-    if _HASHTAGS.fullmatch(text):
-        return [EntryPart(read_field("tags", Phrase(text)).claims)]
     return _byline(text)
 
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 from papernotes.common.identifiers import find_arxiv, is_web_address
 from papernotes.common.text import covers, fold, words
 from papernotes.facts.claims import Claim, Strength, claim, venue_claims
-from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import button_claims, is_where_notes_are_kept
 from papernotes.facts.readers import split_tags
 from papernotes.facts.venues import Venue, exact_venue, find_year, known_venue, labelled_venue
@@ -112,8 +111,6 @@ def _badge(text: str, *, is_surely_one: bool) -> EntryPart | None:
         return EntryPart(claims, remark="" if covers(f"{venue.spellings} {year}", text) else text)
     if arxiv := find_arxiv(text, bare=True):
         return EntryPart(claim("arxiv", arxiv), written=text)
-    if len(date := date_or_nothing(text)) > len("2019"):
-        return EntryPart(claim("date", date), written=text)
     tags = split_tags(text)
     too_long = ", ".join(tag for tag in tags if len(tag) > _LONGEST_TAG)
     claims = [Claim("tags", tag) for tag in tags if len(tag) <= _LONGEST_TAG]

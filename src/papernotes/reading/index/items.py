@@ -9,8 +9,7 @@ from papernotes.common import limits
 from papernotes.facts.fields import Labels
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase, joined
-from papernotes.reading.index.lines import is_buttons_and_byline, is_only_buttons, names_a_paper
-from papernotes.reading.labelled import labelled_in
+from papernotes.reading.index.lines import is_detail, names_a_paper
 
 _MOST_LINES = 30
 
@@ -42,7 +41,7 @@ def item_at(lines: Sequence[Line], at: int) -> Item:
 def item_under_heading(lines: Sequence[Line], at: int, labels: Labels) -> Item:
     """A heading that names a paper also takes the buttons and fields below it, in a list or not."""
     end = at + 1
-    while end < len(lines) and (_is_detail(lines[end], labels) or _belongs(lines[end], lines[end - 1], lines[at])):
+    while end < len(lines) and (is_detail(lines[end], labels) or _belongs(lines[end], lines[end - 1], lines[at])):
         end += 1
     return Item(lines[at].phrase, tuple(line.phrase for line in lines[at + 1 : end]), lines[at], lines[end - 1], end)
 
@@ -54,14 +53,6 @@ def with_details(item: Item, below: Sequence[Item]) -> Item:
     return replace(item, more=(*item.more, *details), last=below[-1].last)
 
 
-def _is_detail(line: Line, labels: Labels) -> bool:
-    return line.kind == "text" and (
-        is_only_buttons(line.phrase)
-        or is_buttons_and_byline(line.phrase)
-        or any(each.field for each in labelled_in(line, labels))
-    )
-
-
 def _belongs(line: Line, above: Line, first: Line) -> bool:
     if line.is_item or line.kind not in ("text", "code") or not line.phrase or line.row - first.row > _MOST_LINES:
         return False
@@ -69,8 +60,4 @@ def _belongs(line: Line, above: Line, first: Line) -> bool:
         return False
     if line.marker or not line.follows(above):
         return bool(line.marker) or (line.indent >= 2 and not line.is_quoted)
-    return (
-        first.is_item
-        or not names_a_paper(line.phrase)
-        or (line.phrase.text.startswith("[") and line.phrase.links[0].bracketed)
-    )
+    return first.is_item or not names_a_paper(line.phrase)

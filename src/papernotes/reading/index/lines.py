@@ -4,11 +4,9 @@ import re
 
 from papernotes.common.text import words
 from papernotes.facts.bylines import read_byline
-from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
-from papernotes.facts.venues import exact_venue
-from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, is_link_word, label_key
+from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import MarkKind, Phrase
 from papernotes.reading.index.extras import SEPARATORS, may_be_note
@@ -29,12 +27,9 @@ def names_a_paper(phrase: Phrase) -> bool:
     if after[:1].isalpha():
         return False
     if link.bracketed or is_link_word(link.label):
-        is_titled = len(words(phrase.text_without(links))) >= 2
-        # `Fast Kites. Roe, 2019. [Notes](…)`
-        stands_apart = before.rstrip().endswith((".", ")")) and not after and may_be_note(link.url)
-        is_set_off = link.bracketed or phrase.opening("strong") or stands_apart
-        return is_titled and bool(is_set_off) and not text.endswith((".", "。"))
-    is_first = (_opens_with_a_name(phrase) and len(words(before)) <= 3) or _NUMBER.fullmatch(before)
+        is_set_off = link.bracketed or phrase.opening("strong")
+        return len(words(phrase.text_without(links))) >= 2 and bool(is_set_off) and not text.endswith((".", "。"))
+    is_first = (phrase.opening(*_OF_A_NAME) and len(words(before)) <= 3) or _NUMBER.fullmatch(before)
     return bool(is_first) and not _SENTENCE_GOES_ON.match(after)
 
 
@@ -48,37 +43,14 @@ def names_a_group(line: Line) -> bool:
     return is_name and not is_sentence and not introduces_a_list and not name.startswith("!")
 
 
-def may_be_title(heading: str) -> bool:
-    key = label_key(heading)
-    is_stock = key in INFO_HEADINGS or key in SECTION_HEADINGS or key.endswith(("links", "resources"))
-    return " " in key and not is_stock and not date_or_nothing(heading) and not exact_venue(heading).name
-
-
-def describes_a_paper(line: Line, labels: Labels) -> bool:
-    """Tell whether a line gives a paper's links or authors but no title, which must be the heading above it."""
-    if is_only_buttons(line.phrase) or is_buttons_and_byline(line.phrase):
-        return any(link.label and (is_scholarly(link.url) or may_be_note(link.url)) for link in line.phrase.links)
-    return any(found.field == "authors" and found.value for found in labelled_in(line, labels)[:1])
-
-
-def is_only_buttons(phrase: Phrase) -> bool:
-    links = phrase.links
-    return bool(links) and all(is_link_word(link.label) for link in links) and not words(phrase.text_without(links))
-
-
-def is_buttons_and_byline(phrase: Phrase) -> bool:
-    """Tell whether a line is like `[[paper](…)] A. Roe, ICCV, 2019`. Two whole words may be a title."""
-    links = phrase.links
+def is_detail(line: Line, labels: Labels) -> bool:
+    """Tell whether a line says something of a paper but not its title, as `[[paper](…)] A. Roe, 2019` does."""
+    if any(found.field not in ("", "title", "link") for found in labelled_in(line, labels)[:1]):
+        return True
+    links = line.phrase.links
     if not links or links[0].start > 1 or not all(is_link_word(link.label) for link in links):
         return False
-    byline = read_byline(phrase.without(links).plain.strip(SEPARATORS))
-    names = byline.authors.names if byline else ()
-    return bool(byline and (byline.authors.et_al or len(names) > 1 or ". " in names[0]))
-
-
-def _opens_with_a_name(phrase: Phrase) -> bool:
-    """Tell whether a phrase opens with a link, bold text or a badge, perhaps after an emoji."""
-    if phrase.opening(*_OF_A_NAME):
-        return True
-    starts = [mark.start for mark in phrase.marked(*_OF_A_NAME)[:1]] + [phrase.text.find("[")]
-    return any(0 <= start <= 3 and not words(phrase.text[:start]) for start in starts)
+    rest = line.phrase.without(links).plain.strip(SEPARATORS)
+    authors = byline.authors if (byline := read_byline(rest)) else None
+    # Two whole words may be a title.
+    return not words(rest) or bool(authors and (authors.et_al or len(authors.names) > 1 or ". " in authors.names[0]))

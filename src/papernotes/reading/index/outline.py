@@ -62,7 +62,8 @@ class Outline:
 
     def name_details(self, summary: Line) -> None:
         if self._open and self._open[-1] == (_SCOPE, -1):
-            self._open[-1] = (_SCOPE, self._add(summary.phrase.plain, summary, fold_start=self._fold_starts[-1]))
+            name, target = summary.phrase.plain, next((link.url for link in summary.phrase.links), "")
+            self._open[-1] = (_SCOPE, self._add(name, summary, target=target, fold_start=self._fold_starts[-1]))
 
     def close_details(self, line: Line) -> None:
         if self._fold_starts:

@@ -13,18 +13,14 @@ from papernotes.facts.fields import Labels
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.venues import exact_venue
-from papernotes.facts.vocabulary import OTHER_LIST_HEADING, REFERENCE_HEADINGS, label_key
+from papernotes.facts.vocabulary import OTHER_LIST_HEADING, REFERENCE_HEADINGS, is_note_word, label_key
 from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.entry import further_parts, main_parts
-from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.items import Item, item_at, item_under_heading, with_details
 from papernotes.reading.index.lines import (
-    describes_a_paper,
-    is_buttons_and_byline,
-    is_only_buttons,
-    may_be_title,
+    is_detail,
     names_a_group,
     names_a_paper,
 )
@@ -80,8 +76,6 @@ class _Walker:
             line = self.lines[at]
             if line.kind == "heading" and not (line.is_quoted and self.entries):
                 at = self._heading(at)
-            elif line.kind == "summary" and (end := self._end_of_a_papers_fold(at)):
-                at = end
             elif line.kind == "row":
                 at = self._table(at)
             elif line.kind == "text":
@@ -89,13 +83,6 @@ class _Walker:
             else:
                 self._other(line)
                 at += 1
-
-    def _end_of_a_papers_fold(self, at: int) -> int:
-        """Under a linked title, a fold has remarks on that paper. It is neither a category nor a list."""
-        if not any(may_be_note(link.url) or is_scholarly(link.url) for link in self.lines[at].phrase.links):
-            return 0
-        inside = (end for end in range(at + 1, len(self.lines)) if _ends_remarks(self.lines[end]))
-        return end if (end := next(inside, 0)) and self.lines[end].kind == "unfold" else 0
 
     def _other(self, line: Line) -> None:
         if line.kind == "fold":
@@ -109,19 +96,12 @@ class _Walker:
     def _heading(self, at: int) -> int:
         line = self.lines[at]
         self.run += 1
-        if line.level > 1 and (names_a_paper(line.phrase) or self._is_title_over_details(at)):
+        if line.level > 1 and names_a_paper(line.phrase):
             self.outline.close(line.level)
             self._add(item := item_under_heading(self.lines, at, self.labels))
             return item.after
         self.outline.open(line.phrase.plain, line.level, line)
         return at + 1
-
-    def _is_title_over_details(self, at: int) -> bool:
-        """Tell whether a heading is a paper's title. If other papers follow under it, it is their category."""
-        if not describes_a_paper(self.lines[at + 1], self.labels) or not may_be_title(self.lines[at].phrase.plain):
-            return False
-        following = self.lines[item_under_heading(self.lines, at, self.labels).after]
-        return following.kind == "heading" or not names_a_paper(following.phrase)
 
     def _table(self, at: int) -> int:
         self.run += 1
@@ -138,8 +118,7 @@ class _Walker:
 
     def _paragraph_line(self, at: int) -> int:
         line, below = self.lines[at], self.lines[at + 1]
-        is_over_its_links = line.opens_block and not below.opens_block and is_only_buttons(below.phrase)
-        if names_a_paper(line.phrase) or (is_over_its_links and may_be_note(below.phrase.links[0].url)):
+        if names_a_paper(line.phrase):
             self._add(item := item_at(self.lines, at))
             return item.after
         is_alone = not at or not line.follows(self.lines[at - 1])
@@ -168,7 +147,8 @@ class _Walker:
         line, end = item.first, position + 1
         rank = BARE_RANK + 1 + line.indent
         self.outline.close(rank)
-        if end < len(items) and self._opens_a_chapter(item, items[end]):
+        has_items_below = end < len(items) and items[end].first.indent > line.indent + 1
+        if self._is_outline and has_items_below and len(item.phrase.links) == 1:
             (link,) = item.phrase.links
             self._add(item)
             self.outline.open(link.label, rank, line, link.url or ".")
@@ -183,19 +163,11 @@ class _Walker:
         self._add(with_details(item, items[position + 1 : end]))
         return end
 
-    def _opens_a_chapter(self, item: Item, following: Item) -> bool:
-        """Tell whether an item links to a folder or its readme, and has the papers of that folder under it."""
-        if following.first.indent <= item.first.indent + 1 or len(links := item.phrase.links) != 1:
-            return False
-        url = links[0].url
-        is_folder = url.endswith("/") or url.rpartition("/")[2].lower().startswith(("readme.", "index."))
-        return (self._is_outline or (is_folder and "://" not in url)) and self._is_own_entry(following)
-
     def _is_own_entry(self, item: Item) -> bool:
         return names_a_paper(item.phrase) and not any(found.field for found in find_labelled(item.phrase, self.labels))
 
     def _add(self, item: Item) -> None:
-        if is_buttons_and_byline(item.phrase) and not any(may_be_note(link.url) for link in item.phrase.links):
+        if is_detail(item.first, self.labels) and not any(is_note_word(link.label) for link in item.phrase.links):
             return
         parts = list(main_parts(item.phrase))
         if item.ordinal and (code := self.outline.code):
@@ -225,10 +197,6 @@ def _is_aside(found: Entry, line: Line, outwards: Sequence[Section]) -> bool:
         return is_in_a_log
     heading, link = label_key(outwards[0].name) if outwards else "", line.phrase.opening("link")
     is_of_other_things = is_in_a_log or OTHER_LIST_HEADING.fullmatch(heading)
-    is_sure = found.facts.arxiv or is_scholarly(found.facts.link) or (found.facts.authors and found.facts.venue)
+    is_sure = found.facts.arxiv or is_scholarly(found.facts.link)
     is_in_contents = link and link.target.startswith("#")
     return bool(is_in_contents or heading in REFERENCE_HEADINGS or (is_of_other_things and not is_sure))
-
-
-def _ends_remarks(line: Line) -> bool:
-    return line.kind in ("fold", "unfold", "summary", "row") or names_a_paper(line.phrase)

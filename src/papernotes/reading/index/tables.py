@@ -18,8 +18,6 @@ from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.parts import EntryPart
 from papernotes.reading.labelled import Labelled
 
-_NAME_COLUMNS = {"name", "名称"}
-_TOPIC_COLUMNS = {"topic", "topics", "reading", "readings", "talk", "subject", "主题", "内容", "題材"}
 _OF_A_MEETING = ("date", "presenters")
 _VAGUE_LABELS = {"link", "here", "pdf", "url", "download", "view", "click", "click here", "链接"}
 _STRUCK = ("del", "s", "strike")
@@ -38,16 +36,7 @@ class Table:
         self.names_papers = bool(of_papers)
         for at in titles[1:]:
             self.fields[at] = "link"
-        if "date" in self.fields and "presenters" not in self.fields:
-            # Anywhere but beside a date, the word has too many meanings.
-            self.fields = [
-                "presenters" if label_key(name) == "lead" else field
-                for name, field in zip(self.names, self.fields, strict=True)
-            ]
         self.is_schedule = "presenters" in self.fields
-        topics = [at for at, name in enumerate(self.names) if label_key(name) in _TOPIC_COLUMNS]
-        if self.is_schedule and topics and not titles:
-            self.fields[topics[0]] = "title"
 
     def entries(self, cells: Sequence[Phrase]) -> list[list[EntryPart]]:
         """Read the papers in a row. That is usually one, but a meeting may have several or none."""
@@ -77,9 +66,7 @@ class Table:
     def _title_column(self, cells: Sequence[Phrase]) -> int | None:
         named = (at for at, field in enumerate(self.fields) if field == "title")
         linked = (at for at, cell in enumerate(cells) if _links_a_paper(cell))
-        called = (at for at, name in enumerate(self.names) if label_key(name) in _NAME_COLUMNS)
-        has_note = any(link.url.endswith(".md") for cell in cells for link in cell.links)
-        return next(chain(named, linked, called if has_note else ()), None)
+        return next(chain(named, linked), None)
 
     def _parts(self, at: int, cell: Phrase) -> Iterator[EntryPart]:
         field, name = self.fields[at], self.names[at]
@@ -88,7 +75,7 @@ class Table:
         if field in ("", "notes", "summary") and is_only_links(cell):
             yield from (_under_its_column(link, name, field) for link in cell.links)
         else:
-            yield from labelled_parts(Labelled("notes" if _leads_to_note(field, cell) else field, name, cell))
+            yield from labelled_parts(Labelled(field, name, cell))
 
 
 def _not_struck(cell: Phrase) -> str:
@@ -137,9 +124,3 @@ def _links_a_paper(cell: Phrase) -> bool:
 def _is_a_papers_title(link: InlineLink) -> bool:
     is_long_enough = len(words(link.label)) >= _FEWEST_WORDS_OF_A_TITLE
     return is_scholarly(link.url) and is_long_enough and not is_link_word(link.label)
-
-
-def _leads_to_note(field: str, cell: Phrase) -> bool:
-    """In a summary, a link with a name of its own leads to some other paper's note."""
-    links = [link for link in cell.links if may_be_note(link.url)]
-    return bool(links) and (not field or (field in ("link", "summary") and is_link_word(links[0].label)))
