@@ -11,10 +11,8 @@ from papernotes.common.paths import SourcePath
 from papernotes.common.text import counted, title_key, words
 from papernotes.facts.claims import claim, made_by
 from papernotes.facts.comparing import titles_conflict
-from papernotes.facts.titles import reads_as_a_title
+from papernotes.facts.titles import as_a_title, reads_as_a_title
 from papernotes.reading.model import Note, SetAside
-
-_SOURCES = {"index": "the index's", "file": "the file's name", "text": "the one in its text"}
 
 
 def take_titles_from(source: str, papers: Sequence[Paper], notes: dict[SourcePath, Note]) -> None:
@@ -30,21 +28,20 @@ def take_titles_from(source: str, papers: Sequence[Paper], notes: dict[SourcePat
 
 
 def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
-    headed = [(paper, note) for paper, note in _without_stated_titles(papers) if note.facts.title]
-    uses = Counter(note.title for _, note in headed)
+    noted = list(_without_stated_titles(papers))
+    uses = Counter(note.title for _, note in noted)
     found, sources = {}, set()
-    for paper, note in headed:
+    for paper, note in (each for each in noted if each[0].facts.title == each[1].title):
         source = next((each for each in ("text", "index") if _title_by(each, paper, note)), "file")
         if _is_a_rival(title := _title_by(source, paper, note), note, source, is_shared=uses[note.title] > 1):
             found[note.path] = note.title, title
             sources.add(source)
     if found:
-        is_a_custom = sources in ({"index"}, {"file"}) and len(found) * 2 > len(headed) > 2
+        is_a_custom = sources in ({"index"}, {"file"}) and len(found) * 2 > len(noted) > 2
         one_by_one = [Setting("title", title, path) for path, (_, title) in found.items()]
-        meaning = " or ".join(_SOURCES[source] for source in sorted(sources, reverse=True))
         answers = [
-            Answer("the heading", [Setting("titles", "heading")]),
-            Answer(meaning, [Setting("titles", *sources)] if is_a_custom else one_by_one),
+            Answer("the first", [Setting("titles", "heading")]),
+            Answer("the second", [Setting("titles", *sources)] if is_a_custom else one_by_one),
         ]
         examples = [f"'{heading}' or '{title}'" for heading, title in found.values()]
         question = f"Which title is right, for {counted(len(found), 'note')}?"
@@ -57,8 +54,10 @@ def _without_stated_titles(papers: Sequence[Paper]) -> Iterator[tuple[Paper, Not
 
 
 def _title_by(source: str, paper: Paper, note: Note) -> str:
+    """Give the title that a source has for a note. Its text may label one, or open with one in place of a heading."""
     if source == "text":
-        return next((str(each.value) for each in note.claims if each.field == "title" and each.value != note.title), "")
+        others = (str(each.value) for each in note.claims if each.field == "title" and each.value != note.title)
+        return next(others, "" if note.facts.title or paper.listings else as_a_title(note.excerpt))
     if source == "file":
         return note.file_facts.title
     return paper.listings[0][1].facts.title if paper.listings else ""
@@ -66,6 +65,8 @@ def _title_by(source: str, paper: Paper, note: Note) -> str:
 
 def _is_a_rival(title: str, note: Note, source: str, *, is_shared: bool) -> bool:
     """A file's name is often a mere label, so it counts only against a heading that looks like no paper's title."""
+    if not note.facts.title:
+        return source == "text" and title_key(title) != title_key(note.title)
     if not any(map(str.isalpha, title)) or title_key(title) in title_key(note.title):
         return False
     if reads_as_a_title(note.title):

@@ -74,7 +74,8 @@ class Filing:
     def _file_the_rest(self) -> None:
         labels = {paper: list(self._labels(paper)) for paper in self._papers if paper.facts.categories}
         uses = Counter(slug(name) for names in labels.values() for name in names if not self._categories.named(name))
-        are_topics = self._setting != "none" and not _hardly_repeat(list(uses.values()))
+        hardly_repeat = len(uses) > _MOST_THAT_NEED_NOT_REPEAT and list(uses.values()).count(1) * 2 > len(uses)
+        are_topics = self._setting != "none" and not hardly_repeat
         is_by_label = not (self._setting or self._categories.top or self._in_folders)
         for paper in self._papers:
             is_stated = bool(paper.note and paper.note.declares("categories"))
@@ -135,7 +136,3 @@ def _add_tags(paper: Paper, names: list[str]) -> None:
 
 def _folder_of(paper: Paper) -> str:
     return paper.note.path.rpartition("/")[0] if paper.note else ""
-
-
-def _hardly_repeat(uses: Sequence[int]) -> bool:
-    return len(uses) > _MOST_THAT_NEED_NOT_REPEAT and uses.count(1) * 2 > len(uses)
