@@ -150,6 +150,12 @@ def test_a_title_among_papers_stays_as_typed_and_is_asked_about(collection, link
     assert title in titles(collection.write({"notes.toml": 'reading_list = "all"'}).build())
 
 
+def test_an_entry_whose_title_would_be_a_fragment_stays_as_typed(site_of):
+    entry = '- [**Summary**](k.md): "**Fast Kites**", Roe, Ann, and Bo Li'
+    site = site_of({"README.md": f"{TWO_ROWS}{entry}", "k.md": NOTE})
+    assert site.texts("index.html", ".typed") == ['Summary: "Fast Kites", Roe, Ann, and Bo Li']
+
+
 @pytest.mark.parametrize(("column", "count"), [("Paper", 2), ("Title", 0)])
 def test_a_column_of_papers_needs_no_links(site_of, column, count):
     names = ["Slow Gliders in Calm Air", "Wide Hulls for Rough Seas"]

@@ -35,7 +35,7 @@ def row_of(item: Node, entry: Entry, of_paper: Row, destination: Destination) ->
         return None
     on_title = next((link for link in links if covers(link.label, facts.title)), None)
     others = [link for link in links if link is not on_title]
-    if not _says_it_all(item, entry, others) or _is_torn(entry.remark):
+    if not _says_it_all(item, entry, others) or _is_torn(entry.remark) or _is_a_fragment(facts.title):
         return None
     row = _as_described(of_paper, facts)
     row = replace(row, remark=entry.remark, place=facts.place or _other_spelling(item, facts))
@@ -95,6 +95,11 @@ def _says_it_all(item: Node, entry: Entry, links: list[Link]) -> bool:
 def _is_torn(remark: str) -> bool:
     """Tell whether a bracket or a quotation mark lost its partner to the facts that were taken out."""
     return remark.count("(") != remark.count(")") or remark.count('"') % 2 == 1
+
+
+def _is_a_fragment(title: str) -> bool:
+    """Tell whether a title still has the mark that joined it to a part that was taken out."""
+    return title.startswith(tuple(":;,|：；，–—")) or title.startswith(("- ", ". ")) or _is_torn(title)
 
 
 def _tokens(text: str) -> list[str]:
