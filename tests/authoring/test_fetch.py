@@ -43,7 +43,8 @@ def three(collection, services):
 
 
 def listing(collection, *lines):
-    return collection.write({"README.md": "# Kites\n\n## Papers\n\n" + "".join(lines)})
+    readme = "# Kites\n\n## Papers\n\n" + "".join(lines)
+    return collection.write({"README.md": readme, "notes.toml": 'reading_list = "all"'})
 
 
 def fetch(collection, *options, status=0):
@@ -525,7 +526,7 @@ def test_a_kill_loses_nothing(three, services, tmp_path, request_number):
     assert len(records(three)) == min(request_number - 1, 3)
     fetch(three)
     assert (contents(three), len(services.requests)) == (contents(undisturbed), needed + 1)
-    assert sorted(snapshot(three.folder)) == ["README.md", "records.bib"]
+    assert sorted(snapshot(three.folder)) == ["README.md", "notes.toml", "records.bib"]
 
 
 @pytest.mark.slow
