@@ -18,6 +18,7 @@ from papernotes.markdown.document import Document
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.entry import further_parts, main_parts
+from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.items import Item, item_at, item_under_heading, with_details
 from papernotes.reading.index.lines import (
     is_detail,
@@ -148,10 +149,10 @@ class _Walker:
         rank = BARE_RANK + 1 + line.indent
         self.outline.close(rank)
         has_items_below = end < len(items) and items[end].first.indent > line.indent + 1
-        if self._is_outline and has_items_below and len(item.phrase.links) == 1:
-            (link,) = item.phrase.links
+        links = item.phrase.links if self._is_outline else ()
+        if len(links) == 1 and (self._is_own_entry(items[end]) if has_items_below else may_be_note(links[0].url)):
             self._add(item)
-            self.outline.open(link.label, rank, line, link.url or ".")
+            self.outline.open(links[0].label, rank, line, links[0].url or ".")
             return end
         while end < len(items) and items[end].first.indent > line.indent + 1 and not self._is_own_entry(items[end]):
             end += 1
