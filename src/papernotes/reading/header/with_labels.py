@@ -84,7 +84,7 @@ def _is_a_word_alone(line: HeaderLine) -> bool:
 
 
 def labelled_line(line: HeaderLine) -> Match | None:
-    """Read a line like `**Authors**: Ann Roe`. An unknown label counts only above a known one."""
+    """Read a line like `**Authors**: Ann Roe`. An unknown label counts only in the company of known ones."""
     if line.is_heading or not (found := line.labelled) or starts_the_text(found[0].field):
         return None
     said, value, last = found[-1], found[-1].value, line
@@ -93,7 +93,8 @@ def labelled_line(line: HeaderLine) -> Match | None:
         value, last = joined(filter(None, [value, last.next.phrase]), ", " if is_a_new_name else " "), last.next
     while said.field == "authors" and value and _is_another_author(last.next, said.label):
         value, last = joined([value, last.next.labelled[0].value], "; "), last.next
-    if found[0].field or (0 < len(value.text) <= 400 and last.next.has_field):
+    is_below_a_label = line.top.labelled(line.at - 1) and line.line.follows(line.top[line.at - 1])
+    if found[0].field or (0 < len(value.text) <= 400 and (is_below_a_label or last.next.has_field)):
         return line.labelled_match([*found[:-1], Labelled(said.field, said.label, value)], last)
     return None
 
