@@ -38,7 +38,7 @@ _LEFT_OPEN = re.compile(
 _TAG_OVER_TEXT = re.compile(r"\n[ \t>]*+<(?!!--).*+(?=\n[ \t>]*+[^<\n])")
 _TITLE_BEFORE_MORE = re.compile(r"\A(\s*+<(?!table)(?>.*?</h[1-6]>))[ \t]*+(?=[^\s<]|<[a-z])")
 _RAW_TEXT_TAG = re.compile(r"<(script|style|textarea|pre)\b", re.IGNORECASE)
-_TABLE_UNDER_TEXT = re.compile(r"\n(?<=[^\n|]\n)(?=[^|\n>]++\|.*+\n:?-+:? *\|)")
+_TABLE_UNDER_TEXT = re.compile(r"\n(?<=[^\n|]\n)(?=.*+\n:?-+:? *\|)(?=[^|\n>]++\|)")
 _ADMONITIONS = [
     re.compile(rf"{mark} (?!{PRIVATE})(\w{{1,20}})(?: \"(.*)\")? *$((?:\n+    .*)*)", re.MULTILINE)
     for mark in (r"!!!(?<![^\n]...)", r"\?\?\?(?<![^\n]...)\+?")

@@ -66,7 +66,7 @@ class LineReader:
     def _lines_in(self, parent: Node) -> Iterator[Line]:
         inline: list[Node] = []
         opens_block = parent.kind != "dd" or not self._source.rows[self._source.row_at(parent.start) - 1].strip()
-        for node in _flow(parent):
+        for node in _flow(parent) if self._parser.has_html else parent.children:
             if node.kind != "newline" and node.kind not in BLOCKS:
                 inline.append(node)
                 continue

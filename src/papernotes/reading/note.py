@@ -79,10 +79,11 @@ def _read(
 ) -> tuple[Note, Body]:
     front, top, _ = parsed
     about = describe(path, front, top, header_rules)
-    note, tree = _without_text(path, parsed, about), tree_of(top.document, about)
+    labels, details = about.header.card(about.facts)
+    note, tree = _without_text(path, parsed, about), tree_of(top.document, about, details)
     for transform in transforms:
         transform(tree)
-    note, body = with_text(note, about, tree)
+    note, body = with_text(note, about, tree, labels)
     if top.labels.has_own:
         note = replace(note, refs=tuple(with_links_of_fields(note.refs, front, about.header, top)))
     return note, body

@@ -20,6 +20,7 @@ from papernotes.markdown.writer import text_of, write
 from papernotes.reading import summary
 from papernotes.reading.description import Description
 from papernotes.reading.digest_notes import parts_of
+from papernotes.reading.header.lines import HeaderStatement
 from papernotes.reading.model import Body, Detail, Heading, Note
 
 _ENTRIES_OF_A_MERE_LIST = 50
@@ -27,9 +28,8 @@ _LONGEST_BLANK_NOTE = 3000
 _MOST_MENTIONS = 1000
 
 
-def tree_of(document: Document, about: Description) -> Tree:
-    """Return the note's text without its header, but for the lines of that which say more than the facts."""
-    _, statements = about.header.card(about.facts)
+def tree_of(document: Document, about: Description, statements: Sequence[HeaderStatement]) -> Tree:
+    """Return the note's text without its header, but for these statements of that, which say more than the facts."""
     details = [
         Node(
             "detail",
@@ -49,7 +49,7 @@ def tree_of(document: Document, about: Description) -> Tree:
     return tree
 
 
-def with_text(note: Note, about: Description, tree: Tree) -> tuple[Note, Body]:
+def with_text(note: Note, about: Description, tree: Tree, labels: dict[str, str]) -> tuple[Note, Body]:
     """Write the finished tree, and add to the note what its text tells."""
     facts, root, may_be_home = note.facts, tree.root, note.kind == "index" and "/" not in note.path
     is_mere_list = about.is_list and len(note.entries) >= _ENTRIES_OF_A_MERE_LIST
@@ -85,7 +85,7 @@ def with_text(note: Note, about: Description, tree: Tree) -> tuple[Note, Body]:
         tuple(Detail(each.attributes["field"], each.attributes["label"], write(each.children)) for each in details),
         tuple(Heading(int(node.kind[1]), node.attributes.get("id", ""), write(label)) for node, label in headings),
         title_anchor,
-        about.header.card(facts)[0],
+        labels,
         about.directives.extra,
         words,
     )

@@ -84,12 +84,14 @@ def excerpt(paragraphs: Iterable[list[Node]], title: str, unless_it_names: tuple
 
 def is_blank(nodes: list[Node]) -> bool:
     """Say whether there is nothing but headings, and the labels that a template left to be filled in."""
-    if any(node.kind == "formula" or "target" in node.attributes for node in Node("root", nodes).walk()):
-        return False
-    lines = [line for line in text_of(nodes).split("\n") if not line.startswith(HEADING_START)]
-    return all(
-        not any(map(str.isalnum, line)) or (line.rstrip().endswith((":", "：")) and len(line) < 30) for line in lines
+    lines = (line for line in text_of(nodes).split("\n") if not line.startswith(HEADING_START))
+    return all(map(_says_nothing, lines)) and not any(
+        node.kind == "formula" or "target" in node.attributes for node in Node("root", nodes).walk()
     )
+
+
+def _says_nothing(line: str) -> bool:
+    return not any(map(str.isalnum, line)) or (line.rstrip().endswith((":", "：")) and len(line) < 30)
 
 
 def _is_traditional(sample: str) -> bool:
