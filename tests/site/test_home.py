@@ -141,7 +141,12 @@ def test_an_entry_without_a_note_is_a_paper_only_if_it_cites_one(site_of, settin
     assert is_in_order(text_of(site), "Lift and Drag", "A Talk on Tails", "Slides of Week One", "Slow Gliders")
 
 
-@pytest.mark.parametrize("link", ["https://example.org/~roe/slides.pdf", "https://example.org/blog/masts/", ""])
+@pytest.mark.parametrize(("above", "count"), [(TWO_ROWS, 3), ("", 0)])
+def test_a_pdf_is_a_paper_only_among_papers(site_of, above, count):
+    assert len(site_of({"README.md": f"{above}- [Tall Masts](https://example.org/~roe/m.pdf)"}).papers) == count
+
+
+@pytest.mark.parametrize("link", ["https://example.org/blog/masts/", ""])
 def test_a_title_among_papers_stays_as_typed_and_is_asked_about(collection, link):
     title = "Tall Masts for Light Winds"
     site = collection.write({"README.md": f"{TWO_ROWS}- [{title}]({link})"}).build()

@@ -1,13 +1,14 @@
 """Decides which of the entries that have no note are papers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from papernotes.catalogue.bibliography.library import Library
 from papernotes.catalogue.model import Paper
 from papernotes.common.doubts import Answer, Doubt, Setting
 from papernotes.common.paths import SourcePath
-from papernotes.facts.links import is_published
+from papernotes.facts.links import is_published, is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Entry, Note
@@ -26,9 +27,12 @@ class ReadingList:
         """Return the entries that are papers. The bullets of prose, such as a digest or a book's cover, are none."""
         if self._setting == "all":
             return [entry for entry in entries if entry.scholarly or not entry.is_aside]
-        chosen = []
+        chosen, cited = [], Counter(entry.run for entry in index.entries if entry.scholarly)
+        others = Counter(entry.run for entry in entries if not entry.scholarly)
         for entry in (each for each in entries if not (each.is_aside or is_prose)):
-            if self._setting != "none" and (entry.scholarly or self._library.with_title_of(entry.facts)):
+            # A PDF may be slides, so it counts only in a list that mostly cites papers.
+            is_a_pdf = is_scholarly(entry.facts.link) and cited[entry.run] > others[entry.run]
+            if self._setting != "none" and (entry.scholarly or is_a_pdf or self._library.with_title_of(entry.facts)):
                 chosen.append(entry)
             else:
                 self.left_out.append((index.path, entry))
