@@ -247,6 +247,7 @@ def test_a_collection_in_a_subfolder(collection):
         "# {title}\n\n**Authors:** {authors} | **Venue**: *{venue}* | **Link**: {link}\n",
         "# {title}\n\n> <b>Authors:</b> {authors}\n>\n> **Venue: {venue}**\n>\n> Link: [paper]({link})\n",
         "# {title}\n\n| | |\n|---|---|\n| Authors | {authors} |\n| Venue | {venue} |\n| Link | {link} |\n",
+        "# {title}\n\n| Authors | Venue | Link |\n|---|---|---|\n| {authors} | {venue} | {link} |\n",
         "# {title}\n\n### Authors:\n\n{authors}\n\n### Venue:\n\n{venue}\n\n### Link:\n\n{link}\n",
         "{title}\n=====\n\nAuthors - {authors}\n\nVenue - {venue}\n\nLink: {link}\n",
     ],

@@ -61,6 +61,7 @@ def test_a_folders_readme_that_says_it_is_a_page_gives_no_categories(site_of):
         ("k.md", "#Fast Kites", "Fast Kites"),
         ("k.md", "#Wind #string", "K"),
         ("k.md", '<script src="math.js"></script>\n\n# Fast Kites', "Fast Kites"),
+        ("k.md", "From the library of the wind lab\n\n# Fast Kites", "Fast Kites"),
         ("k.md", "## Fast Kites in a Steady Wind\n\nGood.\n\n## Method", "Fast Kites in a Steady Wind"),
         ("k.md", "## Why do these kites fly?\n\nLift.\n\n## Method", "K"),
         ("k.md", "## Ann Roe, Bo Li, Cy Wu\n\nGood.\n\n## Method", "K"),

@@ -153,6 +153,10 @@ HEADERS = [
     ("# Fast Kites\n\nAuthors:", {"authors": []}),
     ("Title: Fast Kites\nAuthors: Ann Roe\n         Bo Li", {"authors": TWO}),
     ("# Fast Kites\n\n| Field | Value |\n|-|-|\n| Venue / Year | ICCV 2019 |", {"venue": "ICCV", "categories": []}),
+    (
+        "# Fast Kites\n\n| Authors | Venue | Year |\n|-|-|-|\n| Ann Roe, Bo Li | ICCV | 2019 |",
+        {"authors": TWO, "year": 2019},
+    ),
     (f"# Fast Kites\n\nPaper: [{ARXIV}]({ARXIV})", {"arxiv": "1901.00010"}),
     ("# Fast Kites\n\nPaper: ICCV 2019", {"venue": "ICCV"}),
     ("# Fast Kites\n\n#wind #string", {"tags": ["wind", "string"]}),

@@ -12,7 +12,7 @@ from papernotes.facts.titles import read_title_line
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
 from papernotes.reading.header.lines import Above, FirstLines, HeaderLine, HeaderRule, HeaderStatement, Match
-from papernotes.reading.header.title import find_title
+from papernotes.reading.header.title import find_later_title, find_title
 from papernotes.reading.labelled import Labelled
 
 
@@ -62,6 +62,11 @@ def read_header(top: FirstLines, rules: Sequence[HeaderRule], file_title: str, k
     line = _take_lines(line, rules, statements)
     at, first, end = line.at, top[0].row if title else 0, line.line.row if rules else 0
     lines = [top[each] for each in range(at)] + [each for each in top.dividers if first <= each.row < end]
+    has_a_title = known.title or any(claim.field == "title" for each in statements for claim in each.finding.claims)
+    if rules and not has_a_title and (later := find_later_title(line, file_title)):
+        title = later.phrase
+        statements += _title_statements(later.line, title, is_paper=True)
+        lines.append(later.line)
     # One row of HTML can hold several lines. If the text starts on it, it stays.
     rows = frozenset([row for line in lines for row in range(line.row, line.last_row + 1)]) - {top[at].row}
     return Header(statements, rows, at, title.plain if title else "")

@@ -8,6 +8,7 @@ HEADER_RULES = (
     HeaderRule("header", with_labels.heading_over_fields),
     HeaderRule("header", with_labels.value_under_heading),
     HeaderRule("own citation", without_labels.citation_in_callout),
+    HeaderRule("header", with_labels.fields_as_columns),
     HeaderRule("header", with_labels.labelled_line),
     HeaderRule("line of tags", without_labels.tags),
     HeaderRule("date alone", without_labels.date),

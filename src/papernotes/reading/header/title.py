@@ -8,6 +8,7 @@ from papernotes.markdown.phrase import Phrase
 from papernotes.privacy.names import is_a_day
 from papernotes.reading.header.lines import HeaderLine
 
+_MOST_LINES_ABOVE_A_TITLE = 4
 _UNSPACED_HEADING = re.compile(r"#{1,3}[A-Z][^#\s]* [^#]+$")
 _NUMBER = re.compile(r"^\d\d?(?:\.? |[.、](?!\d)|$)")
 _OF_A_SECTION_OR_A_BYLINE = re.compile(
@@ -26,9 +27,21 @@ def find_title(first: HeaderLine, file_title: str, known_title: str, *, is_paper
     if _names_a_section(first, is_paper):
         return None
     if known_title:
-        is_the_only_top_heading = first.line.level == 1 and not first.has_peer
-        return phrase if title_key(first.text) == title_key(known_title) or is_the_only_top_heading else None
+        return phrase if title_key(first.text) == title_key(known_title) or _is_the_only_top_heading(first) else None
     return None if _is_the_first_section(first, file_title, is_paper) else phrase
+
+
+def find_later_title(first: HeaderLine, file_title: str) -> HeaderLine | None:
+    """Find a note's only top heading, if a few lines such as a badge or a link stand above it."""
+    lines = (HeaderLine(first.top, first.at + at) for at in range(_MOST_LINES_ABOVE_A_TITLE + 1))
+    heading = next((line for line in lines if line.is_heading), None)
+    if not heading or not _is_the_only_top_heading(heading) or _is_a_day(file_title):
+        return None
+    return heading if find_title(heading, file_title, "", is_paper=True) is heading.phrase else None
+
+
+def _is_the_only_top_heading(heading: HeaderLine) -> bool:
+    return heading.line.level == 1 and not heading.has_peer
 
 
 def _names_a_section(heading: HeaderLine, is_paper: bool) -> bool:

@@ -83,6 +83,22 @@ def _is_a_word_alone(line: HeaderLine) -> bool:
     return line.is_text and len(line.phrase.text) <= _LONGEST_UNDER_A_HEADING and is_all
 
 
+def fields_as_columns(line: HeaderLine) -> Match | None:
+    """Read a table with labels across the top and a single row under them."""
+    head = line.line
+    if not (head.cells and head.opens_block and (row := line.next.line).cells) or row.opens_block:
+        return None
+    found = [
+        Labelled(line.labels.field(name.plain), name.plain, value)
+        for name, value in zip(head.cells, row.cells, strict=False)
+    ]
+    after = line.next.next.line
+    is_single = not after.cells or after.opens_block
+    has_labels = sum(bool(each.field) for each in found) > 1 or len(found) != 2
+    says_which_paper = any(each.field in ("authors", "venue") for each in found)
+    return line.next.labelled_match(found) if is_single and has_labels and says_which_paper else None
+
+
 def labelled_line(line: HeaderLine) -> Match | None:
     """Read a line like `**Authors**: Ann Roe`. An unknown label counts only in the company of known ones."""
     if line.is_heading or not (found := line.labelled) or starts_the_text(found[0].field):
