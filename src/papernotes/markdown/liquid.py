@@ -13,6 +13,7 @@ from papernotes.markdown.source import Edit, Source, fence_for
 
 _TAG = re.compile(r"\{%-? *(include(?:_relative|_cached)?|raw|endraw|link|post_url)\b([^{}]{0,5000}?)-?%\}")
 _HIGHLIGHT = re.compile(r"\{%-? *+(?:highlight ++(?P<language>[\w+#.-]++)[^{}\n%]{0,200}+|endhighlight *+-?)%\}")
+_LOOP = re.compile(r"\{%-? for \w+ in site\.")
 _RAW = re.compile(r"\{%-? *+(?:end)?raw *+-?%\}\n?")
 _ARGUMENT = re.compile(r"""\s([\w-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\S+))""")
 _OF_THE_LOOK = re.compile(r"class|style|width|height|size|align|colou?r|icon|type|loading|zoom|border|layout")
@@ -55,6 +56,11 @@ def without_liquid(source: Source) -> Unliquid:
             message = f"only Jekyll can fill in this include, so '{', '.join(lost)}' is left out"
             problems.append(Problem.in_text(source.line_at(tag.start()), "include", message, "write it as Markdown"))
     return Unliquid(source.edited(edits), any(tag[1].startswith("include") for tag in tags), problems)
+
+
+def loops_over_the_site(source: Source) -> bool:
+    """Tell whether Jekyll would have made this page a list of others."""
+    return bool(_LOOP.search(source.text))
 
 
 def _live_tags(source: Source) -> Iterator[re.Match[str]]:

@@ -1,10 +1,9 @@
 """What one file shows of its own role and state. The catalogue weighs that with the rest of the collection."""
 
-import re
-
 from papernotes.facts.model import Facts
 from papernotes.facts.vocabulary import BEING_READ, UNREAD, label_key
 from papernotes.markdown.front_matter import FrontMatter
+from papernotes.markdown.liquid import loops_over_the_site
 from papernotes.reading.header.header import Header
 from papernotes.reading.header.lines import FirstLines
 from papernotes.reading.model import RoleEvidence
@@ -20,7 +19,6 @@ _WORDS_FOR_A_PAGE = frozenset(
 _KEYS_OF_A_KIND = ("type", "layout", "kind", "itemtype", "item type", "category", "categories")
 _KEYS_OF_A_STATE = ("status", "state", "read status", "reading status", "progress", "阅读状态", "状态")
 _KEYS = {*_KEYS_OF_A_KIND, *_KEYS_OF_A_STATE, "read", "tag"}
-_LOOP = re.compile(r"\{%-? for \w+ in site\.")
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 
@@ -39,7 +37,7 @@ def read_role_evidence(front: FrontMatter, top: FirstLines, header: Header, fact
         title_has_peers=header.has_peers(top),
         says_read=_says_read(said + tags),
         says_being_read=_says_being_read(said),
-        loops_over_the_site=bool(_LOOP.search(top.document.source.text)),
+        loops_over_the_site=loops_over_the_site(top.document.source),
     )
 
 
