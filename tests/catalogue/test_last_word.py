@@ -158,3 +158,13 @@ def test_a_list_of_what_to_read_next_leaves_the_categories_to_the_folders(site_o
 def test_a_wrong_value_is_refused_with_the_right_ones(collection, key):
     result = run("check", collection.write({"notes.toml": f'\n\n{key} = "folder"'}).folder)
     assert result.exit_code == 1 and "notes.toml:2" in result.stderr and f"write {key} = " in result.stderr
+
+
+@pytest.mark.parametrize(("own", "count", "has_page"), [("wiki", 0, True), ("paper", 1, True), ("private", 0, False)])
+def test_a_type_in_the_settings_yields_only_to_a_role_or_a_private_mark(collection, own, count, has_page):
+    text = f"---\ntype: {own}\n---\n# [Fast Kites]({arxiv(1)})\n\n{TEXT}"
+    site = collection.write(
+        {"k.md": text, "README.md": "# Wind", "notes.toml": '[files."k.md"]\ntype = "page"'}
+    ).build()
+    assert (len(site.papers), site.has("k.html")) == (count, has_page)
+    assert "also on line" not in run("check", collection.folder).output

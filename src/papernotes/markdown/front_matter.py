@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from frontmatter.default_handlers import YAMLHandler
@@ -32,7 +33,7 @@ class FrontMatter(NamedTuple):
 
     @property
     def problems(self) -> list[Problem]:
-        last = {key.lower(): line for key, _, line in self.pairs}
+        last = {key.lower(): line for key, _, line in self.pairs if line}
         return [
             Problem.in_text(
                 last[key.lower()], "front-matter", f"the key '{key}' is also on line {line}", "keep one of them"
@@ -41,10 +42,10 @@ class FrontMatter(NamedTuple):
             if line and last[key.lower()] != line
         ]
 
-    def over(self, defaults: Mapping[str, Any], meaning: Callable[[str], str]) -> "FrontMatter":
+    def over(self, defaults: Mapping[str, Any], meaning: Callable[[str, Any], str]) -> "FrontMatter":
         """Add each of these keys that means something else than the note's own do. Their line is 0."""
-        own = set(map(meaning, self.values)) if defaults else set()
-        added = {key: value for key, value in defaults.items() if meaning(key) not in own}
+        own = set(starmap(meaning, self.values.items())) if defaults else set()
+        added = {key: value for key, value in defaults.items() if meaning(key, value) not in own}
         pairs = (*self.pairs, *((key, value, 0) for key, value in added.items()))
         return self._replace(pairs=pairs, values=self.values | added, lines=self.lines | dict.fromkeys(added, 0))
 

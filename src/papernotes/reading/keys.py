@@ -19,6 +19,7 @@ from papernotes.facts.vocabulary import label_key
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.project.settings import LANGUAGE_TAG
 
+ROLES = ("paper", "page", "digest", "index")
 ADDRESS_KEYS = ("post link", "permalink")
 
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", "redirect from", *ADDRESS_KEYS}
@@ -47,6 +48,11 @@ def read_directives(front: FrontMatter) -> Directives:
         addresses=addresses,
         extra={key: _typed(value) for key, value in front.values.items() if label_key(key) not in _THEME_KEYS},
     )
+
+
+def meaning_of_key(labels: Labels, key: str, value: Any) -> str:
+    """Say what a key decides. A `type` of the author's own, such as `wiki`, leaves the file's role open."""
+    return "role" if key.lower() == "type" and str(value).lower() in ROLES else labels.field(key) or key.lower()
 
 
 def key_claims(front: FrontMatter, labels: Labels, *, is_paper: bool = True) -> Iterator[Claim]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from papernotes.reading import private_marks
 from papernotes.reading.aliases import aliases_of
 from papernotes.reading.description import Description, describe
 from papernotes.reading.header.lines import FirstLines, HeaderRule
-from papernotes.reading.keys import date_problems
+from papernotes.reading.keys import date_problems, meaning_of_key
 from papernotes.reading.model import Body, Note
 from papernotes.reading.note_text import note_text
 from papernotes.reading.notebooks import as_a_notebook, notebook_text
@@ -91,7 +92,7 @@ def _read(
 
 def parse(text: str, options: ReadingOptions, labels: Labels, keys: Keys = _NO_KEYS, *, drafts: bool) -> Parsed:
     """Parse a note, with the front matter that settings give it. Unless `drafts` is set, a private one raises."""
-    front = split_front_matter(text).over(keys, lambda key: labels.field(key) or key.lower())
+    front = split_front_matter(text).over(keys, partial(meaning_of_key, labels))
     statements = private_marks.in_front_matter(front)
     # A draft's text need not even be readable.
     if not drafts and (mark := private_marks.objection(statements, keys)) and mark.reason is Reason.MARKED:

@@ -6,6 +6,7 @@ from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.liquid import loops_over_the_site
 from papernotes.reading.header.header import Header
 from papernotes.reading.header.lines import FirstLines
+from papernotes.reading.keys import ROLES
 from papernotes.reading.model import RoleEvidence
 
 _WORDS_FOR_A_PAPER = frozenset(
@@ -29,7 +30,7 @@ def read_role_evidence(front: FrontMatter, top: FirstLines, header: Header, fact
     tags = [("tag", tag.lower().replace("-", " ").replace("_", " ")) for tag in facts.tags]
     kinds = [(key, value) for key, value in said if key in _KEYS_OF_A_KIND]
     of_a_paper = (f"{key}: {value}" for key, value in kinds + tags if value in _WORDS_FOR_A_PAPER)
-    roles = (value for key, value in kinds if key == "type" and value in ("paper", "page", "digest", "index"))
+    roles = (value for key, value in kinds if key == "type" and value in ROLES)
     return RoleEvidence(
         declared=next(roles, ""),
         calls_itself_paper=next(of_a_paper, ""),
