@@ -129,6 +129,8 @@ HEADERS = [
     ("# Fast Kites\n\nAuthors - unlike readers - fly kites", {"authors": []}),
     ("# Fast Kites\n\nAuthors: Ann Roe a , Bo Li b", {"authors": TWO}),
     ("# Fast Kites\n\nAuthors: Ann Roe, Senior, Bo Li", {"authors": TWO}),
+    ("# Fast Kites\n\n> By Ann Roe and Bo Li. Link", {"authors": []}),
+    ("# Fast Kites\n\n> Roe, A. & Li, B. *Nature Kites* (2019).", {"venue": "Nature Kites", "year": 2019}),
     ("# Fast Kites (2019)", {"year": 2019}),
     ("# Fast Kites - ICCV'19", {"venue": "ICCV", "year": 2019}),
     ("# Fast Kites (ICCV 2019 Oral)", {"venue": "ICCV", "tags": ["Oral"]}),

@@ -70,6 +70,9 @@ _MARK_BETWEEN_NAMES = re.compile(r"(?<=[^\W\d][a-z])\d(?:,\d)* (?=[A-Z])")
 _LETTER_MARK = re.compile(r"(?<=[a-z]) [a-f](?:,[a-f])*(?= ?,| ?$| +and )")
 _FAMILY_NAME_FIRST = re.compile(r"^(\w+), ([^,]+\d [^,]+)")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:[.'’‐-]{1,2}[^\W\d_]+)*\.?")
+# A sentence ends in `Bo Wu. Link`, and the names do in `Roe, A. & Li, B. Nature Kites`.
+_FULL_STOP_INSIDE = re.compile(r" (?!St\.)[A-Z][a-z]+\. ")
+_GOES_ON_AFTER_INITIALS = re.compile(r"[^,]+, [A-Z]\..*[&,d] [^\s,]+, (?:[A-Z]\.[ -]?)+(?<= )[A-Z][a-z]")
 _UNNAMED = re.compile("匿名|未知|未提供|未列|未标|未注|待补|详见|见原文|见论文|作者|anonymous|unknown", re.IGNORECASE)
 
 
@@ -108,7 +111,7 @@ def evident_authors(text: str) -> Authors:
     if len(names) > 2 and " and " in text and all(map(str.isupper, names)):
         # Some publishers set names in capitals. A list of acronyms has single words, and fails below.
         names = [name.title() for name in names]
-    if names and all(_is_person(name, fewest_words) for name in names):
+    if names and all(_is_person(name, fewest_words) for name in names) and not _GOES_ON_AFTER_INITIALS.match(text):
         return Authors(tuple(names), et_al)
     return Authors()
 
@@ -195,6 +198,7 @@ def _is_person(name: str, fewest_words: int) -> bool:
         return _is_cjk_person(name)
     parts = name.split()
     is_name = fewest_words <= len(parts) <= 6 and all(map(_is_part_of_a_name, parts))
+    is_name = is_name and not _FULL_STOP_INSIDE.search(name)
     return is_name and name not in _PLACES_LIKE_NAMES and not _INSTITUTION.search(name)
 
 
