@@ -263,3 +263,25 @@ def test_a_folders_readme_is_not_named_by_its_only_entry(collection, heading, li
 def test_a_question_shows_the_title_that_the_site_does(collection):
     collection.write({"README.md": "# Notes\n\n- [Lift at Sea](roe19.md)\n", "roe19.md": TEXT})
     assert "    roe19.md: Lift at Sea" in run("review", collection.folder).stdout
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_listed"),
+    [("{}（風箏）", True), ("Steering Kites", True), ("{}. Roe, A., & Li, B. (2019).", False)],
+)
+def test_a_heading_with_more_or_less_than_the_title_is_asked_about(collection, answering, heading, is_listed):
+    title = "Steering Kites by Their Strings in a Steady Wind over the Open Sea"
+    files = {
+        "k.md": f"# {heading.format(title)}\n\n{TEXT}",
+        "README.md": f"# Wind\n\n- [{title}](k.md)" if is_listed else "# Wind",
+    }
+    collection.write(files | {"notes.toml": 'papers = ["k.md"]'})
+    assert f"or '{title}'" in answering("2").stdout
+    assert collection.build().paper("k.md")["title"] == title
+
+
+def test_a_skipped_question_does_not_return_when_an_answer_changes_it(collection, answering):
+    listed = "".join(f"- [Steering Gliders by {at} Wings](read/{at}.md)\n" for at in range(1, 7))
+    collection.write(PAPERS | {"README.md": listed} | {f"wind/{name} kites.md": f"# Lift\n\n{TEXT}" for name in "ab"})
+    asked = re.findall("Which title is right|What is each", answering("s", "2", "s", "s").stdout)
+    assert asked == ["Which title is right", "What is each"]

@@ -9,6 +9,7 @@ from papernotes.catalogue.model import Paper
 from papernotes.common.doubts import Answer, Doubt, Setting
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import counted, title_key, words
+from papernotes.facts.citation import read_citation
 from papernotes.facts.claims import claim, made_by
 from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.titles import as_a_title, reads_as_a_title
@@ -54,10 +55,12 @@ def _without_stated_titles(papers: Sequence[Paper]) -> Iterator[tuple[Paper, Not
 
 
 def _title_by(source: str, paper: Paper, note: Note) -> str:
-    """Give the title that a source has for a note. Its text may label one, or open with one in place of a heading."""
+    """Give the title that a source has for a note. Its text may label one, cite one, or open with one."""
     if source == "text":
         others = (str(each.value) for each in note.claims if each.field == "title" and each.value != note.title)
-        return next(others, "" if note.facts.title or paper.listings else as_a_title(note.excerpt))
+        cited = read_citation(note.title)
+        opening = "" if note.facts.title or paper.listings else as_a_title(note.excerpt)
+        return next(others, cited.title if cited.authors.names or any(cited.venue) else opening)
     if source == "file":
         return note.file_facts.title
     return paper.listings[0][1].facts.title if paper.listings else ""
@@ -67,9 +70,11 @@ def _is_a_rival(title: str, note: Note, source: str, *, is_shared: bool) -> bool
     """A file's name is often a mere label, so it counts only against a heading that looks like no paper's title."""
     if not note.facts.title:
         return source == "text" and title_key(title) != title_key(note.title)
-    if not any(map(str.isalpha, title)) or title_key(title) in title_key(note.title):
-        return False
+    ours, theirs = title_key(note.title), title_key(title)
+    if not any(map(str.isalpha, title)) or theirs in ours:
+        # The heading has more than the title, such as its authors or a translation.
+        return source != "file" and theirs != ours and reads_as_a_title(title)
     if reads_as_a_title(note.title):
         return (source != "file" or is_shared) and reads_as_a_title(title) and titles_conflict(title, note.title)
     is_suspect = is_shared or note.evidence.title_has_peers or len(words(title)) > len(words(note.title))
-    return is_suspect and title_key(note.title) not in title_key(title)
+    return is_suspect and (ours not in theirs or (source != "file" and reads_as_a_title(title)))

@@ -16,6 +16,7 @@ from papernotes.project.settings import FILE_NAME
 
 _MOST_QUESTIONS = 5
 _EXAMPLES = 5
+_ROWS_AN_EXAMPLE = 5
 
 
 @click.command("review")
@@ -58,7 +59,7 @@ def review(source: Path) -> None:
             # One answer can settle other doubts, or raise them.
             project, written = open_project(source), written + 1
             catalogue = load_catalogue(project)
-            doubts = [each for each in open_questions(project, catalogue) if each not in asked]
+            doubts = [each for each in open_questions(project, catalogue) if not any(map(each.repeats, asked))]
     click.echo()
     if written:
         _show(overview(catalogue))
@@ -69,8 +70,8 @@ def review(source: Path) -> None:
         click.echo("There are no questions.")
 
 
-def _show(lines: Iterable[str]) -> None:
-    width = shutil.get_terminal_size().columns - 1
+def _show(lines: Iterable[str], rows_each: int = 1) -> None:
+    width = shutil.get_terminal_size().columns * rows_each - 1
     for line in map(printable, lines):
         click.echo(shorten_to_width(line, width) if has_terminal() else line)
 
@@ -79,7 +80,7 @@ def _pose(doubt: Doubt) -> None:
     from papernotes.authoring.review import spread
 
     click.secho(f"\n{printable(doubt.question)}", bold=True)
-    _show(f"    {line}" for line in spread(doubt.examples, _EXAMPLES))
+    _show((f"    {line}" for line in spread(doubt.examples, _EXAMPLES)), _ROWS_AN_EXAMPLE)
     if len(doubt.examples) > _EXAMPLES:
         click.echo(f"    … and {len(doubt.examples) - _EXAMPLES:,} more")
 
@@ -109,7 +110,7 @@ def _ask(doubt: Doubt) -> list[Setting]:
 
 def _ask_by_file(doubt: Doubt) -> list[Setting]:
     """Ask which files take each of the other answers. The rest stay as they are."""
-    _show(f"  {number:>3}. {example}" for number, example in enumerate(doubt.examples, 1))
+    _show((f"  {number:>3}. {example}" for number, example in enumerate(doubt.examples, 1)), _ROWS_AN_EXAMPLE)
     chosen = dict.fromkeys(doubt.paths, doubt.answers[0])
     for answer in doubt.answers[1:]:
         question = f'Which take the answer "{answer.meaning}"? Give numbers such as 1 3-5, or none'

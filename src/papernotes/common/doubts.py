@@ -45,6 +45,11 @@ class Doubt(NamedTuple):
     may_differ_by_file: bool = False
     """Each file has its own example, and can take any of the answers alone."""
 
+    def repeats(self, other: "Doubt") -> bool:
+        """Tell whether both ask for one setting, about some of the same files or about all."""
+        is_same_key = self.answers[0].settings[0].key == other.answers[0].settings[0].key
+        return is_same_key and not (self.paths and other.paths and set(self.paths).isdisjoint(other.paths))
+
     def setting_for(self, path: str, answer: Answer) -> Setting:
         """Give the part of an answer that is about one of the files."""
         own = (each for each in answer.settings if path == each.files or path.startswith(each.files.rstrip("/") + "/"))
