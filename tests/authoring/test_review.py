@@ -113,6 +113,7 @@ def test_a_heading_that_the_index_contradicts_is_asked_about(collection, answeri
 @pytest.mark.parametrize(("typed", "title"), [("1", "19-KiteNet"), ("2", "Steering Kites by Their Strings")])
 def test_a_first_line_is_offered_as_the_title_of_a_note_without_a_heading(collection, answering, typed, title):
     files = {"19-KiteNet.md": f"* Steering Kites by Their Strings\n* Ann Roe\n\n{TEXT}", "sails.md": TEXT}
+    files["Tall Masts for Light Winds.md"] = f"Institute: The Wind Laboratory of Wellington\n\n{TEXT}"
     collection.write(files | {"notes.toml": 'papers = ["*.md"]'})
     assert "Which title is right, for 1 note?" in answering(typed).stdout
     assert collection.build().paper("19-KiteNet.md")["title"] == title

@@ -59,7 +59,8 @@ def _title_by(source: str, paper: Paper, note: Note) -> str:
     if source == "text":
         others = (str(each.value) for each in note.claims if each.field == "title" and each.value != note.title)
         cited = read_citation(note.title)
-        opening = "" if note.facts.title or paper.listings else as_a_title(note.excerpt)
+        has_a_title = note.facts.title or paper.listings or reads_as_a_title(note.title)
+        opening = "" if has_a_title else as_a_title(note.excerpt)
         return next(others, cited.title if cited.authors.names or any(cited.venue) else opening)
     if source == "file":
         return note.file_facts.title
