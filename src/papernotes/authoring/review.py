@@ -52,7 +52,8 @@ def open_questions(project: Project, catalogue: Catalogue) -> list[Doubt]:
     """List the doubts, with the one that decides which notes are public at all first, and then the categories."""
     is_unsettled = catalogue.gate.is_opt_in and not is_settled(project)
     first = [_what_to_publish(catalogue)] if is_unsettled else []
-    last = [each for each in catalogue.join.filing.question() if each not in catalogue.doubts]
+    filing = catalogue.join.filing
+    last = [] if filing.is_doubtful else filing.question()  # If doubtful, it is among the catalogue's doubts.
     return [*first, *largest_first([*_about_privacy(catalogue), *catalogue.doubts]), *last]
 
 

@@ -32,9 +32,13 @@ def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
     noted = list(_without_stated_titles(papers))
     uses = Counter(note.title for _, note in noted)
     found, sources = {}, set()
-    for paper, note in (each for each in noted if each[0].facts.title == each[1].title):
-        source = next((each for each in ("text", "index") if _title_by(each, paper, note)), "file")
-        if _is_a_rival(title := _title_by(source, paper, note), note, source, is_shared=uses[note.title] > 1):
+    for paper, note in noted:
+        if paper.facts.title != note.title:
+            continue
+        for source in ("text", "index", "file"):
+            if title := _title_by(source, paper, note):
+                break
+        if _is_a_rival(title, note, source, is_shared=uses[note.title] > 1):
             found[note.path] = note.title, title
             sources.add(source)
     if found:

@@ -53,12 +53,13 @@ class PaperSection(Struct, frozen=True, gc=False):
 def find_paper_sections(top: FirstLines, rules: Sequence[HeaderRule], *, may_be_a_list: bool) -> list[PaperSection]:
     """Find the sections of the highest level at which most headings name a paper, if they are most of the file."""
     lines = list(top.document.lines())
+    whole = _length(lines)
     for spans in _sections_by_level(lines):
         sections = [_read(top, rules, lines[start:end], parent, lines) for start, end, parent in spans]
         titled = [each for each in sections if each.names_its_paper or _may_be_a_papers(each.heading.phrase.plain)]
         named = [each for each in sections if each.names_its_paper]
-        is_most = sum(_length(lines[start:end]) for start, end, _ in spans) * 2 > _length(lines)
-        is_most = is_most and len(named) * 5 >= len(sections) * 3 and (_are_several(named) or bool(_contents(lines)))
+        fill_the_file = sum(_length(lines[start:end]) for start, end, _ in spans) * 2 > whole
+        is_most = fill_the_file and len(named) * 5 >= len(sections) * 3 and (_are_several(named) or _contents(lines))
         if is_most and (_are_notes(named) or (named == titled and _stand_apart(named) and not may_be_a_list)):
             return [each for each in titled if each.facts.title]
     return []
@@ -112,11 +113,13 @@ def _sections_by_level(lines: list[Line]) -> Iterator[list[tuple[int, int, int]]
     return (by_level[level] for level in sorted(by_level) if level <= 4)
 
 
-def _read(doc: FirstLines, rules: Sequence[HeaderRule], own: list[Line], above: int, lines: list[Line]) -> PaperSection:
-    heading, labels, top = own[0], doc.labels, FirstLines(doc.document, doc.labels, own)
+def _read(
+    file: FirstLines, rules: Sequence[HeaderRule], own: list[Line], parent: int, lines: list[Line]
+) -> PaperSection:
+    heading, labels, top = own[0], file.labels, FirstLines(file.document, file.labels, own)
     text = heading.phrase.plain
     if any(may_be_note(link.url) for line in own[:2] for link in line.phrase.links):
-        return PaperSection(heading, own[-1].last_number, above, (), Facts(), 0)  # Its note is elsewhere.
+        return PaperSection(heading, own[-1].last_number, parent, (), Facts(), 0)  # Its note is elsewhere.
     header = read_header(top, rules, text, Facts())
     claims = [*header.claims, *in_the_text.just_below_the_header(top, header.after, text)] if header.title else []
     claims = [*map(_unnumbered, claims), *(in_the_text.labelled_link(own) if claims and _may_be_a_papers(text) else ())]
@@ -126,7 +129,7 @@ def _read(doc: FirstLines, rules: Sequence[HeaderRule], own: list[Line], above: 
             if anchor == github_anchor(text) or similar_titles(title, line.phrase.plain[: len(title) + 10]):
                 claims += claims_in(resolve_parts(main_parts(line.phrase)).facts, "index entry", "", line.number)
     length = _length(line for line in own if line.row not in header.rows)
-    return PaperSection(heading, own[-1].last_number, above, ranked(claims), resolve(claims), length)
+    return PaperSection(heading, own[-1].last_number, parent, ranked(claims), resolve(claims), length)
 
 
 def _unnumbered(claim: Claim) -> Claim:

@@ -20,11 +20,7 @@ from papernotes.markdown.phrase import Phrase
 from papernotes.reading.index.entry import further_parts, main_parts
 from papernotes.reading.index.extras import may_be_note
 from papernotes.reading.index.items import Item, item_at, item_under_heading, with_details
-from papernotes.reading.index.lines import (
-    is_detail,
-    names_a_group,
-    names_a_paper,
-)
+from papernotes.reading.index.lines import is_detail, names_a_group, names_a_paper
 from papernotes.reading.index.outline import BARE_RANK, Outline
 from papernotes.reading.index.parts import EntryPart, resolve_parts
 from papernotes.reading.index.tables import Table
@@ -184,8 +180,15 @@ class _Walker:
         if not (found.targets or facts.arxiv or any(map(str.isalpha, facts.title))):
             return
         is_cited = found.scholarly or (is_called_a_paper and reads_as_a_title(facts.title))
-        entry = replace(found, line=first.number, last_line=last.last_number, section=section, run=self.run)
-        entry = replace(entry, scholarly=is_cited, is_aside=_is_aside(found, first, outwards))
+        entry = replace(
+            found,
+            line=first.number,
+            last_line=last.last_number,
+            section=section,
+            run=self.run,
+            scholarly=is_cited,
+            is_aside=_is_aside(found, first, outwards),
+        )
         venue = next(filter(all, (exact_venue(each.name) for each in outwards)), None)
         if venue and (is_cited or found.targets) and not facts.venue and facts.year in (0, venue.year):
             entry = entry.with_claims(made_by("heading over the entry", venue_claims(venue)))
