@@ -257,7 +257,7 @@ def test_it_counts_categories_as_a_build_does_and_a_link_to_a_section_names_no_f
 @pytest.mark.parametrize(("heading", "link"), [("Papers", "https://arxiv.org/abs/1901.00010"), ("论文", "k.md")])
 def test_a_folders_readme_is_not_named_by_its_only_entry(collection, heading, link):
     readme = f"# Sailing\n\n## {heading}\n\n- [Fast Kites at Sea]({link}), ICCV 2019\n"
-    collection.write({"sea/README.md": readme, "sea/k.md": TEXT} | PAPERS)
+    collection.write({"sea/README.md": readme, "sea/k.md": TEXT, "air/a.md": PAPERS["read/1.md"]})
     assert "Sailing (" in run("review", collection.folder).stdout
 
 
@@ -268,7 +268,7 @@ def test_a_question_shows_the_title_that_the_site_does(collection):
 
 @pytest.mark.parametrize(
     ("heading", "is_listed"),
-    [("{}（風箏）", True), ("Steering Kites", True), ("{}. Roe, A., & Li, B. (2019).", False)],
+    [("{} with Remarks", True), ("Steering Kites", True), ("{} (KiteNet)", False), ("Ann Roe - {}", False)],
 )
 def test_a_heading_with_more_or_less_than_the_title_is_asked_about(collection, answering, heading, is_listed):
     title = "Steering Kites by Their Strings in a Steady Wind over the Open Sea"

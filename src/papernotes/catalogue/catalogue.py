@@ -24,7 +24,8 @@ from papernotes.catalogue.roles.doubts import doubts_about_roles
 from papernotes.catalogue.roles.habits import with_habits
 from papernotes.catalogue.roles.roles import in_role, role_of
 from papernotes.catalogue.roles.surroundings import Surroundings
-from papernotes.catalogue.titles import doubts_about_titles, take_titles_from
+from papernotes.catalogue.title_doubts import doubts_about_titles
+from papernotes.catalogue.titles import take_titles_from
 from papernotes.common.doubts import Doubt, largest_first
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem

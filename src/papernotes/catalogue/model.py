@@ -76,6 +76,10 @@ class Paper(Struct, eq=False):
         return self.versions[0] if self.versions else self
 
     @property
+    def listed_title(self) -> str:
+        return self.listings[0][1].facts.title if self.listings else ""
+
+    @property
     def writer(self) -> str:
         """Who wrote its note, if the note says so."""
         if not self.note:

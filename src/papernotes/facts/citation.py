@@ -129,7 +129,7 @@ def _title_first(text: str) -> Citation | None:
     """Read a citation like `Fast Kites. Ann Roe, Bo Li. ICCV 2019`, or one with a dash or `by` after its title."""
     for cut in list(re.finditer(r"\. | [–—-] | by |, | \(", text))[:6]:
         rest = text[cut.end() :].strip(" .)")
-        byline = read_byline(rest)
+        byline = read_byline(f"{rest}." if _INITIALS_LAST.search(rest) and text.endswith(".") else rest)
         if not byline or any(run.start() < cut.start() < run.end() for run in _FAMILY_NAMES.finditer(text)):
             continue
         # After a mere comma or a `by`, capitalised words are as likely to be more of the title.

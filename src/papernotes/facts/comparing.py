@@ -32,8 +32,12 @@ def titles_conflict(first: str, second: str) -> bool:
 
 def _is_a_phrase(title: str) -> bool:
     """Tell `Knitting for Cats` from a name like `Swin Transformer`, and from `Intro to GANs`, which holds one."""
-    has_a_name = any(not word[1:].islower() for word in title.split() if len(word) > 1)
-    return not has_a_name and not _FILLER_WORDS.isdisjoint(words(title)[1:-1])
+    return not has_a_name(title) and not _FILLER_WORDS.isdisjoint(words(title)[1:-1])
+
+
+def has_a_name(text: str) -> bool:
+    """Tell whether a word is spelled as only a name is, like `KiteNet` or `GAN`."""
+    return any(char.isupper() for word in text.split() for char in word[1:])
 
 
 def are_on_one_paper(ours: Facts, theirs: Facts) -> bool:

@@ -48,7 +48,10 @@ def title(value: Phrase) -> Finding:
     if (text[-1:].isdigit() or buttons) and (place := exact_venue(text)).name:
         return Finding(venue_claims(place) + [each for link in links for each in button_claims(link.label, link.url)])
     made = [button_claims(link.label, link.url) if link in buttons else title_link_claims(link.url) for link in links]
-    return Finding([*(each for claims in made for each in claims), *claim("title", text)], all(made))
+    # What follows the paper's address is a remark on it.
+    is_a_remark = bool(text and value.opening("address"))
+    claims = [*(each for claims in made for each in claims), *claim("title", "" if is_a_remark else text)]
+    return Finding(claims, all(made) and not is_a_remark)
 
 
 def title_as_typed(items: list[str], _is_list: bool) -> Sequence[Claim]:

@@ -28,7 +28,7 @@ PRECEDENCE = (
     ("index entry", "heading over the entry", "note kept elsewhere"),
     ("other note",),
     ("record's title",),
-    ("month in the file name",),
+    ("month in the file name", "title in the file name"),
     ("file name", "record's id"),
     ("year among the tags",),
     ("record",),

@@ -34,6 +34,7 @@ SECTION_HEADINGS = frozenset(
     "summary|abstract|introduction|overview|background|motivation|problem|problem statement|notes|note|tl;dr|tldr"
     "|contributions|contribution|key points|key ideas|main idea|idea|method|approach|result|experiment"
     "|conclusion|takeaway|key takeaway|thought|review|what|contents|table of contents"
+    "|intro|methodology|resume|resumen|resumo|introduccion|introducao"
     "|概括|概述|摘要|总结|简介|背景|动机|引言|一句话总结|目录|笔记".split("|")
 )
 # What is listed under these is a paper only if it links to a paper or a note.

@@ -206,6 +206,11 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
         """The title that the note gives itself, or else that of its file's name."""
         return self.facts.title or self.file_facts.title
 
+    @property
+    def other_titles(self) -> list[str]:
+        """Those that its text labels or cites, and that lost to its heading."""
+        return [str(each.value) for each in self.claims if each.field == "title" and each.value != self.title]
+
     def with_claims(self, claims: Iterable[Claim]) -> "Note":
         """Put these claims in place of its own, and resolve its facts again."""
         claims = tuple(ranked(claims))

@@ -40,6 +40,12 @@ class Filing:
             if self._source == "index" or (self._source == "folders" and _mirrors_a_folder(index)):
                 self._file_as_listed(index, layouts[index.path])
         self._file_the_rest()
+        self._examples = [f"{each.name}: {paper.facts.title}" for each in walk(categories.top) for paper in each.papers]
+        if self._source == "folders" and not setting and self._are_strays():
+            self._source = "none"
+            categories.top.clear()
+            for paper in papers:
+                paper.categories.clear()
 
     def _default_source(self, indexes: list[Note]) -> str:
         """Choose the index, unless the folders sort twice as many notes, as beside a list of what to read next."""
@@ -108,6 +114,11 @@ class Filing:
             return self._categories.find_or_add(names)
         return next((each for name, _ in reversed(names) for each in self._categories.named(name)), None)
 
+    def _are_strays(self) -> bool:
+        """Where most notes have no category, a folder with one or two is more often a paper's own than a topic."""
+        are_small = all(len(each.all_papers()) <= 2 for each in self._categories.top)
+        return are_small and self.is_doubtful and not any(paper.facts.categories for paper in self._papers)
+
     @property
     def is_doubtful(self) -> bool:
         """Tell whether most notes have no category."""
@@ -118,8 +129,8 @@ class Filing:
         """Ask for the source of the categories, since no rule can tell whether a name is a topic."""
         sources = dict.fromkeys([self._source, "index", *(["folders"] if self._in_folders else []), "none"])
         answers = [Answer(_SOURCES[source], [Setting("categories", source)]) for source in sources]
-        examples = [f"{each.name}: {paper.facts.title}" for each in walk(self._categories.top) for paper in each.papers]
-        return [Doubt("What gives the categories?", [], answers, examples)] if examples and not self._setting else []
+        doubt = Doubt("What gives the categories?", [], answers, self._examples)
+        return [doubt] if self._examples and not self._setting else []
 
 
 def _mirrors_a_folder(index: Note) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.text import title_key
-from papernotes.facts.comparing import authors_agree, other_id, titles_conflict, without_nickname
+from papernotes.facts.comparing import authors_agree, other_id, titles_conflict
 from papernotes.facts.model import Facts
+from papernotes.facts.title_parts import title_keys
 from papernotes.markdown.model import Ref
 
 _MOST_CANDIDATES = 20
@@ -25,7 +26,7 @@ class Identities:
             self.add(paper, paper.facts)
 
     def add(self, paper: Paper, facts: Facts) -> None:
-        for key in (*_identifiers(facts), *_title_keys(facts.title)):
+        for key in (*_identifiers(facts), *title_keys(facts.title)):
             known = self._by_key[key]
             if len(known) < _MOST_CANDIDATES and paper not in known:
                 known.append(paper)
@@ -46,11 +47,14 @@ class Identities:
                 if not titles_conflict(facts.title, paper.facts.title)
                 and not (other_id if key.startswith("@") else self._are_apart)(facts, paper.facts)
             ]
-        for position, key in enumerate(_title_keys(facts.title)):
+        for position, key in enumerate(title_keys(facts.title)):
+            # `FooNet: Tiny Models` is `Tiny Models`, but it isn't `BarNet: Tiny Models`.
             yield [
                 paper
                 for paper in self._by_key.get(key, ())
-                if _may_be_same(facts, paper.facts, exact=not position) and not self._are_apart(facts, paper.facts)
+                if not (position and key != title_key(paper.facts.title))
+                and not (other_id(facts, paper.facts) or authors_agree(facts, paper.facts) is False)
+                and not self._are_apart(facts, paper.facts)
             ]
 
     def cited(self, ref: Ref) -> Paper | None:
@@ -65,17 +69,6 @@ def _identifiers(facts: Facts) -> list[str]:
     """An id such as B2 comes last, since it is only a position in a list."""
     named = (("#", facts.arxiv), ("#", facts.doi.lower()), ("@", facts.id.lower()))
     return [mark + value for mark, value in named if value]
-
-
-def _title_keys(title: str) -> list[str]:
-    return [key for key in (title_key(title), title_key(without_nickname(title))) if key]
-
-
-def _may_be_same(ours: Facts, theirs: Facts, *, exact: bool) -> bool:
-    if other_id(ours, theirs) or authors_agree(ours, theirs) is False:
-        return False
-    # `FooNet: Tiny Models` is `Tiny Models`, but it isn't `BarNet: Tiny Models`.
-    return exact or len(_title_keys(theirs.title)) == 1 or title_key(ours.title) == title_key(theirs.title)
 
 
 def _the_only_one(papers: list[Paper], facts: Facts) -> Paper | None:

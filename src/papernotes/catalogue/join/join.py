@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from posixpath import dirname
 
 from papernotes.catalogue.bibliography.library import Library
 from papernotes.catalogue.categories.categories import Categories, is_title
@@ -115,13 +116,14 @@ class Join:
         """A link to a page on the web, such as a blog's, is no entry of a note that has the same title."""
         if entry.facts.link and not (entry.scholarly or entry.targets or is_scholarly(entry.facts.link)):
             return None
-        urls = (link.url for link in entry.facts.links if entry.scholarly and "://" not in link.url)
-        beside = (self._alone_below.get(follow(url, index, self._files).path.rpartition("/")[0]) for url in urls)
+        urls = [*entry.targets, *(link.url for link in entry.facts.links if "://" not in link.url)]
+        linked = (follow(url, index, self._files) for url in urls if entry.scholarly)
+        beside = (self._alone_below.get(each.path if each.kind == "folder" else dirname(each.path)) for each in linked)
         return self._identities.find(entry.facts) or next((each for each in beside if each and not each.listings), None)
 
     @cached_property
     def _alone_below(self) -> dict[str, Paper]:
-        """Map each folder that has one note onto its paper, for an entry that links only to the slides there."""
+        """Map each folder that has one note onto its paper, for an entry that links to the folder or its slides."""
         counts = count_by_folder(self.paper_of)
         folders = ((path.rsplit("/", up)[0], paper) for path, paper in self.paper_of.items() for up in (1, 2))
         return {folder: paper for folder, paper in folders if counts[folder] == 1}

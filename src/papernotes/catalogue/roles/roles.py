@@ -96,7 +96,8 @@ def _by_a_sign_of_a_page(note: Note, around: Surroundings) -> Role | None:
         return Role("paper", f"it {sign}", "page")
     if is_titled(note) and not around.sure and said != BY_ITS_NAME:
         return Role("paper", "it has a title like a paper's, and no other file names one", "page")
-    return Role("page", said, "paper" if sign or (is_titled(note) and not note.evidence.calls_itself_page) else None)
+    is_unsure = sign or "layout" in said or (is_titled(note) and not note.evidence.calls_itself_page)
+    return Role("page", said, "paper" if is_unsure else None)
 
 
 def _by_a_sign_of_a_paper(note: Note, around: Surroundings) -> Role | None:

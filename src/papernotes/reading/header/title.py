@@ -3,6 +3,7 @@
 import re
 
 from papernotes.common.text import title_key
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.vocabulary import INFO_HEADINGS, NOTE_WORDS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.privacy.names import is_a_day
@@ -59,7 +60,14 @@ def _is_the_first_section(heading: HeaderLine, file_title: str, is_paper: bool) 
     """Tell whether a minor or numbered heading has others like it, and nothing shows that it is a paper's title."""
     text, level = heading.text, heading.line.level
     is_numbered = _NUMBER.match(text) and text[1:2] in ".、"
-    if (level == 1 and not is_numbered) or heading.next.has_field or (level <= 3 and not heading.has_peer):
+    is_outshone = (
+        reads_as_a_title(file_title) and not reads_as_a_title(text) and title_key(text) not in title_key(file_title)
+    )
+    if (
+        (level == 1 and not is_numbered and not (is_outshone and heading.has_peer))
+        or heading.next.has_field
+        or (level <= 3 and not heading.has_peer)
+    ):
         return False
     is_linked = any(not link.url.startswith("#") for link in heading.phrase.links if link.label)
     is_worded_so = is_paper and level <= 3 and len(text.split()) > 4 and not _OF_A_SECTION_OR_A_BYLINE.search(text)

@@ -17,7 +17,8 @@ from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
-from papernotes.facts.titles import arxiv_first, venue_first
+from papernotes.facts.title_parts import without_extras
+from papernotes.facts.titles import Peeled, arxiv_first, venue_first
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
@@ -131,9 +132,10 @@ def _title(text: str) -> list[EntryPart]:
         parts.append(EntryPart(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    claims = claim("title", citation.title) + authors_claims(citation.authors)
+    bare = without_extras(citation.title) or Peeled(citation.title)
+    claims = claim("title", bare.title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place) + identifier_claims(text)
-    return [*parts, EntryPart(claims, remark=citation.remark)]
+    return [*parts, EntryPart(remark=bare.unread), EntryPart([*claims, *bare.claims], remark=citation.remark)]
 
 
 def _unlinked(phrase: Phrase, *, has_bold_links: bool) -> Iterator[EntryPart]:

@@ -30,7 +30,7 @@ from papernotes.reading.model import Entry, Section, Slot, section_lineage
 _NUMBERED_REFERENCE = re.compile(r"\[\d{1,3}\] \S")
 _LOG_HEADING = re.compile(
     r"^(?:news|updates|change ?log|log|what'?s new|更新(?:日志|记录)?|日志)$"
-    r"|^(?:recent|latest)(?:ly)? (?:update|change|add)|^最[新近].{0,8}更新|(?:update|更新).{0,3}\d{4}"
+    r"|^(?:recent|latest|last)(?:ly)? (?:update|change|add)|^最[新近].{0,8}更新|(?:update|更新).{0,3}\d{4}"
 )
 _END = Line("rule", Phrase(), 0, 1 << 40, 1 << 40)
 

@@ -1,0 +1,174 @@
+"""What comes off a title, what stays on it, and how an entry finds the note that words it otherwise."""
+
+import pytest
+from support import run
+
+TEXT = "They pull on a string until the kite turns, and measure how long that takes in a steady wind."
+TITLE = "Steering Kites by Their Strings"
+OTHERS = ["Slow Gliders in Calm Air", "Red Sails on Tall Masts", "Long Strings for Small Hands"]
+ARXIV = "https://arxiv.org/abs/1901.00010"
+
+
+def titles(site):
+    return sorted(paper["title"] for paper in site.papers)
+
+
+def numbered(headings):
+    return {f"{at}.md": f"# {heading}\n\n{TEXT}" for at, heading in enumerate(headings)}
+
+
+@pytest.mark.parametrize(
+    ("heading", "facts", "below"),
+    [
+        ("{}. Roe, A., & Li, B.", {"authors": ["A. Roe", "B. Li"]}, []),
+        ("Roe, A., & Li, B. (2019). {}", {"authors": ["A. Roe", "B. Li"], "year": 2019}, []),
+        ("{} by Roe et. al.", {"authors": ["Roe"], "et_al": True}, []),
+        ("{} (Roe and Li, 2019)", {"year": 2019}, ["(Roe and Li, 2019)"]),
+        ("{}(KITE 2016)", {"year": 2016, "venue": "KITE"}, []),
+        ("{} ICRA2018", {"year": 2018, "venue": "ICRA"}, []),
+        ("{} KITE’20", {"year": 2020, "venue": "KITE"}, []),
+        ("{}. Wind Res May 2017", {"year": 2017}, ["Wind Res May 2017"]),
+        ("{}（用线控制风筝）", {}, ["（用线控制风筝）"]),
+        ("用线控制风筝-{}", {}, ["用线控制风筝"]),
+        ("Overview of 《{}》", {}, ["Overview of"]),
+        ("[KiteNet] {}", {}, ["[KiteNet]"]),
+        ("068 {}", {}, ["068"]),
+    ],
+)
+def test_what_is_evidently_no_title_becomes_a_fact_or_stands_below_it(site_of, heading, facts, below):
+    site = site_of({"k.md": f"# {heading.format(TITLE)}\n\n{TEXT}"})
+    assert site.paper("k.md").items() >= ({"title": TITLE} | facts).items()
+    assert (site.texts("k.html", "h1"), site.texts("k.html", ".subtitle")) == ([TITLE], below)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Kite Accidents on Public Beaches (1990–2019)",
+        "Kite Accidents on Public Beaches. Results from the 2015 Survey",
+        "Kites in Good (Coastal) Wind",
+        "Kites at Sea - Steering Wheels and Pulling Strings",
+        "KiteNet: Better, Faster, Stronger",
+        "[MASK] is All a Kite Needs",
+        "100 Years of Kites at Sea",
+        "Do Kites Fly by Night? A Study of Wind",
+        "Steering Kites with Neural Network를 이용한 연구",
+    ],
+)
+def test_a_title_that_only_looks_so_stays_whole(site_of, title):
+    paper = site_of({"k.md": f"# {title}\n\n{TEXT}"}).paper("k.md")
+    assert (paper["title"], paper["authors"], paper["year"]) == (title, [], None)
+
+
+def test_a_stated_title_and_a_link_by_the_heading_are_untouched(site_of):
+    files = {"k.md": f"# [KiteNet] {TITLE}", "g.md": f"---\ntitle: '[Re] {OTHERS[0]}'\n---\n[[KiteNet {TITLE}]]"}
+    site = site_of(files)
+    assert titles(site) == [TITLE, f"[Re] {OTHERS[0]}"]
+    assert site.prose("g.html").css_first("a").attributes["href"] == "k.html"
+
+
+def test_a_files_name_and_a_digests_section_are_read_alike(site_of):
+    sections = "".join(f"## [Wind] {title}\n\n{ARXIV}{at}\n\n{TEXT * 2}\n\n" for at, title in enumerate(OTHERS))
+    site = site_of({f"{TITLE}(KITE 2016).md": TEXT, "air.md": f"# Air\n\n{sections}"})
+    assert titles(site) == sorted([TITLE, *OTHERS])
+
+
+@pytest.mark.parametrize(("label", "below"), [("Crítica: ", "Crítica"), ("Week {}: ", "Week 1"), ("{}. ", "1.")])
+def test_a_label_that_most_headings_share_is_their_templates(site_of, label, below):
+    site = site_of(numbered(label.format(at) + title for at, title in enumerate(OTHERS, 1)))
+    assert (titles(site), site.texts("0.html", ".subtitle")) == (sorted(OTHERS), [below])
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        [f"SoK: {title}" for title in OTHERS],
+        [*(f"Position: {title}" for title in OTHERS), TITLE, "Fast Kites", "Calm Air"],
+    ],
+)
+def test_a_name_or_a_label_of_a_few_stays_in_their_titles(site_of, headings):
+    assert titles(site_of(numbered(headings))) == sorted(headings)
+
+
+@pytest.mark.parametrize("text", ["# Reading Report\n\n{}", "# 大概\n\n{}\n\n# 方法"])
+def test_a_short_heading_that_notes_share_gives_way_to_their_names(site_of, text):
+    site = site_of({f"{title}.md": text.format(TEXT) for title in OTHERS})
+    assert titles(site) == sorted(OTHERS)
+    assert text.split("\n")[0][2:] in site.texts(f"{OTHERS[0]}.html", "main")[0]
+
+
+def test_two_peoples_notes_keep_the_short_title_that_they_share(site_of):
+    files = {f"kitenet/{name}.md": f"# KiteNet\n\n{TEXT}\n\n# Doubts" for name in ("ann", "bo")}
+    assert titles(site_of(files)) == ["KiteNet", "KiteNet"]
+
+
+def test_the_first_of_several_short_headings_is_a_section_under_a_titled_name(site_of):
+    site = site_of({f"{TITLE}.md": f"# New terms\n\n{TEXT}\n\n# Doubts\n\n{TEXT}"})
+    assert titles(site) == [TITLE] and "New terms" in site.prose(f"{TITLE}.html").text()
+
+
+def test_a_heading_that_is_the_files_name_is_read_as_one(site_of):
+    paper = site_of({"2019-07-03-fast-kites.md": f"# 2019-07-03-fast-kites.md\n\n{TEXT}"}).papers[0]
+    assert paper["title"] == "Fast kites"
+
+
+def test_a_remark_after_the_papers_address_is_no_title(site_of):
+    site = site_of({"k.md": f"# {TITLE}\n\npaper: {ARXIV}, by Wind Lab\n\n{TEXT}"})
+    assert (titles(site), site.paper("k.md")["arxiv"]) == ([TITLE], "1901.00010")
+    assert "by Wind Lab" in site.texts("k.html", "main")[0]
+
+
+@pytest.mark.parametrize(("title", "authors"), [("Titre ", "Auteurs"), ("Título", "Autores"), ("Titel", "Autoren")])
+def test_a_title_may_be_labelled_in_a_european_language(site_of, title, authors):
+    paper = site_of({"k.md": f"{title}: {TITLE}\n{authors}: Ann Roe, Bo Li\n\n{TEXT}"}).paper("k.md")
+    assert (paper["title"], paper["authors"]) == (TITLE, ["Ann Roe", "Bo Li"])
+
+
+@pytest.mark.parametrize(
+    ("listed", "heading"),
+    [
+        (f"{TITLE} (KiteNet)", TITLE),
+        (f"[KiteNet] {TITLE}", TITLE),
+        (f"{TITLE}, Roe et al, 2019. Method: pulling", TITLE),
+        ("KiteNet", f"KiteNet: {TITLE}"),
+        (f"KiteNet: {TITLE}", "KiteNet"),
+    ],
+)
+def test_an_entry_that_words_a_title_otherwise_makes_no_second_row(site_of, listed, heading):
+    site = site_of({"README.md": f"# Wind\n\n- {listed} [[paper]({ARXIV})]", "k.md": f"# {heading}\n\n{TEXT}"})
+    assert [(paper["source"], paper["arxiv"]) for paper in site.papers] == [("k.md", "1901.00010")]
+
+
+@pytest.mark.parametrize(
+    ("listed", "heading"), [("Fast Kites", "Fast Kites: A Critical Look"), (f"{TITLE} (Part 1)", f"{TITLE} (Part 2)")]
+)
+def test_two_papers_that_share_a_part_of_their_titles_stay_two(site_of, listed, heading):
+    site = site_of({"README.md": f"# Wind\n\n- {listed} [[paper]({ARXIV})]", "k.md": f"# {heading}\n\n{TEXT}"})
+    assert titles(site) == sorted([listed, heading])
+
+
+def test_an_entry_that_links_to_a_papers_folder_finds_the_note_in_it(site_of):
+    readme = f"# Wind\n\n- [{TITLE}](first/), Roe et al., ICCV 2019"
+    site = site_of({"README.md": readme, "first/roe.md": TEXT, "second/li.md": f"# {OTHERS[0]}\n\n{TEXT}"})
+    assert (len(site.papers), site.paper("first/roe.md")["title"]) == (2, TITLE)
+
+
+@pytest.mark.parametrize("heading", [f"{TITLE}. Roe, A., & Li, B.", "Lunch at the Wind Lab KITE’20"])
+def test_names_or_a_venue_in_a_heading_do_not_publish_a_day(site_of, heading):
+    site = site_of({"2024-03-05.md": f"# {heading}\n\n{TEXT}", "k.md": f"# {OTHERS[0]}"})
+    assert not site.has("2024-03-05.html")
+
+
+@pytest.mark.parametrize("listed", [f"[Draft] {TITLE}", f"{TITLE}（草稿）"])
+def test_a_label_that_came_off_an_entrys_title_still_keeps_a_draft_private(site_of, listed):
+    site = site_of({"README.md": f"# Wind\n\n- [{listed}](kites_draft.md)", "kites_draft.md": TEXT})
+    assert not site.has("kites_draft.html")
+
+
+def test_a_folder_of_one_note_is_no_category_until_the_author_says_so(collection):
+    collection.write(numbered(OTHERS) | {"kites/k.md": f"# {TITLE}\n\n{TEXT}"})
+    assert collection.build().catalogue["categories"] == []
+    asked = run("review", collection.folder).stdout
+    assert f"Kites: {TITLE}" in asked and 'categories = "folders"' in asked
+    site = collection.write({"notes.toml": 'categories = "folders"'}).build()
+    assert [each["name"] for each in site.catalogue["categories"]] == ["Kites"]
