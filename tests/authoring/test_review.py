@@ -268,7 +268,7 @@ def test_a_question_shows_the_title_that_the_site_does(collection):
 
 @pytest.mark.parametrize(
     ("heading", "is_listed"),
-    [("{} with Remarks", True), ("Steering Kites", True), ("{} (KiteNet)", False), ("Ann Roe - {}", False)],
+    [("{}, Roe", False), ("Steering Kites", True), ("{} (KiteNet)", False), ("Ann Roe - {}", False)],
 )
 def test_a_heading_with_more_or_less_than_the_title_is_asked_about(collection, answering, heading, is_listed):
     title = "Steering Kites by Their Strings in a Steady Wind over the Open Sea"

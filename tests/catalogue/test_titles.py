@@ -172,3 +172,24 @@ def test_a_folder_of_one_note_is_no_category_until_the_author_says_so(collection
     assert f"Kites: {TITLE}" in asked and 'categories = "folders"' in asked
     site = collection.write({"notes.toml": 'categories = "folders"'}).build()
     assert [each["name"] for each in site.catalogue["categories"]] == ["Kites"]
+
+
+@pytest.mark.parametrize(
+    "top", ["* {}\n* Ann Roe, Bo Li", "#### {}\n\n### Method", "# Overview\n\n[{}](" + ARXIV + ") is fine."]
+)
+def test_review_offers_a_line_at_the_top_where_only_a_files_name_gave_the_title(collection, top):
+    collection.write({"roe19.md": f"{top.format(TITLE)}\n\n{TEXT}"})
+    assert f"'Roe19' or '{TITLE}'" in run("review", collection.folder).stdout
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["# Mask Kites\n\nAn improved kite for calm air", "# Kites: Better, Faster, Stronger", f"# {TITLE} - A Survey"],
+)
+def test_review_does_not_ask_about_an_ordinary_title(collection, top):
+    collection.write({"k.md": f"{top}\n\n{TEXT}"})
+    assert "Which title" not in run("review", collection.folder).stdout
+
+
+def test_a_minor_heading_that_starts_with_the_files_name_is_its_title(site_of):
+    assert titles(site_of({"kitenet.md": f"## KiteNet Revisited\n\n{TEXT}\n\n## Method"})) == ["KiteNet Revisited"]

@@ -9,7 +9,7 @@ from papernotes.common.doubts import Answer, Doubt, Setting
 from papernotes.common.text import counted, title_key, words
 from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.title_parts import main_piece
-from papernotes.facts.titles import as_a_title, reads_as_a_title
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.vocabulary import is_note_word
 from papernotes.reading.model import Note
 
@@ -42,12 +42,13 @@ def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
 
 def _rivals(paper: Paper, note: Note, *, is_shared: bool) -> Iterator[tuple[str, str]]:
     """Yield each source with the title that it offers, the likeliest first."""
-    title, listed, named = paper.facts.title, paper.listed_title, note.file_facts.title
+    title, listed, named = paper.facts.title, main_piece(paper.listed_title), note.file_facts.title
     is_short, is_suspect = not reads_as_a_title(title), is_shared or note.evidence.title_has_peers
     yield from (("text", each) for each in note.other_titles if is_short or reads_as_a_title(each))
-    is_at_odds = is_short or title_key(listed) in title_key(title) or titles_conflict(listed, title)
+    is_at_odds = is_short or titles_conflict(listed, title)
     yield "index", listed if is_at_odds and (is_suspect or reads_as_a_title(listed)) else ""
-    yield "text", as_a_title(note.excerpt) if is_short and not note.facts.title else main_piece(title)
+    yield "text", note.evidence.likely_title if is_short else ""
+    yield "text", main_piece(title)
     start, _, last = title.rpartition(" ")
     yield "text", start if is_note_word(last) and title_key(start) == title_key(named) else ""
     yield "file", named if _is_a_rival_name(named, title, is_suspect=is_suspect) else ""

@@ -13,7 +13,7 @@ from papernotes.facts.titles import Peeled, reads_as_a_title
 from papernotes.facts.venues import Venue, find_year
 
 _MAY_HAVE_MORE = re.compile(rf"\d\d|[.(\[《{CJK}]| al\b")
-_SERIAL = r"(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]"
+_SERIAL = r"(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]|(?:19|20)\d\d [-–] "
 _TAG_FIRST = re.compile(rf"(?:\[[^\[\]]{{1,30}}\]|【[^【】]{{1,30}}】|\([^\w()]+\)|{_SERIAL}) *(?=[A-Z])")
 _SET_OFF = re.compile(rf"(?<=《)[^《》]+(?=》)|(?<=[{CJK}])[ :：—-]*+([A-Z][^{CJK}()（）]+$)")
 _SHORT_YEAR = r"(?<=[A-Z]) ?['’] ?\d\d"
@@ -26,11 +26,12 @@ _ENDS_WITH_A_FAMILY_NAME = re.compile(r"(?:^|[,:] )[A-Z]\w*\.?$")
 _DATED = re.compile(rf"(?:(?<![\d–-])(?<![a-z] [a-z]{{2}} )(?:19|20)\d\d|{_SHORT_YEAR})(?![\d–-]| ?[a-zA-Z]{{2}})")
 _PROSE = re.compile(r"\b[a-z]{4,} [a-z]{2,}")
 _ACRONYM = re.compile(r"(?:[A-Z][a-z]+ )?[A-Z][a-z&]*[A-Z]")
-_BETWEEN_PIECES = re.compile(
-    r"^\(.*?\) | ?[(（\[][^()（）]*[)）\]]$|(?<=[a-z]{3})\. |; | [–—|-]+ |, (?=(?:[A-Z][a-z]+ ?){1,3}$)"
-)
+_ASIDE_LAST = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]$")
+_NAME_LAST = re.compile(r"(?:(?<=[a-z]{3})\.|,| [–—|-]+) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)$")
 _LABEL = re.compile(r"(?:[^:：]{1,25}[:：] *+|\d+[ ._-]++)(?=\S)")
 _AROUND = " ,.;:：|–—-《》"
+_OF_A_SENTENCE = re.compile(rf"^[a-z]+ |[.,:：]$|\. |://|[{CJK}]|\b(?:I|[Ww]e|[Tt]his|[Pp]aper)\b")
+_LONGEST_TITLE = 200
 _LONGEST_LINE = 600
 
 
@@ -92,15 +93,27 @@ def _closes_last(text: str) -> bool:
     return -1 not in _depths(text.rstrip(" ."))[:-1]
 
 
+def as_a_title(line: str) -> str:
+    """Return the title in a line that may hold one, which is short and neither a sentence nor a byline."""
+    line = line.replace("()", "").strip(" #")
+    title = found.title if (found := without_extras(line)) else line
+    is_one = len(title) <= _LONGEST_TITLE and reads_as_a_title(title) and not _OF_A_SENTENCE.search(title)
+    return tidy_title(title) if is_one and not byline_or_venue(title, is_under_title=True) else ""
+
+
 def label_of(line: str) -> str:
     """Return the number that a line starts with, or the words up to a colon unless they are a name like `KiteNet`."""
     return found[0] if (found := _LABEL.match(line)) and not has_a_name(found[0]) else ""
 
 
 def main_piece(line: str) -> str:
-    """Guess which piece of a line is the title alone. That is only good for asking, and for finding a namesake."""
-    pieces = [piece for each in _BETWEEN_PIECES.split(line[:_LONGEST_LINE]) if (piece := each.strip())]
-    return max(pieces, key=lambda piece: len(piece) / (2 if evident_authors(piece).names else 1), default=line)
+    """Guess the title in `Kites (KiteNet)` or `Ann Roe - Kites`. That serves to ask, and to find a namesake."""
+    title = _ASIDE_LAST.sub("", line) if len(line) <= _LONGEST_LINE else ""
+    last = _NAME_LAST.search(title)
+    if last and "," not in title[: last.start()] and (" " not in last[1] or evident_authors(last[1]).names):
+        return title[: last.start()]
+    first, _, rest = title.partition(" - ")
+    return rest if rest and evident_authors(first).names else title or line
 
 
 @lru_cache(maxsize=1 << 15)

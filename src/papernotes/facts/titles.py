@@ -53,8 +53,6 @@ _VENUE_FIRST = re.compile(
 _NAMED_BY_ITS_FOLDER = ("readme", "index", "note", "notes", "paper", "summary", "review")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ž]{2,}")
 _FEWEST_WORDS = 4
-_LONGEST_TITLE = 150
-_OF_A_SENTENCE = re.compile(r"[.,:：]$|\. |[，。]|://")
 _DISTINCTIONS = ("oral", "spotlight", "poster", "highlight")
 _LETTERED_NAME = re.compile(r"(?:paper[ _-]?)?([A-Z]\d{1,3})", re.IGNORECASE)
 
@@ -90,11 +88,6 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> tuple[Finding, s
 def reads_as_a_title(text: str) -> bool:
     """Tell whether some words are as many as a paper's title has, unlike a term's, a section's or a nickname."""
     return len(_LATIN_WORD.findall(text)) >= _FEWEST_WORDS
-
-
-def as_a_title(line: str) -> str:
-    """Return a line of text if it could be a title, which is short and no sentence, and else nothing."""
-    return "" if len(line) > _LONGEST_TITLE or _OF_A_SENTENCE.search(line) else line
 
 
 def _is_a_year(text: str) -> bool:

@@ -121,6 +121,8 @@ class RoleEvidence(Struct, frozen=True, omit_defaults=True, gc=False):
     is_list: bool = False
     title_has_peers: bool = False
     """Whether later headings are as high as its title, which may then be only the first section's name."""
+    likely_title: str = ""
+    """A line near the top that reads as a title, where the note has none that does."""
     says_read: bool | None = None
     says_being_read: bool = False
     is_blank: bool = False

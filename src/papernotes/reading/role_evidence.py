@@ -1,11 +1,13 @@
 """What one file shows of its own role and state. The catalogue weighs that with the rest of the collection."""
 
 from papernotes.facts.model import Facts
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.vocabulary import BEING_READ, UNREAD, label_key
 from papernotes.markdown.front_matter import FrontMatter
 from papernotes.markdown.liquid import loops_over_the_site
 from papernotes.reading.header.header import Header
 from papernotes.reading.header.lines import FirstLines
+from papernotes.reading.header.title import likely_title
 from papernotes.reading.keys import ROLES
 from papernotes.reading.model import RoleEvidence
 
@@ -36,6 +38,7 @@ def read_role_evidence(front: FrontMatter, top: FirstLines, header: Header, fact
         calls_itself_paper=next(of_a_paper, ""),
         calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
         title_has_peers=header.has_peers(top),
+        likely_title="" if reads_as_a_title(facts.title) else likely_title(top, has_a_title=bool(facts.title)),
         says_read=_says_read(said + tags),
         says_being_read=_says_being_read(said),
         loops_over_the_site=loops_over_the_site(top.document.source),

@@ -3,11 +3,13 @@
 import re
 
 from papernotes.common.text import title_key
+from papernotes.facts.links import is_scholarly
+from papernotes.facts.title_parts import as_a_title
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.vocabulary import INFO_HEADINGS, NOTE_WORDS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.privacy.names import is_a_day
-from papernotes.reading.header.lines import HeaderLine
+from papernotes.reading.header.lines import FirstLines, HeaderLine
 
 _MOST_LINES_ABOVE_A_TITLE = 4
 _UNSPACED_HEADING = re.compile(r"#{1,3}[A-Z][^#\s]* [^#]+$")
@@ -41,6 +43,18 @@ def find_later_title(first: HeaderLine, file_title: str) -> HeaderLine | None:
     return heading if find_title(heading, file_title, "", is_paper=True) is heading.phrase else None
 
 
+def likely_title(top: FirstLines, *, has_a_title: bool) -> str:
+    """Find a title for `notes review` to offer: in a heading or a link at the top, or in the text's first line."""
+    for at in range(_MOST_LINES_ABOVE_A_TITLE + 1):
+        line, is_first = top[at], not has_a_title and all(top[above].kind == "heading" for above in range(at))
+        is_offered = (is_first and line.kind == "text") or (line.kind == "heading" and "?" not in line.phrase.text)
+        unlinked = [line.phrase.without(line.phrase.links).plain] if is_offered and not top.labelled(at) else []
+        linked = [link.label for link in line.phrase.links[:1] if is_scholarly(link.url) and at < 2]
+        if title := next(filter(None, map(as_a_title, [*linked, *unlinked])), ""):
+            return title
+    return ""
+
+
 def _is_the_only_top_heading(heading: HeaderLine) -> bool:
     return heading.line.level == 1 and not heading.has_peer
 
@@ -59,20 +73,22 @@ def _names_a_section(heading: HeaderLine, is_paper: bool) -> bool:
 def _is_the_first_section(heading: HeaderLine, file_title: str, is_paper: bool) -> bool:
     """Tell whether a minor or numbered heading has others like it, and nothing shows that it is a paper's title."""
     text, level = heading.text, heading.line.level
-    is_numbered = _NUMBER.match(text) and text[1:2] in ".、"
-    is_outshone = (
-        reads_as_a_title(file_title) and not reads_as_a_title(text) and title_key(text) not in title_key(file_title)
-    )
-    if (
-        (level == 1 and not is_numbered and not (is_outshone and heading.has_peer))
-        or heading.next.has_field
-        or (level <= 3 and not heading.has_peer)
-    ):
+    ours, its = title_key(text), title_key(file_title)
+    is_top = level == 1 and not _is_one_of_a_series(text, file_title)
+    if is_top or heading.next.has_field or (level <= 3 and not heading.has_peer):
         return False
     is_linked = any(not link.url.startswith("#") for link in heading.phrase.links if link.label)
     is_worded_so = is_paper and level <= 3 and len(text.split()) > 4 and not _OF_A_SECTION_OR_A_BYLINE.search(text)
-    is_its_name = title_key(file_title).startswith(title_key(text)[:40])
-    return not (is_linked or is_its_name or (is_worded_so and not _is_a_day(file_title)))
+    starts_so = len(file_title) > 3 and ours.startswith(its)
+    return not (is_linked or its.startswith(ours[:40]) or ((is_worded_so or starts_so) and not _is_a_day(file_title)))
+
+
+def _is_one_of_a_series(text: str, file_title: str) -> bool:
+    """Tell whether a top heading is numbered, or is short where the file's name has another, whole title."""
+    is_outshone = reads_as_a_title(file_title) and not reads_as_a_title(text)
+    return bool(_NUMBER.match(text) and text[1:2] in ".、") or (
+        is_outshone and title_key(text) not in title_key(file_title)
+    )
 
 
 def _is_a_day(file_title: str) -> bool:
