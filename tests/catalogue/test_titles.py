@@ -18,7 +18,7 @@ def numbered(headings):
 
 
 @pytest.mark.parametrize(
-    ("heading", "facts", "below"),
+    ("heading", "facts", "beside"),
     [
         ("{}. Roe, A., & Li, B.", {"authors": ["A. Roe", "B. Li"]}, []),
         ("Roe, A., & Li, B. (2019). {}", {"authors": ["A. Roe", "B. Li"], "year": 2019}, []),
@@ -35,10 +35,10 @@ def numbered(headings):
         ("068 {}", {}, ["068"]),
     ],
 )
-def test_what_is_evidently_no_title_becomes_a_fact_or_stands_below_it(site_of, heading, facts, below):
+def test_what_is_evidently_no_title_becomes_a_fact_or_stands_beside_it(site_of, heading, facts, beside):
     site = site_of({"k.md": f"# {heading.format(TITLE)}\n\n{TEXT}"})
     assert site.paper("k.md").items() >= ({"title": TITLE} | facts).items()
-    assert (site.texts("k.html", "h1"), site.texts("k.html", ".subtitle")) == ([TITLE], below)
+    assert (site.texts("k.html", "h1"), site.texts("k.html", ".kicker, .subtitle")) == ([TITLE], beside)
 
 
 @pytest.mark.parametrize(
@@ -73,10 +73,10 @@ def test_a_files_name_and_a_digests_section_are_read_alike(site_of):
     assert titles(site) == sorted([TITLE, *OTHERS])
 
 
-@pytest.mark.parametrize(("label", "below"), [("Crítica: ", "Crítica"), ("Week {}: ", "Week 1"), ("{}. ", "1.")])
-def test_a_label_that_most_headings_share_is_their_templates(site_of, label, below):
+@pytest.mark.parametrize(("label", "beside"), [("Crítica: ", "Crítica"), ("Week {}: ", "Week 1"), ("{}. ", "1")])
+def test_a_label_that_most_headings_share_is_their_templates(site_of, label, beside):
     site = site_of(numbered(label.format(at) + title for at, title in enumerate(OTHERS, 1)))
-    assert (titles(site), site.texts("0.html", ".subtitle")) == (sorted(OTHERS), [below])
+    assert (titles(site), site.texts("0.html", ".card .kicker")) == (sorted(OTHERS), [beside])
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_name_or_a_label_of_a_few_stays_in_their_titles(site_of, headings):
 def test_a_short_heading_that_notes_share_gives_way_to_their_names(site_of, text):
     site = site_of({f"{title}.md": text.format(TEXT) for title in OTHERS})
     assert titles(site) == sorted(OTHERS)
-    assert text.split("\n")[0][2:] in site.texts(f"{OTHERS[0]}.html", "main")[0]
+    assert site.prose(f"{OTHERS[0]}.html").css_first("h2").text() == text.split("\n")[0][2:]
 
 
 def test_two_peoples_notes_keep_the_short_title_that_they_share(site_of):
@@ -193,3 +193,29 @@ def test_review_does_not_ask_about_an_ordinary_title(collection, top):
 
 def test_a_minor_heading_that_starts_with_the_files_name_is_its_title(site_of):
     assert titles(site_of({"kitenet.md": f"## KiteNet Revisited\n\n{TEXT}\n\n## Method"})) == ["KiteNet Revisited"]
+
+
+def test_an_id_under_the_label_paper_is_no_title(site_of):
+    site = site_of({"k.md": f"# {TITLE}\n\n**Paper:** arXiv:1901.00010v1 (2 January 2019)\n\n{TEXT}"})
+    assert (titles(site), site.paper("k.md")["arxiv"]) == ([TITLE], "1901.00010")
+
+
+def test_the_name_of_an_emoji_shows_in_no_title_and_stays_in_an_anchor(site_of):
+    readme = "# Wind :fire:\n\n[Go](#tv-kites)\n\n## :tv: Kites\n\n- [Fast Kites](k.md)"
+    site = site_of({"README.md": readme, "k.md": f"# :boom: Fast Kites\n\n{TEXT}"})
+    assert (site.texts("index.html", "h1"), titles(site)) == (["Wind 🔥"], ["Fast Kites"])
+    assert [each["name"] for each in site.catalogue["categories"]] == ["Kites"]
+    assert site.page("index.html").css("#tv-kites") and not site.stderr and not site.texts("k.html", ".subtitle")
+
+
+@pytest.mark.parametrize("first", [f"Ann Roe wrote it: {TITLE.lower()}, in the Journal of Wind.", f"##{TEXT}"])
+def test_a_summary_is_neither_the_citation_nor_a_headings_marks(site_of, first):
+    site = site_of({"k.md": f"# {TITLE}\n\nGood.\n\n{first}\n\n{TEXT}"})
+    assert site.texts("index.html", ".remark") == [TEXT]
+
+
+@pytest.mark.parametrize("entry", ["[{}]({})", "#### [{}]({})", "- [{}]({}) ![](k.png)\n  - Good"])
+def test_an_entry_that_stays_as_typed_leads_to_its_note_and_is_not_repeated(site_of, entry):
+    site = site_of({"README.md": f"# Wind\n\n{entry.format(TITLE, ARXIV)}", "k.md": f"# {TITLE}\n\n{TEXT}"})
+    main = site.texts("index.html", "main")[0]
+    assert main.count(TITLE) == 1 and "Our note" in main.partition("Good")[0]

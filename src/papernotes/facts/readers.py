@@ -9,7 +9,7 @@ from papernotes.common.identifiers import NAMED_ARXIV, find_arxiv, find_doi, is_
 from papernotes.common.text import covers, tidy_title, words
 from papernotes.facts.authors import Authors, authors_in_item, labelled_authors
 from papernotes.facts.bylines import without_citation
-from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, venue_claims
+from papernotes.facts.claims import Claim, Finding, Strength, authors_claims, claim, identifier_claims, venue_claims
 from papernotes.facts.dates import date_or_nothing, needs_order
 from papernotes.facts.links import button_claims, title_link_claims
 from papernotes.facts.venues import exact_venue, find_year, known_venue, labelled_venue
@@ -48,9 +48,12 @@ def title(value: Phrase) -> Finding:
     if (text[-1:].isdigit() or buttons) and (place := exact_venue(text)).name:
         return Finding(venue_claims(place) + [each for link in links for each in button_claims(link.label, link.url)])
     made = [button_claims(link.label, link.url) if link in buttons else title_link_claims(link.url) for link in links]
-    # What follows the paper's address is a remark on it.
-    is_a_remark = bool(text and value.opening("address"))
-    claims = [*(each for claims in made for each in claims), *claim("title", "" if is_a_remark else text)]
+    # What follows the paper's address or id is a remark on it.
+    is_a_remark = bool(text and (value.opening("address") or NAMED_ARXIV.match(text)))
+    claims = [
+        *(each for claims in made for each in claims),
+        *(identifier_claims(text) if is_a_remark else claim("title", text)),
+    ]
     return Finding(claims, all(made) and not is_a_remark)
 
 

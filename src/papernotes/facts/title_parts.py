@@ -1,15 +1,19 @@
 """Parts a line that is mostly a paper's title from what someone typed around it."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from papernotes.common.text import CJK, has_cjk, tidy_title, title_key, words
 from papernotes.facts.authors import evident_authors
 from papernotes.facts.bylines import Byline, byline_finding, byline_or_venue
 from papernotes.facts.citation import read_citation
+from papernotes.facts.claims import Claim
 from papernotes.facts.comparing import has_a_name, without_nickname
-from papernotes.facts.titles import Peeled, reads_as_a_title
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.venues import Venue, find_year
 
 _MAY_HAVE_MORE = re.compile(rf"\d\d|[.(\[《{CJK}]| al\b")
@@ -29,25 +33,49 @@ _ACRONYM = re.compile(r"(?:[A-Z][a-z]+ )?[A-Z][a-z&]*[A-Z]")
 _ASIDE_LAST = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]$")
 _NAME_LAST = re.compile(r"(?:(?<=[a-z]{3})\.|,| [–—|-]+) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)$")
 _LABEL = re.compile(r"(?:[^:：]{1,25}[:：] *+|\d+[ ._-]++)(?=\S)")
+_NUMBER = re.compile(r"\d+")
+_FEWEST_OF_A_TEMPLATE = 3
 _AROUND = " ,.;:：|–—-《》"
 _OF_A_SENTENCE = re.compile(rf"^[a-z]+ |[.,:：]$|\. |://|[{CJK}]|\b(?:I|[Ww]e|[Tt]his|[Pp]aper)\b")
 _LONGEST_TITLE = 200
 _LONGEST_LINE = 600
 
 
-@lru_cache(maxsize=1 << 12)
-def without_extras(line: str) -> Peeled | None:
-    """Take off what is evidently no part of a title: a tag, its authors, where it appeared, or a translation."""
-    if len(line) > _LONGEST_LINE or not _MAY_HAVE_MORE.search(line):
-        return None
+class TitleParts(NamedTuple):
+    title: str
+    before: str = ""
+    after: str = ""
+    """The words on either side, unless the claims say all that they do."""
+    claims: Sequence[Claim] = ()
+
+
+def usual_label(titles: Collection[str]) -> str:
+    """Find the label that most of these titles start with, such as `Review:` or a number, with 0 for any number."""
+    ((label, count),) = Counter(_NUMBER.sub("0", _label_of(title)) for title in titles).most_common(1) or [("", 0)]
+    return label if count >= _FEWEST_OF_A_TEMPLATE and count * 2 > len(titles) else ""
+
+
+def _label_of(line: str) -> str:
+    return found[0] if (found := _LABEL.match(line)) and not has_a_name(found[0]) else ""
+
+
+def without_extras(line: str, label: str = "") -> TitleParts:
+    """Take off what is evidently no title: this label, a tag, the authors, where it appeared, or a translation."""
+    start = typed if label and _NUMBER.sub("0", typed := _label_of(line)) == label else ""
+    rest = line[len(start) :]
+    found = _parted(rest) if len(rest) <= _LONGEST_LINE and _MAY_HAVE_MORE.search(rest) else TitleParts(rest)
+    return found._replace(before=f"{start.strip(_AROUND)} {found.before}".strip()) if start else found
+
+
+@lru_cache(maxsize=1 << 14)
+def _parted(line: str) -> TitleParts:
     tag = found[0] if (found := _TAG_FIRST.match(line)) else ""
     title, byline = _title_and_byline(line[len(tag) :])
     if (title := tidy_title(title)) not in line or title == tidy_title(line) or len(words(title)) < 2:
-        return None
-    before, _, after = line.partition(title)
-    rest = " ".join(filter(None, (before.strip(_AROUND), after.lstrip(_AROUND))))
-    said = byline_finding(byline, rest)
-    return Peeled(title, said.claims, "" if said.is_whole else rest)
+        return TitleParts(line)
+    before, after = (side.strip(_AROUND) for side in line.split(title, 1))
+    before, after = ("" if byline_finding(byline, side).is_whole else side for side in (before, after))
+    return TitleParts(title, before, after, byline_finding(byline, "").claims)
 
 
 def _title_and_byline(line: str) -> tuple[str, Byline]:
@@ -95,15 +123,9 @@ def _closes_last(text: str) -> bool:
 
 def as_a_title(line: str) -> str:
     """Return the title in a line that may hold one, which is short and neither a sentence nor a byline."""
-    line = line.replace("()", "").strip(" #")
-    title = found.title if (found := without_extras(line)) else line
+    title = without_extras(line.replace("()", "").strip(" #")).title
     is_one = len(title) <= _LONGEST_TITLE and reads_as_a_title(title) and not _OF_A_SENTENCE.search(title)
     return tidy_title(title) if is_one and not byline_or_venue(title, is_under_title=True) else ""
-
-
-def label_of(line: str) -> str:
-    """Return the number that a line starts with, or the words up to a colon unless they are a name like `KiteNet`."""
-    return found[0] if (found := _LABEL.match(line)) and not has_a_name(found[0]) else ""
 
 
 def main_piece(line: str) -> str:

@@ -19,6 +19,7 @@ from papernotes.facts.resolver import resolve
 from papernotes.facts.venues import Venue, evident_venue, exact_venue, find_year, trailing_venue
 from papernotes.facts.vocabulary import is_link_word
 from papernotes.markdown.phrase import InlineLink, Mark, Phrase
+from papernotes.markdown.transforms.emoji import with_emoji
 
 _ARXIV_FIRST = re.compile(rf"[\[(]?(?:arxiv[ :_-]*)?({ARXIV_ID})(?:v\d+)?[\])]?(?:[ :_–—-]+|$|(?<=\]))", re.IGNORECASE)
 _BRACKET_FIRST = re.compile(r"[\[(【]([^\[\]()]{2,40})[\])】][ :–—-]*(?=\S)")
@@ -80,7 +81,7 @@ def read_title_line(line: Phrase, *, is_paper: bool = False) -> tuple[Finding, s
     claims += [each for mark in years for each in claim("year", int(line.text[mark.start : mark.end]), Strength.LOOSE)]
     aside: list[InlineLink | Mark] = [*buttons, *years]
     aside.sort(key=lambda each: each.start)
-    found = _peeled(line.without(aside).plain.strip(" |,"), forms)
+    found = _peeled(with_emoji(line.without(aside).plain.strip(" |,")), forms)
     claims += [*chain(*of_buttons), *found.claims, *claim("title", found.title, Strength.IMPLIED)]
     return Finding(claims, all(of_buttons)), found.unread
 

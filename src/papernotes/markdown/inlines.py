@@ -21,7 +21,7 @@ _ADDRESS = re.compile(rf"https?://(?:[^\s<>()\[\]|\"，。；、（）{OBJECT}]|
 # To the parser a link with spaces in its address is text. To a list of papers it is a link that leads nowhere.
 _UNPARSED_LINK = re.compile(rf"{WIKILINK}|\[(?P<label>[^\[\]]{{1,300}})\]\((?P<words>[^()]{{1,300}})\)")
 _MARKS: dict[str, MarkKind] = {
-    **dict.fromkeys("u span font small big sub mark del ins strike s".split(), "styled"),
+    **dict.fromkeys("u span font nobr small big sub mark del ins strike s".split(), "styled"),
     **{"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis"},
     **{"code": "code", "kbd": "key", "sup": "raised"},
 }

@@ -17,7 +17,7 @@ BLOCKS = set(
     " ol pre section summary table ul".split()
 )
 _INLINE = set(
-    "a abbr b big cite code del dfn em font i ins kbd mark q ruby s samp"
+    "a abbr b big cite code del dfn em font i ins kbd mark nobr q ruby s samp"
     " small span strike strong sub sup tt u var".split()
 )
 _DRAWING = set("svg g path rect circle ellipse line polyline polygon text tspan".split())

@@ -135,7 +135,8 @@ class SetAside(Struct, frozen=True, array_like=True, gc=False):
     """A claim that the collection's habits overruled."""
 
     claim: Claim
-    meaning: Literal["subtitle", "writer"]
+    meaning: str
+    """What its page shows it as: the `writer`, a `kicker` above the title, a `subtitle`, or a `heading` in the text."""
     why: str
 
     @property

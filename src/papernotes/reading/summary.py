@@ -42,9 +42,10 @@ _SCRIPTS = {
     "ru": ("а-яё", 0.3),
 }
 _TRADITIONAL, _SIMPLIFIED = "這個們為學論與對於說時會來過資網習實現", "这个们为学论与对于说时会来过资网习实现"
-_TLDR = re.compile(r"^tl;?dr\W+", re.IGNORECASE)
+_TLDR = re.compile(r"^#*tl;?dr\W+|^#{2,6}(?=\w)", re.IGNORECASE)
 _ADDRESS = re.compile(r"https?://[!-~]+")
 _ENOUGH_FOR_A_LANGUAGE = 2000
+_LONGEST_CITATION = 400
 _KEYWORDS = 12
 EXCERPT_LENGTH = 260
 
@@ -75,9 +76,9 @@ def paragraphs_in(nodes: Iterable[Node]) -> Iterator[list[Node]]:
 def excerpt(paragraphs: Iterable[list[Node]], title: str, unless_it_names: tuple[str, ...] = ()) -> str:
     for paragraph in paragraphs:
         text = _TLDR.sub("", line_of_text(paragraph))
-        own = text.replace(title, "") if len(title) > 20 else text
-        is_prose = len(_ADDRESS.sub("", own) if "://" in own else own) >= 25
-        if is_prose and not any(name and name in text for name in unless_it_names):
+        is_prose = len(_ADDRESS.sub("", text) if "://" in text else text) >= 25
+        is_a_citation = len(title) > 20 and len(text) < _LONGEST_CITATION and title.lower() in text.lower()
+        if is_prose and not is_a_citation and not any(name and name in text for name in unless_it_names):
             return shorten(text, EXCERPT_LENGTH)
     return ""
 

@@ -25,7 +25,6 @@ AFTER_PLUGINS: tuple[Transform, ...] = (
     editor_marks.fields,
     figures,
     addresses.mail_addresses,
-    emoji,
     wikilinks.wikilinks,
     wikilinks.embeds,
     wikilinks.tags,
@@ -35,6 +34,7 @@ AFTER_PLUGINS: tuple[Transform, ...] = (
     # These finish what the others leave. The links that are made after `links` are not checked.
     links,
     headings.headings,
+    emoji,  # GitHub makes an anchor of its name.
     numbering,
     headings.contents,
     numbered_references,

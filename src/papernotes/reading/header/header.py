@@ -11,6 +11,7 @@ from papernotes.facts.resolver import all_hold
 from papernotes.facts.titles import read_title_line
 from papernotes.markdown.lines import Line
 from papernotes.markdown.phrase import Phrase
+from papernotes.markdown.transforms.emoji import with_emoji
 from papernotes.reading.header.lines import Above, FirstLines, HeaderLine, HeaderRule, HeaderStatement, Match
 from papernotes.reading.header.title import find_later_title, find_title
 from papernotes.reading.labelled import Labelled
@@ -49,7 +50,7 @@ class Header(Struct, frozen=True, gc=False):
 
 
 def _repeats(line: Phrase, title: str) -> bool:
-    return (line.text == title or set(words(line.plain)) <= set(words(title))) and not line.has_named_link
+    return (line.text == title or set(words(with_emoji(line.plain))) <= set(words(title))) and not line.has_named_link
 
 
 def read_header(top: FirstLines, rules: Sequence[HeaderRule], file_title: str, known: Facts) -> Header:

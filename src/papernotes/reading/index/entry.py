@@ -18,7 +18,7 @@ from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
 from papernotes.facts.title_parts import without_extras
-from papernotes.facts.titles import Peeled, arxiv_first, venue_first
+from papernotes.facts.titles import arxiv_first, venue_first
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
@@ -132,10 +132,11 @@ def _title(text: str) -> list[EntryPart]:
         parts.append(EntryPart(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    bare = without_extras(citation.title) or Peeled(citation.title)
+    bare = without_extras(citation.title)
     claims = claim("title", bare.title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place) + identifier_claims(text)
-    return [*parts, EntryPart(remark=bare.unread), EntryPart([*claims, *bare.claims], remark=citation.remark)]
+    remark = " ".join(filter(None, (bare.before, bare.after, citation.remark)))
+    return [*parts, EntryPart([*claims, *bare.claims], remark=remark)]
 
 
 def _unlinked(phrase: Phrase, *, has_bold_links: bool) -> Iterator[EntryPart]:
@@ -169,7 +170,7 @@ def _around(text: str) -> list[EntryPart]:
         # A dash sets off the reader's own comment.
         for part in _DASH.split(plain, maxsplit=1):
             if bare := part.strip(_AROUND_A_PIECE):
-                parts += _facts(bare) or [EntryPart(remark=part.lstrip(" ,.;:|，。；：*_").rstrip(" ,|(*_"))]
+                parts += _facts(bare) or [EntryPart(remark=part.lstrip(" ,.;:|，。；：*_").rstrip(" ,|(*_:："))]
     return parts
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from papernotes.common.text import undecorated
 from papernotes.facts.dates import date_or_nothing, month_number, short_month, start_of_range
 from papernotes.markdown.lines import Line
+from papernotes.markdown.transforms.emoji import with_emoji
 from papernotes.markdown.transforms.headings import EXPLICIT_ANCHOR, Anchors
 from papernotes.reading.model import Section
 
@@ -27,7 +28,7 @@ _BEFORE_DATE = re.compile(
 
 def category_name(text: str) -> str:
     """Return a heading without its emoji, its numbering, its count of papers or a closing colon."""
-    name = undecorated(_COUNT.sub("", text.strip().rstrip(":：")))
+    name = undecorated(_COUNT.sub("", with_emoji(text).strip().rstrip(":：")))
     return undecorated(_NUMBERING.sub("", name)) or name
 
 

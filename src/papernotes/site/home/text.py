@@ -76,7 +76,9 @@ class IndexText:
         children = [each for child in node.children for each in self._set(child)]
         if link := self._way_to_the_note(node):
             cells = [each for each in children if each.kind == "td"]
-            (cells[-1].children if cells else children).extend(link)
+            place = cells[-1].children if cells else children
+            at = next((at for at, each in enumerate(place) if each.kind in ("ul", "ol")), len(place))
+            place[at:at] = link
         return [Node(node.kind, children, node.attributes, node.text)]
 
     def _row(self, item: Node) -> Row | None:
@@ -119,7 +121,7 @@ class IndexText:
 
     def _way_to_the_note(self, node: Node) -> list[Node]:
         """An entry may have found its note by a title or an id, with no link."""
-        listed = self._entries.get(first_line(node), []) if node.kind in ("li", "tr") else []
+        listed = self._entries.get(first_line(node), []) if node.kind in ("li", "tr", "p", *HEADINGS) else []
         notes = [paper.note for _, paper in listed if paper.note and paper.note.path not in self.reached]
         if not notes:
             return []

@@ -65,10 +65,11 @@ def note_variables(
         for label, items in page.fields
     ]
     details += _other_facts(page)
-    details += [{"field": field, "label": "", "html": text} for field, text in page.asides]
+    details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
+    opening = "".join(f"<h2>{escape(text)}</h2>" for field, text in page.asides if field == "heading")
     buttons, headings = _cite_buttons(page, words), _headings(body, page.fillings)
     return {
-        "content": Markup(fill(body.html, page.fillings.__getitem__, lambda anchor: buttons.get(anchor, ""))),
+        "content": Markup(opening + fill(body.html, page.fillings.__getitem__, lambda anchor: buttons.get(anchor, ""))),
         "details": details + own,
         "as_written": as_written,
         "headings": headings,
