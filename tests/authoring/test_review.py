@@ -146,7 +146,7 @@ def test_a_heading_that_has_peers_or_is_shared_is_asked_about(collection, answer
 
 def test_rows_that_read_like_no_papers_are_asked_about(collection, answering):
     collection.write(PAPERS | {"README.md": "- Week two, by Ann Roe and Bo Li\n- Knots, ICCV 2019\n"})
-    assert "Knots  (README.md:2, now a row)" in answering("3").stdout
+    assert "Knots  (README.md:2, now a paper)" in answering("3").stdout
     assert sources(collection) == set(PAPERS)
 
 
@@ -286,3 +286,21 @@ def test_a_skipped_question_does_not_return_when_an_answer_changes_it(collection
     collection.write(PAPERS | {"README.md": listed} | {f"wind/{name} kites.md": f"# Lift\n\n{TEXT}" for name in "ab"})
     asked = re.findall("Which title is right|What is each", answering("s", "2", "s", "s").stdout)
     assert asked == ["Which title is right", "What is each"]
+
+
+def test_titles_can_be_typed_where_neither_is_right(collection, answering):
+    collection.write(
+        {
+            f"{name}.md": f"# [Steering Kites at Sea ({name})](https://arxiv.org/abs/1901.0001{at})"
+            for at, name in enumerate("AB")
+        }
+    )
+    answering("t", 'Tall "Masts"', "")
+    assert [each["title"] for each in collection.build().papers] == ['Tall "Masts"', "Steering Kites at Sea"]
+
+
+def test_the_findings_are_shown_again_only_if_an_answer_changed_them(collection, answering):
+    collection.write(UNCLEAR)
+    assert answering("").stdout.count("papers with a note") == 1
+    collection.write({"notes.toml": ""})
+    assert answering("2", "s").stdout.count("papers with a note") == 2

@@ -151,7 +151,7 @@ def test_a_title_among_papers_stays_as_typed_and_is_asked_about(collection, link
     title = "Tall Masts for Light Winds"
     site = collection.write({"README.md": f"{TWO_ROWS}- [{title}]({link})"}).build()
     assert titles(site) == ["Slow Gliders", "Wide Hulls"] and site.texts("index.html", ".typed") == [title]
-    assert f"{title}  (README.md:3, now no row)" in run("review", collection.folder).output
+    assert f"{title}  (README.md:3, now only text)" in run("review", collection.folder).output
     assert title in titles(collection.write({"notes.toml": 'reading_list = "all"'}).build())
 
 

@@ -35,7 +35,7 @@ def doubts_about_titles(papers: Sequence[Paper]) -> Iterator[Doubt]:
             Answer("the first", [Setting("titles", "heading")]),
             Answer("the second", [Setting("titles", *sources)] if is_a_custom else one_by_one),
         ]
-        examples = [f"'{heading}' or '{title}'" for heading, title in found.values()]
+        examples = [f"'{heading}' or '{title}'  ({path})" for path, (heading, title) in found.items()]
         question = f"Which title is right, for {counted(len(found), 'note')}?"
         yield Doubt(question, list(found), answers, examples, may_differ_by_file=not is_a_custom)
 

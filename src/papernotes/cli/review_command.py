@@ -17,6 +17,7 @@ from papernotes.project.settings import FILE_NAME
 _MOST_QUESTIONS = 5
 _EXAMPLES = 5
 _ROWS_AN_EXAMPLE = 5
+_ROWS_OF_A_FINDING = 2
 
 
 @click.command("review")
@@ -46,7 +47,7 @@ def review(source: Path) -> None:
 
     project = open_project(source)
     catalogue = load_catalogue(project)
-    _show(overview(catalogue))
+    _show(before := list(overview(catalogue)), _ROWS_OF_A_FINDING)
     doubts, written = open_questions(project, catalogue), 0
     asked: list[Doubt] = []
     while doubts and len(asked) < _MOST_QUESTIONS:
@@ -61,9 +62,10 @@ def review(source: Path) -> None:
             catalogue = load_catalogue(project)
             doubts = [each for each in open_questions(project, catalogue) if not any(map(each.repeats, asked))]
     click.echo()
+    if (after := list(overview(catalogue))) != before:
+        _show([*after, ""], _ROWS_OF_A_FINDING)
     if written:
-        _show(overview(catalogue))
-        click.echo(f"\nWrote {counted(written, 'answer')} in {FILE_NAME}; commit it.")
+        click.echo(f"Wrote {counted(written, 'answer')} in {FILE_NAME}; commit it.")
     if doubts:
         click.echo(f"{counted(len(doubts), 'smaller question')} can wait for the next `notes review`.")
     elif not asked:
@@ -99,12 +101,17 @@ def _ask(doubt: Doubt) -> list[Setting]:
         click.echo(f"  {number}. {answer.meaning}{' (as now)' * (number == '1')}")
     keys = [*answers, "s"]
     if doubt.may_differ_by_file and len(doubt.paths) > 1:
-        click.echo("  e. it differs: choose from a list")
+        click.echo("  e. it differs by file: choose from a list")
         keys.append("e")
+    if titles := [each for each in doubt.answers[-1].settings if each.key == "title"]:
+        click.echo("  t. neither: type the titles")
+        keys.append("t")
     choices = click.Choice(keys, case_sensitive=False)
     chosen = click.prompt("Choose one, or s to skip", default="1", type=choices, show_choices=False)
     if chosen == "e":
         return _ask_by_file(doubt)
+    if chosen == "t":
+        return [each._replace(value=click.prompt(printable(each.files), str(each.value))) for each in titles]
     return list(answers[chosen].settings) if chosen in answers else []
 
 

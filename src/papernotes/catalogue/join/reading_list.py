@@ -13,7 +13,11 @@ from papernotes.facts.model import Facts
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Entry, Note
 
-_ANSWERS = {"cited": "those that cite a paper", "all": "all of them", "none": "none: only notes make rows"}
+_ANSWERS = {
+    "cited": "those with authors, an id or a publisher's link",
+    "all": "all of them",
+    "none": "none: only notes count as papers",
+}
 _OF_A_REMARK = re.compile(r"^[^\w$\[(\"“]|^[a-z-]+(?::|$)|://| et al\.?$|[,，：。]$|\. [A-Z]|[\u3000-\u9fff]|.{200}")
 
 
@@ -41,9 +45,9 @@ class ReadingList:
     def doubts(self, papers: Sequence[Paper]) -> Iterator[Doubt]:
         """Ask if an entry that reads as a title has no row, or if most rows don't read so."""
         listed = [paper for paper in papers if not (paper.note or paper.records)]
-        odd = [(*paper.listings[0], "a row") for paper in listed if _is_odd(paper.facts)]
+        odd = [(*paper.listings[0], "a paper") for paper in listed if _is_odd(paper.facts)]
         odd = odd if len(odd) * 2 >= len(listed) else []
-        odd += [(path, entry, "no row") for path, entry in self.left_out if not _is_odd(entry.facts)]
+        odd += [(path, entry, "only text") for path, entry in self.left_out if not _is_odd(entry.facts)]
         if odd and not self._setting:
             answers = [Answer(meaning, [Setting("reading_list", value)]) for value, meaning in _ANSWERS.items()]
             examples = [f"{entry.facts.title}  ({path}:{entry.line}, now {what})" for path, entry, what in odd]

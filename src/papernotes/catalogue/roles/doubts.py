@@ -29,7 +29,7 @@ def doubts_about_roles(
         answers = [Answer(_MEANINGS[kind], _settings(kind, paths, files_below)) for kind in kinds]
         if len(now) > 1:
             as_shown = [each for kind, some in now.items() for each in _settings(kind, some, files_below)]
-            answers.insert(0, Answer("what is shown beside it", as_shown))
+            answers.insert(0, Answer("what each one's brackets say", as_shown))
         place = f" in {folder}/" if (folder := posixpath.commonpath(paths)) else ""
         what = paths[0] if len(paths) == 1 else f"each of these {counted(len(paths), 'file')}{place}"
         examples = [f"[{roles[path].kind}] " * (len(now) > 1) + f"{path}: {titles[path]}" for path in paths]
