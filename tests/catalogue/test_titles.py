@@ -219,3 +219,23 @@ def test_an_entry_that_stays_as_typed_leads_to_its_note_and_is_not_repeated(site
     site = site_of({"README.md": f"# Wind\n\n{entry.format(TITLE, ARXIV)}", "k.md": f"# {TITLE}\n\n{TEXT}"})
     main = site.texts("index.html", "main")[0]
     assert main.count(TITLE) == 1 and "Our note" in main.partition("Good")[0]
+
+
+def test_files_of_one_name_are_titled_by_their_folders(site_of):
+    assert titles(site_of({f"{title}/skimming.md": TEXT for title in OTHERS})) == sorted(OTHERS)
+
+
+def test_a_papers_folder_may_end_in_a_word_for_pages(site_of):
+    site = site_of({f"{TITLE} in Books/k.md": f"# {TITLE}\n\n{TEXT}", "g.md": f"# [{OTHERS[0]}]({ARXIV})"})
+    assert titles(site) == sorted([TITLE, OTHERS[0]])
+
+
+@pytest.mark.parametrize("address", ["https://proceedings.mlr.press/", "https://arxiv.org/search/?query=kites"])
+def test_a_link_to_an_archives_front_page_or_search_cites_no_paper(site_of, address):
+    site = site_of({"README.md": f"# Wind\n\n- [{TITLE}]({ARXIV})\n\nAlso:\n\n- [All New Work on Kites]({address})"})
+    assert titles(site) == [TITLE]
+
+
+def test_a_heading_left_from_a_copied_note_gives_way_to_the_files_name(site_of):
+    site = site_of({f"{name}.md": f"# {TITLE}\n\n{TEXT}" for name in (TITLE, OTHERS[0], "bo")})
+    assert titles(site) == sorted([TITLE, TITLE, OTHERS[0]])

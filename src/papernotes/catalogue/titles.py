@@ -9,16 +9,19 @@ from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import title_key
 from papernotes.facts.claims import claim, made_by
+from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.title_parts import TitleParts, usual_label, without_extras
-from papernotes.facts.titles import is_named_by_its_folder, reads_as_a_title
+from papernotes.facts.titles import is_named_by_its_folder, read_file_name, reads_as_a_title
 from papernotes.reading.model import Note, SetAside
 
 
 def with_bare_titles(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     """Take off what is no title. This comes after the gate, so that no name or year in a heading publishes a diary."""
     texts = [note for note in notes.values() if note.kind == "paper" or is_named_by_its_folder(note.path)]
-    uses = Counter(note.facts.title for note in texts)
-    texts = [_without_heading(note) if _is_no_title(note, uses) else note for note in texts]
+    uses, named = Counter(note.facts.title for note in texts), {title_key(note.file_facts.title) for note in texts}
+    texts = [_without_heading(note) if _is_no_title(note, uses, named) else note for note in texts]
+    names = Counter(note.title for note in texts if not note.facts.title)
+    texts = [_named_by_its_folder(note) if names[note.title] > 2 else note for note in texts]
     label = usual_label({note.title for note in texts})
     bare = notes | {note.path: _bare(note, without_extras(note.title, label)) for note in texts}
     for note in (each for each in bare.values() if each.parts):
@@ -27,18 +30,26 @@ def with_bare_titles(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     return bare
 
 
-def _is_no_title(note: Note, uses: Counter[str]) -> bool:
-    """A short heading that other notes have too is their template's, unless they may all be on one paper."""
-    heading, rivals = note.facts.title, [note.file_facts.title, *note.other_titles]
-    is_shared = uses[heading] > 1 and not reads_as_a_title(heading) and title_key(heading) not in title_key(note.path)
-    is_a_section = is_shared and (note.evidence.title_has_peers or any(map(reads_as_a_title, rivals)))
-    return (is_a_section or heading == note.path.rpartition("/")[2]) and not note.declares("title")
+def _is_no_title(note: Note, uses: Counter[str], named: set[str]) -> bool:
+    """A heading that other notes have too may be a template's, or be left from the note that this was copied from."""
+    heading, name = note.facts.title, note.file_facts.title
+    if note.declares("title") or uses[heading] < 2 or title_key(heading) in title_key(note.path):
+        return heading == note.path.rpartition("/")[2] and not note.declares("title")
+    if reads_as_a_title(heading):
+        return title_key(heading) in named and reads_as_a_title(name) and titles_conflict(name, heading)
+    return note.evidence.title_has_peers or any(map(reads_as_a_title, [name, *note.other_titles]))
 
 
 def _without_heading(note: Note) -> Note:
     titles = [replace(each, given=None) for each in note.claims if each.field == "title" and each.value != note.title]
-    bare = _aside(note, "it is the template's, or the file's name", heading=note.title)
+    bare = _aside(note, "it is a template's, another note's, or the file's name", heading=note.title)
     return bare.with_claims([*(each for each in note.claims if each.field != "title"), *titles])
+
+
+def _named_by_its_folder(note: Note) -> Note:
+    """A name that files in many folders have, such as `skimming.md`, tells no paper from another."""
+    title = read_file_name(f"{note.path.rpartition('/')[0]}.md").title
+    return note.with_file_claims(made_by("title in the file name", claim("title", title))) if "/" in note.path else note
 
 
 def _bare(note: Note, found: TitleParts) -> Note:

@@ -16,6 +16,7 @@ _SCHOLARLY_ADDRESS = re.compile(
     r"|\bcell\.com|tandfonline|journals\.(?:sagepub|aps)|academic\.oup|iopscience|mdpi\.com|frontiersin|elifesciences"
     r"|pubs\.(?:acs|rsc)\.org|cambridge\.org/core|direct\.mit\.edu|vldb\.org|research\.google(?:\.com)?/pubs/.|microsoft\.com/[\w-]+/research/publication"
 )
+_OF_NO_PAPER = re.compile(r"\w+://[^/]+(?:/?$|/(?:search|list)\b)")
 _PDF = re.compile(r"\.pdf(?:$|[?#])", re.IGNORECASE)
 _HOST_OF_NOTES = re.compile(
     r"https?://(?:[\w-]+\.)*(?:notion\.(?:site|so)|hackmd\.io|docs\.google\.com|gist\.github\.com|publish\.obsidian\.md"
@@ -29,8 +30,8 @@ _ADDRESS_AS_LABEL = re.compile(r".*://|[\w-]+(?:\.[\w-]+)+/")
 
 
 def is_published(url: str) -> bool:
-    """Tell whether an address is a publisher's or an archive's."""
-    return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url.lower()))
+    """Tell whether an address is that of a paper at a publisher or an archive."""
+    return is_web_address(url) and bool(_SCHOLARLY_ADDRESS.search(url.lower())) and not _OF_NO_PAPER.match(url)
 
 
 def is_scholarly(url: str) -> bool:

@@ -18,7 +18,7 @@ _NAMES_OF_PAGES = frozenset(
 )
 _FOLDERS_OF_PAGES = re.compile(
     r"(?:\d+-)?(?:concepts?|entities|people|persons|authors|journal|daily(?:-notes)?|diary|glossary|terms|mocs?|blogs?"
-    r"|概念|人物|日记|课程.*)|(?:(?:.*-)?(?:courses?|lectures?|tutorials?|talks|podcasts?|books?|textbooks?)|talk)(?:-?notes)?"
+    r"|概念|人物|日记|课程.*)|(?:(?:[^-]+-){0,2}(?:courses?|lectures?|tutorials?|talks|podcasts?|books?|textbooks?)|talk)(?:-?notes)?"
 )
 _FOLDERS_OF_PAPERS = re.compile(r"paper|literature|论文|文献|論文|논문")
 _OF_A_COURSE_OR_A_TEMPLATE = re.compile(

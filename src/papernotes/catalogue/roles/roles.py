@@ -132,7 +132,7 @@ def _by_its_title_and_place(note: Note, around: Surroundings) -> Role:
         return Role("page", "in this vault, notes on papers say which paper, and it doesn't", "paper")
     if is_titled(note):
         stands_out = around.sure and not (around.links.of(note.path) or is_named_by_its_folder(note.path))
-        return Role("paper", "it has a title like a paper's", "page" if stands_out else None)
+        return Role("paper", "it has a title like a paper's", "page" if stands_out or names_many_papers(note) else None)
     if is_apart and not (is_in_place or is_named_by_its_folder(note.path)):
         return Role("page", "its folder shows no sign of papers, where others do", "paper")
     return Role("paper", "nothing sets it apart from a note", "page")

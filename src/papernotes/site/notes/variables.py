@@ -66,10 +66,10 @@ def note_variables(
     ]
     details += _other_facts(page)
     details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
-    opening = "".join(f"<h2>{escape(text)}</h2>" for field, text in page.asides if field == "heading")
     buttons, headings = _cite_buttons(page, words), _headings(body, page.fillings)
     return {
-        "content": Markup(opening + fill(body.html, page.fillings.__getitem__, lambda anchor: buttons.get(anchor, ""))),
+        "content": _opening(page)
+        + Markup(fill(body.html, page.fillings.__getitem__, lambda anchor: buttons.get(anchor, ""))),
         "details": details + own,
         "as_written": as_written,
         "headings": headings,
@@ -79,6 +79,11 @@ def note_variables(
         "meta": body.extra,
         "lang_of_words": Markup(' lang="{}"').format(words.lang) if words.lang != page.lang else "",
     }
+
+
+def _opening(page: NotePage) -> Markup:
+    """Give back a first heading that turned out to be no title."""
+    return Markup("".join(f"<h2>{escape(text)}</h2>" for field, text in page.asides if field == "heading"))
 
 
 def _other_facts(page: NotePage) -> list[dict[str, Any]]:
