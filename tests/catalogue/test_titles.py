@@ -6,6 +6,7 @@ from support import run
 TEXT = "They pull on a string until the kite turns, and measure how long that takes in a steady wind."
 TITLE = "Steering Kites by Their Strings"
 OTHERS = ["Slow Gliders in Calm Air", "Red Sails on Tall Masts", "Long Strings for Small Hands"]
+FIVE = [*OTHERS, TITLE, "Calm Air"]
 ARXIV = "https://arxiv.org/abs/1901.00010"
 
 
@@ -27,11 +28,11 @@ def numbered(headings):
         ("{}(KITE 2016)", {"year": 2016, "venue": "KITE"}, []),
         ("{} ICRA2018", {"year": 2018, "venue": "ICRA"}, []),
         ("{} KITE’20", {"year": 2020, "venue": "KITE"}, []),
-        ("{}. Wind Res May 2017", {"year": 2017}, ["Wind Res May 2017"]),
+        ("{}. KITE May 2017", {"year": 2017}, ["KITE May 2017"]),
         ("{}（用线控制风筝）", {}, ["（用线控制风筝）"]),
         ("用线控制风筝-{}", {}, ["用线控制风筝"]),
         ("Overview of 《{}》", {}, ["Overview of"]),
-        ("[KiteNet] {}", {}, ["[KiteNet]"]),
+        ("{}（关于 $x^2$ 的笔记）", {}, ["（关于 x2 的笔记）"]),
         ("068 {}", {}, ["068"]),
     ],
 )
@@ -49,7 +50,22 @@ def test_what_is_evidently_no_title_becomes_a_fact_or_stands_beside_it(site_of, 
         "Kites in Good (Coastal) Wind",
         "Kites at Sea - Steering Wheels and Pulling Strings",
         "KiteNet: Better, Faster, Stronger",
-        "[MASK] is All a Kite Needs",
+        "[MASK] Is All a Kite Needs",
+        "(+) Strand Kites in a Steady Wind",
+        "The Age of Paper Kites (1918 – 1933)",
+        "风筝发展研究（1978—2018）",
+        "The Syntax and Semantics of 把 in Kite Songs",
+        "Bag of Visual Words を用いた凧の分類",
+        "Kite Wounds Infected by MRSA, C. difficile and VRE",
+        "Kite Sales in China, Japan, U.S. and Europe",
+        "A Flaw in a Kite by Roe et al. for Open Water",
+        "The Long Kite Road to NAFTA '94",
+        "Kites Seen Against a Pulsar, PSR 1913+16",
+        "Kites over the Barricades of Paris. Mai 1968",
+        "Kites for a Better World (Agenda 2030)",
+        "The Kite as a Sign of Ren (仁)",
+        "First Record of Milvus ventosus (Roe, 1931)",
+        "Kites and Fantasy: A. B. C. Roe, D. E. Li",
         "100 Years of Kites at Sea",
         "Do Kites Fly by Night? A Study of Wind",
         "Steering Kites with Neural Network를 이용한 연구",
@@ -61,29 +77,30 @@ def test_a_title_that_only_looks_so_stays_whole(site_of, title):
 
 
 def test_a_stated_title_and_a_link_by_the_heading_are_untouched(site_of):
-    files = {"k.md": f"# [KiteNet] {TITLE}", "g.md": f"---\ntitle: '[Re] {OTHERS[0]}'\n---\n[[KiteNet {TITLE}]]"}
+    files = {"k.md": f"# 068 {TITLE}", "g.md": f"---\ntitle: 007 {OTHERS[0]}\n---\n[[068 {TITLE}]]"}
     site = site_of(files)
-    assert titles(site) == [TITLE, f"[Re] {OTHERS[0]}"]
+    assert titles(site) == [f"007 {OTHERS[0]}", TITLE]
     assert site.prose("g.html").css_first("a").attributes["href"] == "k.html"
 
 
 def test_a_files_name_and_a_digests_section_are_read_alike(site_of):
-    sections = "".join(f"## [Wind] {title}\n\n{ARXIV}{at}\n\n{TEXT * 2}\n\n" for at, title in enumerate(OTHERS))
+    sections = "".join(f"## {title}（风筝）\n\n{ARXIV}{at}\n\n{TEXT * 2}\n\n" for at, title in enumerate(OTHERS))
     site = site_of({f"{TITLE}(KITE 2016).md": TEXT, "air.md": f"# Air\n\n{sections}"})
     assert titles(site) == sorted([TITLE, *OTHERS])
 
 
 @pytest.mark.parametrize(("label", "beside"), [("Crítica: ", "Crítica"), ("Week {}: ", "Week 1"), ("{}. ", "1")])
 def test_a_label_that_most_headings_share_is_their_templates(site_of, label, beside):
-    site = site_of(numbered(label.format(at) + title for at, title in enumerate(OTHERS, 1)))
-    assert (titles(site), site.texts("0.html", ".card .kicker")) == (sorted(OTHERS), [beside])
+    site = site_of(numbered(label.format(at) + title for at, title in enumerate(FIVE, 1)))
+    assert (titles(site), site.texts("0.html", ".card .kicker")) == (sorted(FIVE), [beside])
 
 
 @pytest.mark.parametrize(
     "headings",
     [
-        [f"SoK: {title}" for title in OTHERS],
-        [*(f"Position: {title}" for title in OTHERS), TITLE, "Fast Kites", "Calm Air"],
+        [f"SoK: {title}" for title in FIVE],
+        [f"Sepsis: {title}" for title in OTHERS],
+        [*(f"Position: {title}" for title in FIVE), *OTHERS],
     ],
 )
 def test_a_name_or_a_label_of_a_few_stays_in_their_titles(site_of, headings):
@@ -100,11 +117,6 @@ def test_a_short_heading_that_notes_share_gives_way_to_their_names(site_of, text
 def test_two_peoples_notes_keep_the_short_title_that_they_share(site_of):
     files = {f"kitenet/{name}.md": f"# KiteNet\n\n{TEXT}\n\n# Doubts" for name in ("ann", "bo")}
     assert titles(site_of(files)) == ["KiteNet", "KiteNet"]
-
-
-def test_the_first_of_several_short_headings_is_a_section_under_a_titled_name(site_of):
-    site = site_of({f"{TITLE}.md": f"# New terms\n\n{TEXT}\n\n# Doubts\n\n{TEXT}"})
-    assert titles(site) == [TITLE] and "New terms" in site.prose(f"{TITLE}.html").text()
 
 
 def test_a_heading_that_is_the_files_name_is_read_as_one(site_of):
@@ -130,8 +142,6 @@ def test_a_title_may_be_labelled_in_a_european_language(site_of, title, authors)
         (f"{TITLE} (KiteNet)", TITLE),
         (f"[KiteNet] {TITLE}", TITLE),
         (f"{TITLE}, Roe et al, 2019. Method: pulling", TITLE),
-        ("KiteNet", f"KiteNet: {TITLE}"),
-        (f"KiteNet: {TITLE}", "KiteNet"),
     ],
 )
 def test_an_entry_that_words_a_title_otherwise_makes_no_second_row(site_of, listed, heading):
@@ -140,7 +150,8 @@ def test_an_entry_that_words_a_title_otherwise_makes_no_second_row(site_of, list
 
 
 @pytest.mark.parametrize(
-    ("listed", "heading"), [("Fast Kites", "Fast Kites: A Critical Look"), (f"{TITLE} (Part 1)", f"{TITLE} (Part 2)")]
+    ("listed", "heading"),
+    [(f"KiteNet: {TITLE}", "KiteNet"), (f"{TITLE} (II)", TITLE), (f"{TITLE} - Reply", TITLE), (TITLE, f"[Re] {TITLE}")],
 )
 def test_two_papers_that_share_a_part_of_their_titles_stay_two(site_of, listed, heading):
     site = site_of({"README.md": f"# Wind\n\n- {listed} [[paper]({ARXIV})]", "k.md": f"# {heading}\n\n{TEXT}"})
@@ -159,8 +170,8 @@ def test_names_or_a_venue_in_a_heading_do_not_publish_a_day(site_of, heading):
     assert not site.has("2024-03-05.html")
 
 
-@pytest.mark.parametrize("listed", [f"[Draft] {TITLE}", f"{TITLE}（草稿）"])
-def test_a_label_that_came_off_an_entrys_title_still_keeps_a_draft_private(site_of, listed):
+@pytest.mark.parametrize("listed", [f"{TITLE} (WIP, 2024)", f"{TITLE}（草稿）"])
+def test_a_label_in_an_entrys_title_keeps_a_draft_private(site_of, listed):
     site = site_of({"README.md": f"# Wind\n\n- [{listed}](kites_draft.md)", "kites_draft.md": TEXT})
     assert not site.has("kites_draft.html")
 
@@ -221,10 +232,6 @@ def test_an_entry_that_stays_as_typed_leads_to_its_note_and_is_not_repeated(site
     assert main.count(TITLE) == 1 and "Our note" in main.partition("Good")[0]
 
 
-def test_files_of_one_name_are_titled_by_their_folders(site_of):
-    assert titles(site_of({f"{title}/skimming.md": TEXT for title in OTHERS})) == sorted(OTHERS)
-
-
 def test_a_papers_folder_may_end_in_a_word_for_pages(site_of):
     site = site_of({f"{TITLE} in Books/k.md": f"# {TITLE}\n\n{TEXT}", "g.md": f"# [{OTHERS[0]}]({ARXIV})"})
     assert titles(site) == sorted([TITLE, OTHERS[0]])
@@ -239,3 +246,20 @@ def test_a_link_to_an_archives_front_page_or_search_cites_no_paper(site_of, addr
 def test_a_heading_left_from_a_copied_note_gives_way_to_the_files_name(site_of):
     site = site_of({f"{name}.md": f"# {TITLE}\n\n{TEXT}" for name in (TITLE, OTHERS[0], "bo")})
     assert titles(site) == sorted([TITLE, TITLE, OTHERS[0]])
+
+
+def test_a_plain_page_keeps_its_whole_heading(site_of):
+    site = site_of({"g.md": f"---\ntype: page\n---\n# Our Trip to the Coast (KITE 2016)\n\n{TEXT}"})
+    assert site.texts("g.html", "h1") == ["Our Trip to the Coast (KITE 2016)"]
+
+
+def test_words_that_lose_to_stated_facts_or_come_off_a_files_name_stay_on_the_page(site_of):
+    stated = f"---\nauthors: [Cy Wu, Di Fox]\n---\n# {TITLE}. Roe, A., & Li, B."
+    site = site_of({"k.md": stated, f"{OTHERS[0]}（滑翔机）.md": TEXT})
+    assert "Roe, A., & Li, B" in site.texts("k.html", ".subtitle")[0]
+    assert site.texts(f"{OTHERS[0]}（滑翔机）.html", ".subtitle") == ["（滑翔机）"]
+
+
+def test_notes_that_share_a_methods_name_keep_it(site_of):
+    files = {f"notes of week three by {name}.md": f"# KiteNet\n\n{TEXT}" for name in ("ann", "bo")}
+    assert titles(site_of(files)) == ["KiteNet", "KiteNet"]

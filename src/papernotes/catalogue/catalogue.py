@@ -25,7 +25,7 @@ from papernotes.catalogue.roles.habits import with_habits
 from papernotes.catalogue.roles.roles import in_role, role_of
 from papernotes.catalogue.roles.surroundings import Surroundings
 from papernotes.catalogue.title_doubts import doubts_about_titles
-from papernotes.catalogue.titles import take_titles_from
+from papernotes.catalogue.titles import take_titles_from, with_bare_titles
 from papernotes.common.doubts import Doubt, largest_first
 from papernotes.common.paths import SourcePath
 from papernotes.common.problems import Problem
@@ -98,7 +98,7 @@ class Catalogue:
         is_chosen = _chooser(settings.papers, prefix) if settings.papers else None
         around = Surroundings(notes, links, self.vaults, is_chosen, self._in_menu(settings, prefix))
         self.roles = {path: role_of(note, around) for path, note in notes.items()}
-        self.notes = {path: in_role(note, self.roles[path]) for path, note in notes.items()}
+        self.notes = with_bare_titles({path: in_role(note, self.roles[path]) for path, note in notes.items()})
 
     def _doubts(self, settings: Settings) -> Iterator[Doubt]:
         titles = {path: note.title for path, note in self.notes.items()}

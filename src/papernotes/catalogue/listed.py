@@ -38,8 +38,7 @@ def listed_as_papers(
         if index.kind != "index" and not index.path.endswith(BOOK_OUTLINE):
             return False
         if doubtful[path] is Reason.DOUBTFUL_NAME:
-            said = (entry.facts.title, entry.remark)
-            return not entry.is_aside and not any(has_label(each, is_title=True) for each in said)
+            return not entry.is_aside and not has_label(entry.facts.title, is_title=True)
         # A log of reading links to a day beside each paper.
         is_its_own_line = sum(ref.line == entry.line for ref in index.refs) == 1 and not entry.scholarly
         return is_its_own_line or not (tree.days.get(path) is Reason.DAILY or target.startswith(WIKI))

@@ -8,24 +8,23 @@ from msgspec.structs import replace
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import title_key
-from papernotes.facts.claims import claim, made_by
-from papernotes.facts.comparing import titles_conflict
-from papernotes.facts.title_parts import TitleParts, usual_label, without_extras
-from papernotes.facts.titles import is_named_by_its_folder, read_file_name, reads_as_a_title
+from papernotes.facts.claims import Claim, claim, made_by
+from papernotes.facts.comparing import has_a_name, titles_conflict
+from papernotes.facts.resolver import all_hold
+from papernotes.facts.title_parts import usual_label, without_extras
+from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Note, SetAside
 
 
 def with_bare_titles(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
     """Take off what is no title. This comes after the gate, so that no name or year in a heading publishes a diary."""
-    texts = [note for note in notes.values() if note.kind == "paper" or is_named_by_its_folder(note.path)]
+    texts = [note for note in notes.values() if note.kind == "paper"]
     uses, named = Counter(note.facts.title for note in texts), {title_key(note.file_facts.title) for note in texts}
     texts = [_without_heading(note) if _is_no_title(note, uses, named) else note for note in texts]
-    names = Counter(note.title for note in texts if not note.facts.title)
-    texts = [_named_by_its_folder(note) if names[note.title] > 2 else note for note in texts]
     label = usual_label({note.title for note in texts})
-    bare = notes | {note.path: _bare(note, without_extras(note.title, label)) for note in texts}
+    bare = notes | {note.path: _bare(note, label) for note in texts}
     for note in (each for each in bare.values() if each.parts):
-        parts = (replace(each, note=_bare(each.note, without_extras(each.note.title))) for each in note.parts)
+        parts = (replace(each, note=_bare(each.note)) for each in note.parts)
         bare[note.path] = replace(note, parts=tuple(parts))
     return bare
 
@@ -35,7 +34,7 @@ def _is_no_title(note: Note, uses: Counter[str], named: set[str]) -> bool:
     heading, name = note.facts.title, note.file_facts.title
     if note.declares("title") or uses[heading] < 2 or title_key(heading) in title_key(note.path):
         return heading == note.path.rpartition("/")[2] and not note.declares("title")
-    if reads_as_a_title(heading):
+    if reads_as_a_title(heading) or has_a_name(heading):
         return title_key(heading) in named and reads_as_a_title(name) and titles_conflict(name, heading)
     return note.evidence.title_has_peers or any(map(reads_as_a_title, [name, *note.other_titles]))
 
@@ -46,27 +45,26 @@ def _without_heading(note: Note) -> Note:
     return bare.with_claims([*(each for each in note.claims if each.field != "title"), *titles])
 
 
-def _named_by_its_folder(note: Note) -> Note:
-    """A name that files in many folders have, such as `skimming.md`, tells no paper from another."""
-    title = read_file_name(f"{note.path.rpartition('/')[0]}.md").title
-    return note.with_file_claims(made_by("title in the file name", claim("title", title))) if "/" in note.path else note
-
-
-def _bare(note: Note, found: TitleParts) -> Note:
+def _bare(note: Note, label: str = "") -> Note:
+    found = without_extras(note.title, label)
     if found.title == note.title or note.declares("title"):
         return note
-    title = claim("title", found.title)
-    if not (heading := note.origin("title")):
-        return note.with_file_claims(made_by("title in the file name", [*title, *found.claims]))
-    claims = [replace(each, value=found.title) if each == heading else each for each in note.claims]
-    bare = _aside(note, "it is no part of the title", kicker=found.before, subtitle=found.after)
-    return bare.with_claims([*claims, *made_by(heading.rule, found.claims, heading.line)])
+    if heading := note.origin("title"):
+        claims = [replace(each, value=found.title) if each == heading else each for each in note.claims]
+        bare = note.with_claims([*claims, *made_by(heading.rule, found.said.claims, heading.line)])
+    else:
+        bare = note.with_file_claims(
+            made_by("title in the file name", [*claim("title", found.title), *found.said.claims])
+        )
+    is_shown = found.said.is_whole and all_hold(found.said.claims, bare.facts if heading else bare.file_facts)
+    before = "" if is_shown and not label else found.before
+    return _aside(bare, "it is no part of the title", kicker=before, subtitle="" if is_shown else found.after)
 
 
 def _aside(note: Note, why: str, **texts: str) -> Note:
-    """Keep words of a note's heading on its page."""
-    heading = note.origin("title")
-    kept = [SetAside(replace(heading, value=text), place, why) for place, text in texts.items() if heading and text]
+    """Keep words that came with a note's title on its page."""
+    said = note.origin("title") or Claim("title", "", rule="file name")
+    kept = [SetAside(replace(said, value=text), place, why) for place, text in texts.items() if text]
     return replace(note, set_aside=(*note.set_aside, *kept))
 
 
@@ -77,7 +75,9 @@ def take_titles_from(source: str, papers: Sequence[Paper], notes: dict[SourcePat
         if title and title != paper.facts.title:
             place, line = (paper.listings[0][0], paper.listings[0][1].line) if source == "index" else ("", 1)
             paper.add(made_by("'titles' setting", claim("title", title), line, path=place))
-            paper.note = notes[note.path] = _aside(note, f'notes.toml says titles = "{source}"', subtitle=note.title)
+            paper.note = notes[note.path] = _aside(
+                note, f'notes.toml says titles = "{source}"', subtitle=note.facts.title
+            )
 
 
 def without_stated_titles(papers: Sequence[Paper]) -> Iterator[tuple[Paper, Note]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,32 +11,35 @@ from papernotes.common.text import CJK, has_cjk, tidy_title, title_key, words
 from papernotes.facts.authors import evident_authors
 from papernotes.facts.bylines import Byline, byline_finding, byline_or_venue
 from papernotes.facts.citation import read_citation
-from papernotes.facts.claims import Claim
+from papernotes.facts.claims import Finding
 from papernotes.facts.comparing import has_a_name, without_nickname
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.venues import Venue, find_year
 
-_MAY_HAVE_MORE = re.compile(rf"\d\d|[.(\[《{CJK}]| al\b")
-_SERIAL = r"(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]|(?:19|20)\d\d [-–] "
-_TAG_FIRST = re.compile(rf"(?:\[[^\[\]]{{1,30}}\]|【[^【】]{{1,30}}】|\([^\w()]+\)|{_SERIAL}) *(?=[A-Z])")
-_SET_OFF = re.compile(rf"(?<=《)[^《》]+(?=》)|(?<=[{CJK}])[ :：—-]*+([A-Z][^{CJK}()（）]+$)")
-_SHORT_YEAR = r"(?<=[A-Z]) ?['’] ?\d\d"
+_MAY_HAVE_MORE = re.compile(rf"\d\d|[.(《{CJK}]| al\b")
+_SERIAL = re.compile(r"(?:(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]|\([*★]+\)) *(?=[A-Z])")
+_SHORT_YEAR = r" ?['’] ?\d\d"
 _CUT = re.compile(
-    rf"(?P<bracket> ?[(（\[])|(?P<stop>(?<=[a-z]{{3}})\. )|[,;] | [–—|-]+ | by "
-    rf"|(?P<space> (?=[A-Z][A-Za-z&]*{_SHORT_YEAR}$))|(?P<script>(?:[ :：—-]+|(?![가-힣]))(?=[{CJK}]))"
+    rf"(?P<bracket> ?[(（])|(?<=[a-z]{{3}})\. |[,;] | [–—|-]+ | by "
+    rf"|(?P<script> ?[:：—-]+ ?(?=[{CJK}]))| (?=[A-Z][a-z&]*[A-Z]+{_SHORT_YEAR}$)"
 )
-_NAMES = re.compile(r"[A-ZÀ-Þ][\w'’-]+(?:(?: [A-ZÀ-Þ][\w.'’-]*){0,2},? et\.? ?al\b|, [A-ZÀ-Þ]\.(?![A-Z]\.\w))")
-_ENDS_WITH_A_FAMILY_NAME = re.compile(r"(?:^|[,:] )[A-Z]\w*\.?$")
-_DATED = re.compile(rf"(?:(?<![\d–-])(?<![a-z] [a-z]{{2}} )(?:19|20)\d\d|{_SHORT_YEAR})(?![\d–-]| ?[a-zA-Z]{{2}})")
-_PROSE = re.compile(r"\b[a-z]{4,} [a-z]{2,}")
-_ACRONYM = re.compile(r"(?:[A-Z][a-z]+ )?[A-Z][a-z&]*[A-Z]")
-_ASIDE_LAST = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]$")
+_SET_OFF = re.compile(rf"(?<=《)[^《》]+(?=》)|(?<=[{CJK}]) ?[:：—-]++ ?([A-Z][^{CJK}()（）]+$)")
+_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
+_YEAR = r"(?:19|20)\d\d(?=$|[.,;:)）])"
+_CITED = re.compile(
+    rf" ?{_NAME}(?: {_NAME}){{0,2}},? et\.? ?al\b\.?+(?:$|[,)]| \(?\d| [A-Z])|\(?(?:{_NAME}, (?:[A-Z]\. ?)+, ){{2}}"
+    rf"|{_NAME}(?:, {_NAME})*,? (?:and|&) {_NAME}(?:, {_NAME})*,? \(?{_YEAR}"
+)
+_DATED_ACRONYM = re.compile(rf"(?:{_NAME} )?[A-Z][a-z&]*[A-Z][\w-]*?(?:\.?(?: {_NAME})?[ ,-]*{_YEAR}|{_SHORT_YEAR}\b)")
+_UNFINISHED = re.compile(r"(?:^|[,:] )[A-Z]\w*\.?$|\b(?:[A-Z]|an?|the|and|at|by|for|from|in|of|on|to|with)$")
+_ASIDE = re.compile(r"^\[[^\[\]]*\] | ?[(（\[][^()（）\[\]]*[)）\]]$")
 _NAME_LAST = re.compile(r"(?:(?<=[a-z]{3})\.|,| [–—|-]+) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)$")
+_NICKNAME = re.compile(r"^\[(\w[\w+-]*)\] | ?\((?![IVX]+\))(\w[\w+-]*)\)$")
 _LABEL = re.compile(r"(?:[^:：]{1,25}[:：] *+|\d+[ ._-]++)(?=\S)")
-_NUMBER = re.compile(r"\d+")
-_FEWEST_OF_A_TEMPLATE = 3
-_AROUND = " ,.;:：|–—-《》"
+_NUMBER = re.compile(r"\d+[ ._-]*")
 _OF_A_SENTENCE = re.compile(rf"^[a-z]+ |[.,:：]$|\. |://|[{CJK}]|\b(?:I|[Ww]e|[Tt]his|[Pp]aper)\b")
+_AROUND = " ,.;:：|–—-《》"
+_FEWEST_OF_A_TEMPLATE = 5
 _LONGEST_TITLE = 200
 _LONGEST_LINE = 600
 
@@ -45,14 +48,14 @@ class TitleParts(NamedTuple):
     title: str
     before: str = ""
     after: str = ""
-    """The words on either side, unless the claims say all that they do."""
-    claims: Sequence[Claim] = ()
+    said: Finding = Finding()
+    """The facts in the words on either side."""
 
 
 def usual_label(titles: Collection[str]) -> str:
-    """Find the label that most of these titles start with, such as `Review:` or a number, with 0 for any number."""
+    """Find a label that two titles in three start with, such as `Review:` or a number, with 0 for any number."""
     ((label, count),) = Counter(_NUMBER.sub("0", _label_of(title)) for title in titles).most_common(1) or [("", 0)]
-    return label if count >= _FEWEST_OF_A_TEMPLATE and count * 2 > len(titles) else ""
+    return label if count >= _FEWEST_OF_A_TEMPLATE and count * 3 >= len(titles) * 2 else ""
 
 
 def _label_of(line: str) -> str:
@@ -60,7 +63,7 @@ def _label_of(line: str) -> str:
 
 
 def without_extras(line: str, label: str = "") -> TitleParts:
-    """Take off what is evidently no title: this label, a tag, the authors, where it appeared, or a translation."""
+    """Take off what is evidently no title: this label, a serial, the authors, where it appeared, or a translation."""
     start = typed if label and _NUMBER.sub("0", typed := _label_of(line)) == label else ""
     rest = line[len(start) :]
     found = _parted(rest) if len(rest) <= _LONGEST_LINE and _MAY_HAVE_MORE.search(rest) else TitleParts(rest)
@@ -69,56 +72,44 @@ def without_extras(line: str, label: str = "") -> TitleParts:
 
 @lru_cache(maxsize=1 << 14)
 def _parted(line: str) -> TitleParts:
-    tag = found[0] if (found := _TAG_FIRST.match(line)) else ""
-    title, byline = _title_and_byline(line[len(tag) :])
+    title, byline = _title_and_byline(line[found.end() :] if (found := _SERIAL.match(line)) else line)
     if (title := tidy_title(title)) not in line or title == tidy_title(line) or len(words(title)) < 2:
         return TitleParts(line)
     before, after = (side.strip(_AROUND) for side in line.split(title, 1))
-    before, after = ("" if byline_finding(byline, side).is_whole else side for side in (before, after))
-    return TitleParts(title, before, after, byline_finding(byline, "").claims)
+    return TitleParts(title, before, after, byline_finding(byline, f"{before} {after}"))
 
 
 def _title_and_byline(line: str) -> tuple[str, Byline]:
-    cited = read_citation(line)
+    names = (cited := read_citation(line)).authors.names
     # Two pairs of capitalised words may be a subtitle, unless they have initials or a year.
-    if cited.authors.et_al or any(cited.venue) or any("." in name for name in cited.authors.names):
+    is_evident = cited.authors.et_al or cited.venue.name or any("." in name or cited.venue.year for name in names)
+    if is_evident and not _UNFINISHED.search(cited.title):
         return cited.title, Byline(cited.authors, cited.venue)
     for cut in _CUT.finditer(line, 1):
         title, rest = line[: cut.start()].rstrip(), line[cut.end() :]
-        if _is_beside(title, rest, cut.lastgroup or ""):
-            said = rest.strip(" .)）]")
-            return title, byline_or_venue(said, is_under_title=True) or Byline(venue=Venue("", _year_in(said)))
+        if _is_finished(title) and _is_beside(title, rest, cut.lastgroup or ""):
+            said = rest.strip(" .)）")
+            year = 0 if has_cjk(said) else find_year(said)
+            return title, byline_or_venue(said, is_under_title=True) or Byline(venue=Venue("", year))
     set_off = found[found.lastindex or 0] if (found := _SET_OFF.search(line)) else ""
     return set_off if reads_as_a_title(set_off) else line, Byline()
 
 
+def _is_finished(title: str) -> bool:
+    return _depths(title)[-1:] == [0] and title.count("$") % 2 == 0 and not _UNFINISHED.search(title)
+
+
 def _is_beside(title: str, rest: str, cut: str) -> bool:
     """Tell whether all that follows a cut is about the title before it."""
-    if not _is_balanced(title) or (cut == "bracket" and not _closes_last(rest)):
+    if cut == "bracket" and -1 in _depths(rest.rstrip(" ."))[:-1]:
         return False
     if has_cjk(rest) and not has_cjk(title) and cut in ("bracket", "script"):
-        return "《" not in rest and (reads_as_a_title(title) or (cut == "bracket" and len(words(title)) > 2))
-    if _NAMES.match(rest.lstrip()) and cut != "script":
-        return not _ENDS_WITH_A_FAMILY_NAME.search(title)
-    is_a_place = cut in ("bracket", "space") or (reads_as_a_title(title) and (cut == "stop" or _ACRONYM.match(rest)))
-    return bool(is_a_place and _DATED.search(rest) and not _PROSE.search(rest))
-
-
-def _year_in(text: str) -> int:
-    return find_year(dated[0]) if (dated := _DATED.search(text)) else 0
+        return "《" not in rest and len(words(title)) > 2 and len(words(rest)) > 1
+    return bool(_CITED.match(rest) or (_DATED_ACRONYM.match(rest) and (cut == "bracket" or reads_as_a_title(title))))
 
 
 def _depths(text: str) -> list[int]:
     return list(accumulate((char in "(（[") - (char in ")）]") for char in text))
-
-
-def _is_balanced(text: str) -> bool:
-    return _depths(text)[-1:] == [0] and text.count("$") % 2 == 0
-
-
-def _closes_last(text: str) -> bool:
-    """Tell whether a bracket that opened before this text stays open until its end."""
-    return -1 not in _depths(text.rstrip(" ."))[:-1]
 
 
 def as_a_title(line: str) -> str:
@@ -129,8 +120,8 @@ def as_a_title(line: str) -> str:
 
 
 def main_piece(line: str) -> str:
-    """Guess the title in `Kites (KiteNet)` or `Ann Roe - Kites`. That serves to ask, and to find a namesake."""
-    title = _ASIDE_LAST.sub("", line) if len(line) <= _LONGEST_LINE else ""
+    """Guess the title in `Kites (KiteNet)` or `Ann Roe - Kites`, which is only good enough to ask about."""
+    title = _ASIDE.sub("", line) if len(line) <= _LONGEST_LINE else ""
     last = _NAME_LAST.search(title)
     if last and "," not in title[: last.start()] and (" " not in last[1] or evident_authors(last[1]).names):
         return title[: last.start()]
@@ -138,10 +129,8 @@ def main_piece(line: str) -> str:
     return rest if rest and evident_authors(first).names else title or line
 
 
-@lru_cache(maxsize=1 << 15)
-def title_keys(title: str) -> tuple[str, ...]:
-    """Make a key of a title, and then one of each part that it may go by: its short name, or what is without that."""
-    name, _, rest = title.partition(": ")
-    piece = main_piece(title)
-    parts = (without_nickname(title), name if rest and has_a_name(name) else "", piece if piece.count(" ") > 1 else "")
-    return tuple(dict.fromkeys(filter(None, map(title_key, (title, *parts)))))
+def title_keys(title: str) -> list[str]:
+    """Make a key of a title, and then one of it without a short name, as in `KiteNet: Kites` or `Kites (KiteNet)`."""
+    named = _NICKNAME.search(title) if title.endswith(")") or title.startswith("[") else None
+    bare = title.replace(named[0], "") if named and has_a_name(named[1] or named[2]) else ""
+    return [key for key in map(title_key, (title, without_nickname(title), bare)) if key]

@@ -24,7 +24,7 @@ ADDRESS_KEYS = ("post link", "permalink")
 
 _THEME_KEYS = {"draft", "publish", "type", "layout", "lang", "language", "redirect from", *ADDRESS_KEYS}
 # `title` outranks `paper`, and on a blog `author` is the reader. `read_on` outranks `date`.
-_VAGUE_KEYS = ("paper", "papers", "author", "authors", "by", "date")
+_VAGUE_KEYS = ("paper", "papers", "author", "authors", "auteur", "autor", "by", "date")
 
 
 class Directives(Struct, frozen=True, gc=False):

@@ -77,7 +77,7 @@ def _is_named_for_pages(folder: str) -> bool:
 
 
 def is_titled(note: Note) -> bool:
-    return reads_as_a_title(note.title)
+    return reads_as_a_title(note.title) or reads_as_a_title(note.file_facts.title)
 
 
 def names_many_papers(note: Note) -> bool:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from papernotes.catalogue.model import Paper
-from papernotes.catalogue.titles import with_bare_titles
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import title_key
 from papernotes.facts.claims import Claim, Strength, made_by
@@ -22,7 +21,7 @@ _OF_THE_PAPER = ("authors", "et_al", "venue", "year", "arxiv", "doi", "link")
 
 
 def with_habits(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
-    settled = with_bare_titles(_with_months_in_names(notes))
+    settled = _with_months_in_names(notes)
     texts = [note for note in notes.values() if note.kind == "paper" or is_named_by_its_folder(note.path)]
     for path, aside in _writer_as_author(texts):
         note, lost = settled[path], aside.claim

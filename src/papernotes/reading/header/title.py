@@ -5,7 +5,6 @@ import re
 from papernotes.common.text import title_key
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.title_parts import as_a_title
-from papernotes.facts.titles import reads_as_a_title
 from papernotes.facts.vocabulary import INFO_HEADINGS, NOTE_WORDS, SECTION_HEADINGS, label_key
 from papernotes.markdown.phrase import Phrase
 from papernotes.privacy.names import is_a_day
@@ -74,21 +73,13 @@ def _is_the_first_section(heading: HeaderLine, file_title: str, is_paper: bool) 
     """Tell whether a minor or numbered heading has others like it, and nothing shows that it is a paper's title."""
     text, level = heading.text, heading.line.level
     ours, its = title_key(text), title_key(file_title)
-    is_top = level == 1 and not _is_one_of_a_series(text, file_title)
+    is_top = level == 1 and not (_NUMBER.match(text) and text[1:2] in ".、")
     if is_top or heading.next.has_field or (level <= 3 and not heading.has_peer):
         return False
     is_linked = any(not link.url.startswith("#") for link in heading.phrase.links if link.label)
     is_worded_so = is_paper and level <= 3 and len(text.split()) > 4 and not _OF_A_SECTION_OR_A_BYLINE.search(text)
     starts_so = len(file_title) > 3 and ours.startswith(its)
     return not (is_linked or its.startswith(ours[:40]) or ((is_worded_so or starts_so) and not _is_a_day(file_title)))
-
-
-def _is_one_of_a_series(text: str, file_title: str) -> bool:
-    """Tell whether a top heading is numbered, or is short where the file's name has another, whole title."""
-    is_outshone = reads_as_a_title(file_title) and not reads_as_a_title(text)
-    return bool(_NUMBER.match(text) and text[1:2] in ".、") or (
-        is_outshone and title_key(text) not in title_key(file_title)
-    )
 
 
 def _is_a_day(file_title: str) -> bool:

@@ -17,10 +17,11 @@ from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.fields import Labels, read_field
 from papernotes.facts.links import is_scholarly, title_link_claims
 from papernotes.facts.own_values import own_claims
-from papernotes.facts.title_parts import without_extras
+from papernotes.facts.title_parts import TitleParts, without_extras
 from papernotes.facts.titles import arxiv_first, venue_first
 from papernotes.facts.venues import exact_venue
 from papernotes.markdown.phrase import InlineLink, Phrase
+from papernotes.privacy.labels import has_label
 from papernotes.reading.index.extras import GAP, SEPARATORS, is_button, may_be_note, without_badges, without_links
 from papernotes.reading.index.parts import EntryPart
 from papernotes.reading.labelled import Labelled, find_labelled
@@ -132,11 +133,16 @@ def _title(text: str) -> list[EntryPart]:
         parts.append(EntryPart(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
     citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
-    bare = without_extras(citation.title)
+    # The gate looks in the title for a word like "draft".
+    is_marked = (bare := without_extras(citation.title)).title != citation.title and has_label(
+        citation.title, is_title=True
+    )
+    bare = TitleParts(citation.title) if is_marked else bare
     claims = claim("title", bare.title) + authors_claims(citation.authors)
     claims += venue_claims(citation.venue, written=citation.place) + identifier_claims(text)
-    remark = " ".join(filter(None, (bare.before, bare.after, citation.remark)))
-    return [*parts, EntryPart([*claims, *bare.claims], remark=remark)]
+    extras = f"{bare.before} {bare.after}"
+    beside = EntryPart(bare.said.claims, written=extras, remark="" if bare.said.is_whole else extras)
+    return [*parts, EntryPart(claims, remark=citation.remark), beside]
 
 
 def _unlinked(phrase: Phrase, *, has_bold_links: bool) -> Iterator[EntryPart]:

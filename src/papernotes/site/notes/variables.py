@@ -65,10 +65,10 @@ def note_variables(
         for label, items in page.fields
     ]
     details += _other_facts(page)
-    details += [{"field": field, "label": "", "html": text} for field, text in page.asides if field != "heading"]
+    details += [{"field": field, "label": "", "html": math(text)} for field, text in page.asides if field != "heading"]
     buttons, headings = _cite_buttons(page, words), _headings(body, page.fillings)
     return {
-        "content": _opening(page)
+        "content": _opening(page, math)
         + Markup(fill(body.html, page.fillings.__getitem__, lambda anchor: buttons.get(anchor, ""))),
         "details": details + own,
         "as_written": as_written,
@@ -81,9 +81,9 @@ def note_variables(
     }
 
 
-def _opening(page: NotePage) -> Markup:
+def _opening(page: NotePage, math: Callable[[str], Markup]) -> Markup:
     """Give back a first heading that turned out to be no title."""
-    return Markup("".join(f"<h2>{escape(text)}</h2>" for field, text in page.asides if field == "heading"))
+    return Markup("".join(f"<h2>{math(text)}</h2>" for field, text in page.asides if field == "heading"))
 
 
 def _other_facts(page: NotePage) -> list[dict[str, Any]]:
