@@ -268,7 +268,13 @@ def test_a_question_shows_the_title_that_the_site_does(collection):
 
 @pytest.mark.parametrize(
     ("heading", "is_listed"),
-    [("{}, Roe", False), ("Steering Kites", True), ("{} (KiteNet)", False), ("Ann Roe - {}", False)],
+    [
+        ("{}, Roe", False),
+        ('Summary of "{}"', False),
+        ("Steering Kites", True),
+        ("{} (KiteNet)", False),
+        ("Ann Roe - {}", False),
+    ],
 )
 def test_a_heading_with_more_or_less_than_the_title_is_asked_about(collection, answering, heading, is_listed):
     title = "Steering Kites by Their Strings in a Steady Wind over the Open Sea"
@@ -296,7 +302,7 @@ def test_titles_can_be_typed_where_neither_is_right(collection, answering):
         }
     )
     answering("t", 'Tall "Masts"', "")
-    assert [each["title"] for each in collection.build().papers] == ['Tall "Masts"', "Steering Kites at Sea"]
+    assert [each["title"] for each in collection.build().papers] == ['Tall "Masts"', "Steering Kites at Sea (B)"]
 
 
 def test_the_findings_are_shown_again_only_if_an_answer_changed_them(collection, answering):

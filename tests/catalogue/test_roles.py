@@ -745,3 +745,9 @@ def test_review_does_not_ask_about_a_folders_readme_that_lists_a_paper(collectio
     readme = f"# Index\n\n{TEXT}\n\n- [Slow Gliders in Calm Air]({arxiv(2)})\n"
     collection.write({"air/README.md": readme, "air/k.md": f"# Fast Kites in a Steady Wind\n\n{TEXT}"})
     assert "air/README.md?" not in run("review", collection.folder).stdout
+
+
+@pytest.mark.parametrize(("path", "top"), [("kite-notes.md", ""), ("sails.md", "---\nlayout: page\n---\n")])
+def test_a_page_by_a_weak_sign_is_asked_about(collection, path, top):
+    collection.write({**notes("{}.md", 3), path: top + TEXT})
+    assert path not in sources(collection.build()) and f"What is {path}?" in run("review", collection.folder).stdout

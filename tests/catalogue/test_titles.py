@@ -30,6 +30,7 @@ def numbered(headings):
         ("{} KITE’20", {"year": 2020, "venue": "KITE"}, []),
         ("{}. KITE May 2017", {"year": 2017}, ["KITE May 2017"]),
         ("{}（用线控制风筝）", {}, ["（用线控制风筝）"]),
+        ("{} 用线控制风筝", {}, ["用线控制风筝"]),
         ("用线控制风筝-{}", {}, ["用线控制风筝"]),
         ("Overview of 《{}》", {}, ["Overview of"]),
         ("{}（关于 $x^2$ 的笔记）", {}, ["（关于 x2 的笔记）"]),
@@ -55,6 +56,7 @@ def test_what_is_evidently_no_title_becomes_a_fact_or_stands_beside_it(site_of, 
         "The Age of Paper Kites (1918 – 1933)",
         "风筝发展研究（1978—2018）",
         "The Syntax and Semantics of 把 in Kite Songs",
+        "Long Short Term Memory 在风筝控制中的应用",
         "Bag of Visual Words を用いた凧の分類",
         "Kite Wounds Infected by MRSA, C. difficile and VRE",
         "Kite Sales in China, Japan, U.S. and Europe",
@@ -263,3 +265,30 @@ def test_words_that_lose_to_stated_facts_or_come_off_a_files_name_stay_on_the_pa
 def test_notes_that_share_a_methods_name_keep_it(site_of):
     files = {f"notes of week three by {name}.md": f"# KiteNet\n\n{TEXT}" for name in ("ann", "bo")}
     assert titles(site_of(files)) == ["KiteNet", "KiteNet"]
+
+
+@pytest.mark.parametrize("joint", [" ", " // "])
+def test_a_translation_takes_the_name_that_it_repeats_with_it(site_of, joint):
+    assert titles(site_of({"k.md": f"# KiteNet: {TITLE}{joint}KiteNet: 用线控制风筝"})) == [f"KiteNet: {TITLE}"]
+
+
+@pytest.mark.parametrize(
+    "entry", ["Roe et al (2019) - {}", "{} [[ACL](" + ARXIV + "), [Github](https://github.com/a/b)]"]
+)
+def test_no_dash_or_bracket_is_left_on_an_entrys_title(site_of, entry):
+    assert titles(site_of({"README.md": f"# Wind\n\n- {entry.format(TITLE)}"})) == [TITLE]
+
+
+def test_the_readmes_author_is_no_category(site_of):
+    readme = f"# Wind\n# Author: Ann Roe\n## Kites\n- [{TITLE}]({ARXIV})\n## Sails\n- [{OTHERS[1]}]({ARXIV}1)"
+    assert [each["name"] for each in site_of({"README.md": readme}).catalogue["categories"]] == ["Kites", "Sails"]
+
+
+def test_a_link_under_an_item_does_not_make_a_paper_of_its_section(site_of):
+    sections = (f"## {name}\n\n* {TEXT}\n\n  url: {ARXIV}{at}\n\n{TEXT * 2}\n\n" for at, name in enumerate(OTHERS))
+    assert not set(OTHERS) & set(titles(site_of({"survey.md": f"# Wind\n\n{''.join(sections)}"})))
+
+
+def test_review_says_how_many_notes_are_empty(collection):
+    collection.write({"k.md": f"# {TITLE}\n\n{TEXT}", "g.md": f"# {OTHERS[0]}"})
+    assert "2 papers with a note (1 empty or unread)" in run("review", collection.folder).stdout

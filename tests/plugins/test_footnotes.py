@@ -41,3 +41,8 @@ def test_on_a_wide_screen_footnotes_stand_beside_their_marks(site_of, tab):
     tab.emulate_media(media="screen")
     tab.set_viewport_size({"width": 800, "height": 900})
     assert tab.locator(".footnotes li").first.bounding_box()["y"] > second["y"] + 100
+
+
+def test_an_unused_definition_with_a_space_in_its_name_is_text_as_on_github(site_of):
+    site = site_of({"k.md": "# Kites\n\nLift.\n\n[^page ]: the photo of it\n\n[^2]: Unused."})
+    assert site.prose("k.html").text().split() == "Lift. [^page]: the photo of it".split()

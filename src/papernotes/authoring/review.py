@@ -21,7 +21,8 @@ def overview(catalogue: Catalogue) -> Iterator[str]:
     listed = [paper.facts.title for paper in catalogue.papers if not paper.note]
     names = [f"{each.name} ({len(each.all_papers())})" for each in catalogue.categories]
     pages = [path for path, role in catalogue.roles.items() if role.kind == "page"]
-    yield f"{counted(len(noted), 'paper')} with a note"
+    unread = sum(not paper.is_read for paper in catalogue.papers if paper.note)
+    yield f"{counted(len(noted), 'paper')} with a note" + f" ({unread:,} empty or unread)" * bool(unread)
     yield from (f"  {line}" for line in spread(noted))
     if listed:
         yield f"{counted(len(listed), 'paper')} listed without a note"

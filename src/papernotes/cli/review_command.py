@@ -111,7 +111,8 @@ def _ask(doubt: Doubt) -> list[Setting]:
     if chosen == "e":
         return _ask_by_file(doubt)
     if chosen == "t":
-        return [each._replace(value=click.prompt(printable(each.files), str(each.value))) for each in titles]
+        typed = (click.prompt(f"{printable(each.files)}, or Enter to skip", "", show_default=False) for each in titles)
+        return [each._replace(value=title) for each, title in zip(titles, typed, strict=True) if title.strip()]
     return list(answers[chosen].settings) if chosen in answers else []
 
 

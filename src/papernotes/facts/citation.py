@@ -26,7 +26,9 @@ from papernotes.facts.venues import (
 _TWO_DIGITS = re.compile("[0-9]{2}")
 _TWO_SMALL_WORDS = re.compile(r"\b[a-z]{4,} [a-z]{4,}")
 _QUOTED = re.compile(r'(?P<before>[^"“”]*+)["“](?P<title>[^"“”]{4,})["”](?P<after>.*)')
-_YEAR_IN_THE_MIDDLE = re.compile(r"(?:\((?P<year>\d{4})[a-z]?\)[.:,]?|(?<=\. )(?P<bare>\d{4})[a-z]?\.) (?P<after>.+)")
+_YEAR_IN_THE_MIDDLE = re.compile(
+    r"(?:\((?P<year>\d{4})[a-z]?\)(?:[.:,]| [–—-])?|(?<=\. )(?P<bare>\d{4})[a-z]?\.) (?P<after>.+)"
+)
 _SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bSt)\. |(?<=[?!]) (?=In |arXiv|Proc)")
 _ENDS_WITH_INITIAL = re.compile(r"(?:^|[ .-])[A-ZÀ-Þ]$")
 _INITIALS_LAST = re.compile(r", (?:[A-Z]\. ?-?)*[A-Z]$")

@@ -21,7 +21,8 @@ _SERIAL = re.compile(r"(?:(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]|\([*★
 _SHORT_YEAR = r" ?['’] ?\d\d"
 _CUT = re.compile(
     rf"(?P<bracket> ?[(（])|(?<=[a-z]{{3}})\. |[,;] | [–—|-]+ | by "
-    rf"|(?P<script> ?[:：—-]+ ?(?=[{CJK}]))| (?=[A-Z][a-z&]*[A-Z]+{_SHORT_YEAR}$)"
+    rf"|(?P<script> ?[:：—-]+ ?(?=[{CJK}]))|(?P<run_on> ?(?=[\u30a0-\u30ff\u4e00-\u9fff]))"
+    rf"| (?=[A-Z][a-z&]*[A-Z]+{_SHORT_YEAR}$)"
 )
 _SET_OFF = re.compile(rf"(?<=《)[^《》]+(?=》)|(?<=[{CJK}]) ?[:：—-]++ ?([A-Z][^{CJK}()（）]+$)")
 _NAME = r"[A-ZÀ-Þ][\w.'’-]*"
@@ -32,6 +33,7 @@ _CITED = re.compile(
 )
 _DATED_ACRONYM = re.compile(rf"(?:{_NAME} )?[A-Z][a-z&]*[A-Z][\w-]*?(?:\.?(?: {_NAME})?[ ,-]*{_YEAR}|{_SHORT_YEAR}\b)")
 _UNFINISHED = re.compile(r"(?:^|[,:] )[A-Z]\w*\.?$|\b(?:[A-Z]|an?|the|and|at|by|for|from|in|of|on|to|with)$")
+_QUOTED_LAST = re.compile(r'(?:[^\s"“]+ ){1,3}["“]([^"“”]+)["”]')
 _ASIDE = re.compile(r"^\[[^\[\]]*\] | ?[(（\[][^()（）\[\]]*[)）\]]$")
 _NAME_LAST = re.compile(r"(?:(?<=[a-z]{3})\.|,| [–—|-]+) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)$")
 _NICKNAME = re.compile(r"^\[(\w[\w+-]*)\] | ?\((?![IVX]+\))(\w[\w+-]*)\)$")
@@ -40,6 +42,7 @@ _NUMBER = re.compile(r"\d+[ ._-]*")
 _OF_A_SENTENCE = re.compile(rf"^[a-z]+ |[.,:：]$|\. |://|[{CJK}]|\b(?:I|[Ww]e|[Tt]his|[Pp]aper)\b")
 _AROUND = " ,.;:：|–—-《》"
 _FEWEST_OF_A_TEMPLATE = 5
+_WORDS_OF_A_WHOLE_TITLE = 5
 _LONGEST_TITLE = 200
 _LONGEST_LINE = 600
 
@@ -87,6 +90,9 @@ def _title_and_byline(line: str) -> tuple[str, Byline]:
         return cited.title, Byline(cited.authors, cited.venue)
     for cut in _CUT.finditer(line, 1):
         title, rest = line[: cut.start()].rstrip(), line[cut.end() :]
+        if cut.lastgroup == "script" and ": " in title:
+            # The translation of `KiteNet: Kites` starts with `KiteNet` too.
+            title = title.removesuffix(title.partition(":")[0]).rstrip(" /")
         if _is_finished(title) and _is_beside(title, rest, cut.lastgroup or ""):
             said = rest.strip(" .)）")
             year = 0 if has_cjk(said) else find_year(said)
@@ -103,6 +109,9 @@ def _is_beside(title: str, rest: str, cut: str) -> bool:
     """Tell whether all that follows a cut is about the title before it."""
     if cut == "bracket" and -1 in _depths(rest.rstrip(" ."))[:-1]:
         return False
+    if cut == "run_on":
+        # After a few words, a title may just go on in the other script.
+        return not has_cjk(title) and min(len(words(title)), len(words(rest))) >= _WORDS_OF_A_WHOLE_TITLE
     if has_cjk(rest) and not has_cjk(title) and cut in ("bracket", "script"):
         return "《" not in rest and len(words(title)) > 2 and len(words(rest)) > 1
     return bool(_CITED.match(rest) or (_DATED_ACRONYM.match(rest) and (cut == "bracket" or reads_as_a_title(title))))
@@ -122,6 +131,8 @@ def as_a_title(line: str) -> str:
 def main_piece(line: str) -> str:
     """Guess the title in `Kites (KiteNet)` or `Ann Roe - Kites`, which is only good enough to ask about."""
     title = _ASIDE.sub("", line) if len(line) <= _LONGEST_LINE else ""
+    if quoted := _QUOTED_LAST.fullmatch(title):
+        return quoted[1]
     last = _NAME_LAST.search(title)
     if last and "," not in title[: last.start()] and (" " not in last[1] or evident_authors(last[1]).names):
         return title[: last.start()]

@@ -12,6 +12,7 @@ from papernotes.plugins import Node, Plugin, Run, Tree, substitute, text
 
 _PLAIN = r"[^\[\]\f]"
 _INLINE = re.compile(rf"\^\[((?:{_PLAIN}|\[(?:{_PLAIN}|\[{_PLAIN}{{0,300}}+\]){{0,300}}+\]){{1,2000}}+)\]")
+_SPACED_NAME = re.compile(r"\[\^([^\] \n]{0,100} [^\]\n]{0,100})\]:")
 # Without one of these it is a layer's number, as in `W^[l-1]`, or a pattern, as in `^[a-z]`.
 _WORDS = re.compile(r"[^\W\d_]{3}|[^\W\d_]\. |[\u3040-\ud7af\ufffc]")
 
@@ -52,11 +53,22 @@ def footnotes(tree: Tree) -> None:
         name = quote(note.attributes["name"])
         attributes = {"href": f"#fn-{name}", "id": f"fnref-{name}{_suffix(uses[key])}", "data-footnote-ref": ""}
         mark.replace(Node("sup", [Node("a", [text(str(numbers[key]))], attributes)], {"class": "footnote-ref"}))
-    for note in tree.of("footnote"):
-        note.remove()
+    if notes:
+        _put_away(tree, numbers)
     if items := [_item(notes[key], number, uses[key]) for key, number in numbers.items()]:
         attributes = {"class": "footnotes", "data-footnotes": ""}
         tree.root.append(Node("section", [Node("ol", items)], attributes, line=items[0].line))
+
+
+def _put_away(tree: Tree, used: dict[str, int]) -> None:
+    """Take the definitions out of the text. To GitHub, one with a space in its name is none, and so is shown."""
+    spaced = {name.strip() for name in _SPACED_NAME.findall(tree.document.source.text)}
+    for note in tree.of("footnote"):
+        if (name := note.attributes["name"]) in spaced and name.casefold() not in used and note.children:
+            note.children[0].prepend(text(f"[^{name}]: "))
+            note.replace(*note.children)
+        else:
+            note.remove()
 
 
 def _item(note: Node, number: int, uses: int) -> Node:

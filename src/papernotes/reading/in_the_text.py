@@ -58,11 +58,16 @@ def just_below_the_header(top: FirstLines, at: int, title: str) -> Iterator[Clai
             yield from made_by("tl;dr", claim("summary", line.phrase[tldr.end() :].plain), number)
         known = [found for found in line.labelled if found.field and found.value]
         for found in known:
-            if found.field in (("date",) if headings else _FIELDS_BELOW_PROSE):
+            if found.field in _fields_to_read(line.line, headings):
                 yield from made_by("header", read_field(found.field, found.value).claims, number)
         headings += line.is_heading
         prose += 0 if known else line.line.last_row - line.line.row + 1
         line = line.next
+
+
+def _fields_to_read(line: Line, headings_above: int) -> tuple[str, ...]:
+    """A label that is indented under a line of the text describes that line, and not the paper."""
+    return () if line.indent > 1 and not line.is_item else ("date",) if headings_above else _FIELDS_BELOW_PROSE
 
 
 def _block_of_info(line: HeaderLine, title: str) -> list[Claim]:

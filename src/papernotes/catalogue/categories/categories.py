@@ -17,7 +17,7 @@ from papernotes.reading.model import Note
 
 _WORDS_OF_NO_TOPIC = (
     "the|my|our|all|of|and|index|lists?|papers?|notes?|reading|readings|read|summar(?:y|ies)|reviews?|contents?|table"
-    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|ve|have|finished|done|completed"
+    "|toc|references?|topics?|categor(?:y|ies)|research|docs|src|sources?|posts|drafts|md|markdown|readme|full|complete|overview|past|previous|recent|latest|archives?|updated|weekly|daily|i|ve|have|already|finished|done|completed"
     "|supplementary-materials?|pages?|articles?|files?|imports?|literature|collections?|links?|(?:(?:organi[sz]ed|sorted|grouped)-)?by-[a-z]+"
     r"|conferences|journals|unfiled|unsorted|uncategori[sz]ed|\d{3}0s|total"
     r"|(?:spring|summer|fall|autumn|winter)-\d{4}|\d{4,8}|总结"

@@ -8,7 +8,7 @@ from papernotes.facts.links import is_scholarly
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Note
 
-BY_ITS_NAME = "its name is a page's"
+BY_ITS_NAME, LIKE_A_PAGE = "its name is a page's", "its name is like a page's"
 
 _NAMES_OF_PAGES = frozenset(
     "about about-me todo to-do changelog glossary faq contact cv resume links resources tags archive archives"
@@ -58,11 +58,11 @@ def sign_of_a_page(note: Note) -> str:
     if (said := note.evidence.calls_itself_page) and not (note.evidence.is_list and said.endswith(_KINDS_OF_LIST)):
         return f"it says '{said}'"
     name = slug(note.file_facts.title).lstrip("0123456789-")
-    is_named_so = (
-        name in _NAMES_OF_PAGES or note.path == "404.md" or (_LIKE_A_PAGE.search(name) and not is_titled(note))
-    )
+    is_named_so = name in _NAMES_OF_PAGES or note.path == "404.md"
     if (is_named_so and not note.evidence.is_list) or _OF_A_COURSE_OR_A_TEMPLATE.search(name):
         return BY_ITS_NAME
+    if _LIKE_A_PAGE.search(name) and not (is_titled(note) or note.evidence.is_list):
+        return LIKE_A_PAGE
     folders = note.path.split("/")[:-1]
     return "its folder is named for pages" if any(map(_is_named_for_pages, folders)) else ""
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.roles.evidence import (
     BY_ITS_NAME,
+    LIKE_A_PAGE,
     is_in_a_folder_for_papers,
     is_titled,
     names_many_papers,
@@ -96,7 +97,9 @@ def _by_a_sign_of_a_page(note: Note, around: Surroundings) -> Role | None:
         return Role("paper", f"it {sign}", "page")
     if is_titled(note) and not around.sure and said != BY_ITS_NAME:
         return Role("paper", "it has a title like a paper's, and no other file names one", "page")
-    is_unsure = sign or "layout" in said or (is_titled(note) and not note.evidence.calls_itself_page)
+    is_unsure = (
+        sign or said == LIKE_A_PAGE or "layout" in said or (is_titled(note) and not note.evidence.calls_itself_page)
+    )
     return Role("page", said, "paper" if is_unsure else None)
 
 

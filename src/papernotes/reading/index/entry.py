@@ -36,6 +36,7 @@ _YEAR_FIRST = re.compile(rf"((?:19|20)\d\d)[ ,:–—-]+(?=[a-z]*[A-Z]|{GAP})")
 _AFTER_A_BOLD_TITLE = re.compile(rf" *(?:[,.;(–—|{GAP}\n-]|by |$)")
 _AROUND_A_PIECE = SEPARATORS + '"“”'
 _YEAR_ALONE = re.compile(r"((?:19|20)\d\d)(?:$|\)[,.]? |[,.] )")
+_TORN = re.compile(r"^\[|\]$| \[[^\[\]]{0,20}$")
 _DASH = re.compile(r" (?:[–—]|--?) ")
 
 
@@ -132,7 +133,7 @@ def _title(text: str) -> list[EntryPart]:
     if peeled := venue_first(text) or arxiv_first(text):
         parts.append(EntryPart(peeled.claims, written=text.removesuffix(peeled.title)))
         text = peeled.title
-    citation = read_citation(text.strip("[]") if text.count("[") != text.count("]") else text)
+    citation = read_citation(_TORN.sub("", text) if text.count("[") != text.count("]") else text)
     # The gate looks in the title for a word like "draft".
     is_marked = (bare := without_extras(citation.title)).title != citation.title and has_label(
         citation.title, is_title=True

@@ -97,7 +97,8 @@ class _Walker:
             self.outline.close(line.level)
             self._add(item := item_under_heading(self.lines, at, self.labels))
             return item.after
-        self.outline.open(line.phrase.plain, line.level, line)
+        if not any(found.field == "authors" and found.value for found in find_labelled(line.phrase, self.labels)):
+            self.outline.open(line.phrase.plain, line.level, line)
         return at + 1
 
     def _table(self, at: int) -> int:
