@@ -292,3 +292,20 @@ def test_a_link_under_an_item_does_not_make_a_paper_of_its_section(site_of):
 def test_review_says_how_many_notes_are_empty(collection):
     collection.write({"k.md": f"# {TITLE}\n\n{TEXT}", "g.md": f"# {OTHERS[0]}"})
     assert "2 papers with a note (1 empty or unread)" in run("review", collection.folder).stdout
+
+
+@pytest.mark.parametrize("doi", ["10.1000/kites", "https://doi.org/10.1000/kites"])
+def test_a_title_ends_at_the_first_full_stop_of_an_entry_that_ends_in_a_doi(site_of, doi):
+    site = site_of({"README.md": f"# Wind\n\n- {TITLE}. Advances in Wind. doi: {doi}", "k.md": f"# < {TITLE} >"})
+    assert [(each["title"], each["source"], each["doi"]) for each in site.papers] == [(TITLE, "k.md", "10.1000/kites")]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("AAAI", ["AAAI", "Sea"]), ("AAAI/2019", ["Sea"])])
+def test_a_venues_folder_is_a_category_unless_a_year_makes_it_a_fact(site_of, folder, expected):
+    site = site_of({f"{folder}/k.md": f"# {TITLE}", "sea/g.md": f"# {OTHERS[0]}"})
+    assert [each["name"] for each in site.catalogue["categories"]] == expected
+
+
+def test_initials_without_full_stops_stay_with_their_family_names(site_of):
+    site = site_of({"k.md": f"# {TITLE}\n\nAuthors: Roe, AB, Li, C, Fox, DE"})
+    assert site.paper("k.md")["authors"] == ["AB Roe", "C Li", "DE Fox"]

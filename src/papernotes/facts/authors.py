@@ -28,6 +28,7 @@ _SMALL_WORD = re.compile(" (?:of|for|on) ")
 _SEPARATOR = re.compile(r"[;；、·•|]|\s[/+]\s")
 _COMMA = re.compile("[,，]")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]?){1,4}[A-Z]?|[A-Z]")
+_BARE_INITIALS = re.compile("[A-Z]{1,2}")
 _ACRONYM = re.compile(r"(?!III)[A-Z]{3,}s?")
 _PARTICLES = frozenset("van von der den de del della di da dos du la le ten ter al el bin ibn af zu y".split())
 _PARTICLES_OR_GIVEN_NAMES = ("Bin", "Di", "Da", "Du", "Le", "La", "Al", "Del")
@@ -156,6 +157,8 @@ def _trimmed(part: str) -> str:
 
 def _names_between_commas(parts: list[str]) -> list[str]:
     only_family_names = len(parts) > 2 and all(" " not in part or _is_family_name(part) for part in parts)
+    if len(parts) > 3 and all(map(_BARE_INITIALS.fullmatch, parts[1::2])) and all(" " not in each for each in parts):
+        return [" ".join(reversed(parts[at : at + 2])) for at in range(0, len(parts), 2)]
     names: list[str] = []
     awaits_given_name = False
     for position, part in enumerate(parts):

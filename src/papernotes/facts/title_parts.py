@@ -20,7 +20,7 @@ _MAY_HAVE_MORE = re.compile(rf"\d\d|[.(《{CJK}]| al\b")
 _SERIAL = re.compile(r"(?:(?:0\d+|20\d\d[-. ][01]\d)(?:[-. ]+\d+)*[-._ ]|\([*★]+\)) *(?=[A-Z])")
 _SHORT_YEAR = r" ?['’] ?\d\d"
 _CUT = re.compile(
-    rf"(?P<bracket> ?[(（])|(?<=[a-z]{{3}})\. |[,;] | [–—|-]+ | by "
+    rf"(?P<bracket> ?[(（])|(?P<stop>(?<=[a-z]{{3}})\. )|[,;] | [–—|-]+ | by "
     rf"|(?P<script> ?[:：—-]+ ?(?=[{CJK}]))|(?P<run_on> ?(?=[\u30a0-\u30ff\u4e00-\u9fff]))"
     rf"| (?=[A-Z][a-z&]*[A-Z]+{_SHORT_YEAR}$)"
 )
@@ -32,6 +32,7 @@ _CITED = re.compile(
     rf"|{_NAME}(?:, {_NAME})*,? (?:and|&) {_NAME}(?:, {_NAME})*,? \(?{_YEAR}"
 )
 _DATED_ACRONYM = re.compile(rf"(?:{_NAME} )?[A-Z][a-z&]*[A-Z][\w-]*?(?:\.?(?: {_NAME})?[ ,-]*{_YEAR}|{_SHORT_YEAR}\b)")
+_DOI_LAST = re.compile(r"\bdoi(?::? ?10\.\S+)?$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:^|[,:] )[A-Z]\w*\.?$|\b(?:[A-Z]|an?|the|and|at|by|for|from|in|of|on|to|with)$")
 _QUOTED_LAST = re.compile(r'(?:[^\s"“]+ ){1,3}["“]([^"“”]+)["”]')
 _ASIDE = re.compile(r"^\[[^\[\]]*\] | ?[(（\[][^()（）\[\]]*[)）\]]$")
@@ -109,6 +110,8 @@ def _is_beside(title: str, rest: str, cut: str) -> bool:
     """Tell whether all that follows a cut is about the title before it."""
     if cut == "bracket" and -1 in _depths(rest.rstrip(" ."))[:-1]:
         return False
+    if cut == "stop" and _DOI_LAST.search(rest):
+        return reads_as_a_title(title)
     if cut == "run_on":
         # After a few words, a title may just go on in the other script.
         return not has_cjk(title) and min(len(words(title)), len(words(rest))) >= _WORDS_OF_A_WHOLE_TITLE

@@ -204,7 +204,8 @@ def _aside(text: str) -> list[Claim]:
 
 
 def _in_brackets_or_quotes(title: str) -> Peeled:
-    return Peeled(tidy_title(title[1:-1] if title[:1] + title[-1:] == "[]" and title.count("[") == 1 else title))
+    is_enclosed = title[:1] + title[-1:] in ("[]", "<>") and title.count(title[0]) == 1
+    return Peeled(tidy_title(title[1:-1] if is_enclosed else title))
 
 
 def _undecorated(title: str) -> Peeled:

@@ -55,6 +55,9 @@ class Categories:
         papers = [note.path for note in notes.values() if note.kind == "paper" or note.parts]
         self._notes_below = count_by_folder(papers)
         self._paper_count = len(papers)
+        self._above_years = {
+            above for each in self._notes_below for above, _, year in [each.rpartition("/")] if year.isdigit()
+        }
         folders = ((path.rpartition("/")[0], path) for path in papers if not notes[path].parts)
         alone = {folder: path for folder, path in folders if self._notes_below[folder] == 1}
         is_the_habit = len(alone) >= 6 and len(alone) * 3 >= len(papers) * 2
@@ -105,7 +108,9 @@ class Categories:
         return above if is_the_folders or not name or _names_no_topic(name) else [*above, (name, "")]
 
     def _name_of_folder(self, folder: str, written: str) -> Iterator[CategoryName]:
-        is_no_topic = month_number(written) or _names_no_topic(written)
+        # With a year, a venue's folder gives its papers that fact. Without one, only a category can say it.
+        is_a_venue = exact_venue(written).name and not exact_venue(written).year and folder not in self._above_years
+        is_no_topic = month_number(written) or (_names_no_topic(written) and not is_a_venue)
         if not (is_no_topic or folder in self._folders_of_one_paper or self._notes_below[folder] == self._paper_count):
             yield self._title_of(folder) or _spelled(written), ""
 
