@@ -309,3 +309,8 @@ def test_a_venues_folder_is_a_category_unless_a_year_makes_it_a_fact(site_of, fo
 def test_initials_without_full_stops_stay_with_their_family_names(site_of):
     site = site_of({"k.md": f"# {TITLE}\n\nAuthors: Roe, AB, Li, C, Fox, DE"})
     assert site.paper("k.md")["authors"] == ["AB Roe", "C Li", "DE Fox"]
+
+
+def test_the_sections_of_a_stated_digest_may_go_by_short_names(site_of):
+    sections = "".join(f"## {name}\n\n{TEXT}\n\n" for name in ("KiteNet", "Fast K-CNN", "Summary"))
+    assert titles(site_of({"k.md": f"---\ntype: digest\n---\n# Kites\n\n{sections}"})) == ["Fast K-CNN", "KiteNet"]
