@@ -116,7 +116,7 @@ def _is_beside(title: str, rest: str, cut: str) -> bool:
         # After a few words, a title may just go on in the other script.
         return not has_cjk(title) and min(len(words(title)), len(words(rest))) >= _WORDS_OF_A_WHOLE_TITLE
     if has_cjk(rest) and not has_cjk(title) and cut in ("bracket", "script"):
-        return "《" not in rest and len(words(title)) > 2 and len(words(rest)) > 1
+        return "《" not in rest and title.count(" ") > 1 and len(words(rest)) > 1
     return bool(_CITED.match(rest) or (_DATED_ACRONYM.match(rest) and (cut == "bracket" or reads_as_a_title(title))))
 
 
