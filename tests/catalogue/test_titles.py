@@ -315,3 +315,20 @@ def test_initials_without_full_stops_stay_with_their_family_names(site_of):
 def test_the_sections_of_a_stated_digest_may_go_by_short_names(site_of):
     sections = "".join(f"## {name}\n\n{TEXT}\n\n" for name in ("KiteNet", "Fast K-CNN", "Summary"))
     assert titles(site_of({"k.md": f"---\ntype: digest\n---\n# Kites\n\n{sections}"})) == ["Fast K-CNN", "KiteNet"]
+
+
+def test_an_entry_with_a_dead_link_does_not_take_the_only_note_beside_it(site_of):
+    readme = f"# Wind\n\n- [{TITLE}](sea/gone.md), Roe et al., ICCV 2019"
+    site = site_of({"README.md": readme, "sea/g.md": f"# {OTHERS[0]}\n\n{TEXT}"})
+    assert (titles(site), site.paper("sea/g.md")["authors"]) == (sorted([TITLE, OTHERS[0]]), [])
+
+
+def test_a_short_title_with_a_numbered_name_may_stand_for_a_long_one(site_of):
+    readme = f"# Wind\n\n- [{TITLE}]({ARXIV})"
+    site = site_of({"README.md": readme, "k.md": f"# [Intro to K5]({ARXIV})\n\n{TEXT}"})
+    assert [paper["source"] for paper in site.papers] == ["k.md"]
+
+
+def test_a_rating_that_came_off_a_title_stands_above_it(site_of):
+    site = site_of({"k.md": f"# (★★★) {TITLE}\n\n{TEXT}"})
+    assert (titles(site), site.texts("k.html", ".card .kicker")) == ([TITLE], ["(★★★)"])

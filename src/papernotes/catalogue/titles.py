@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
-from papernotes.common.text import title_key
+from papernotes.common.text import title_key, words
 from papernotes.facts.claims import Claim, claim, made_by
 from papernotes.facts.comparing import has_a_name, titles_conflict
 from papernotes.facts.resolver import all_hold
@@ -57,7 +57,7 @@ def _bare(note: Note, label: str = "") -> Note:
             made_by("title in the file name", [*claim("title", found.title), *found.said.claims])
         )
     is_shown = found.said.is_whole and all_hold(found.said.claims, bare.facts if heading else bare.file_facts)
-    before = "" if is_shown and not label else found.before
+    before = "" if is_shown and words(found.before) and not label else found.before
     return _aside(bare, "it is no part of the title", kicker=before, subtitle="" if is_shown else found.after)
 
 

@@ -32,7 +32,8 @@ def titles_conflict(first: str, second: str) -> bool:
 
 def _is_a_phrase(title: str) -> bool:
     """Tell `Knitting for Cats` from a name like `Swin Transformer`, and from `Intro to GANs`, which holds one."""
-    return not has_a_name(title) and not _FILLER_WORDS.isdisjoint(words(title)[1:-1])
+    is_plain = all(word[1:].islower() for word in title.split() if len(word) > 1)
+    return is_plain and not _FILLER_WORDS.isdisjoint(words(title)[1:-1])
 
 
 def has_a_name(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Joins the entries of the indexes to the notes that they stand for."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
 
@@ -116,10 +117,15 @@ class Join:
         """A link to a page on the web, such as a blog's, is no entry of a note that has the same title."""
         if entry.facts.link and not (entry.scholarly or entry.targets or is_scholarly(entry.facts.link)):
             return None
-        urls = [*entry.targets, *(link.url for link in entry.facts.links if "://" not in link.url)]
-        linked = (follow(url, index, self._files) for url in urls if entry.scholarly)
-        beside = (self._alone_below.get(each.path if each.kind == "folder" else dirname(each.path)) for each in linked)
+        beside = map(self._alone_below.get, self._folders_linked_by(entry, index)) if entry.scholarly else ()
         return self._identities.find(entry.facts) or next((each for each in beside if each and not each.listings), None)
+
+    def _folders_linked_by(self, entry: Entry, index: Note) -> Iterator[str]:
+        """A link to a note that is missing says nothing of the other note in its folder."""
+        targets = (follow(url, index, self._files) for url in entry.targets)
+        yield from (each.path for each in targets if each.kind == "folder")
+        others = (follow(link.url, index, self._files) for link in entry.facts.links if "://" not in link.url)
+        yield from (each.path if each.kind == "folder" else dirname(each.path) for each in others)
 
     @cached_property
     def _alone_below(self) -> dict[str, Paper]:
