@@ -9,9 +9,9 @@ from papernotes.catalogue.model import Paper
 from papernotes.common.paths import SourcePath
 from papernotes.common.text import title_key, words
 from papernotes.facts.claims import Claim, claim, made_by
-from papernotes.facts.comparing import has_a_name, titles_conflict
+from papernotes.facts.comparing import titles_conflict
 from papernotes.facts.resolver import all_hold
-from papernotes.facts.title_parts import usual_label, without_extras
+from papernotes.facts.title_parts import may_name_a_paper, usual_label, without_extras
 from papernotes.facts.titles import reads_as_a_title
 from papernotes.reading.model import Note, SetAside
 
@@ -32,9 +32,11 @@ def with_bare_titles(notes: dict[SourcePath, Note]) -> dict[SourcePath, Note]:
 def _is_no_title(note: Note, uses: Counter[str], named: set[str]) -> bool:
     """A heading that other notes have too may be a template's, or be left from the note that this was copied from."""
     heading, name = note.facts.title, note.file_facts.title
-    if note.declares("title") or uses[heading] < 2 or title_key(heading) in title_key(note.path):
-        return heading == note.path.rpartition("/")[2] and not note.declares("title")
-    if reads_as_a_title(heading) or has_a_name(heading):
+    if note.declares("title"):
+        return False
+    if uses[heading] < 2 or title_key(heading) in title_key(note.path):
+        return heading == note.path.rpartition("/")[2]
+    if may_name_a_paper(heading):
         return title_key(heading) in named and reads_as_a_title(name) and titles_conflict(name, heading)
     return note.evidence.title_has_peers or any(map(reads_as_a_title, [name, *note.other_titles]))
 

@@ -62,7 +62,7 @@ def review(source: Path) -> None:
             catalogue = load_catalogue(project)
             doubts = [each for each in open_questions(project, catalogue) if not any(map(each.repeats, asked))]
     click.echo()
-    if (after := list(overview(catalogue))) != before:
+    if written and (after := list(overview(catalogue))) != before:
         _show([*after, ""], _ROWS_OF_A_FINDING)
     if written:
         click.echo(f"Wrote {counted(written, 'answer')} in {FILE_NAME}; commit it.")

@@ -124,6 +124,11 @@ def _depths(text: str) -> list[int]:
     return list(accumulate((char in "(（[") - (char in ")）]") for char in text))
 
 
+def may_name_a_paper(text: str) -> bool:
+    """Tell whether some words are a whole title, or hold a name like `KiteNet`."""
+    return reads_as_a_title(text) or has_a_name(text)
+
+
 def as_a_title(line: str) -> str:
     """Return the title in a line that may hold one, which is short and neither a sentence nor a byline."""
     title = without_extras(line.replace("()", "").strip(" #")).title

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from papernotes.common.text import github_anchor, similar_titles, title_key
 from papernotes.facts.claims import Claim
-from papernotes.facts.comparing import has_a_name
 from papernotes.facts.dates import date_or_nothing
 from papernotes.facts.links import is_scholarly
 from papernotes.facts.model import Facts
 from papernotes.facts.resolver import claims_in, ranked, resolve
-from papernotes.facts.titles import reads_as_a_title
+from papernotes.facts.title_parts import may_name_a_paper
 from papernotes.facts.venues import exact_venue
 from papernotes.facts.vocabulary import INFO_HEADINGS, SECTION_HEADINGS, label_key
 from papernotes.markdown.lines import Line
@@ -71,12 +70,8 @@ def titled_sections(top: FirstLines, rules: Sequence[HeaderRule]) -> list[PaperS
     lines, levels = list(top.document.lines()), []
     for spans in _sections_by_level(lines):
         sections = (_read(top, rules, lines[start:end], parent, lines) for start, end, parent in spans)
-        levels.append([each for each in sections if each.names_its_paper or _is_named(each.facts.title)])
+        levels.append([each for each in sections if each.names_its_paper or may_name_a_paper(each.facts.title)])
     return max(levels, key=len, default=[])
-
-
-def _is_named(title: str) -> bool:
-    return reads_as_a_title(title) or has_a_name(title)
 
 
 def _length(lines: Iterable[Line]) -> int:

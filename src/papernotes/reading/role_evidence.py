@@ -34,14 +34,14 @@ def read_role_evidence(front: FrontMatter, top: FirstLines, header: Header, fact
     of_a_paper = (f"{key}: {value}" for key, value in kinds + tags if value in _WORDS_FOR_A_PAPER)
     roles = (value for key, value in kinds if key == "type" and value in ROLES)
     has_peers = header.has_peers(top)
+    has_a_title = bool(facts.title) and not has_peers
+    likely = "" if reads_as_a_title(facts.title) else likely_title(top, has_a_title=has_a_title)
     return RoleEvidence(
         declared=next(roles, ""),
         calls_itself_paper=next(of_a_paper, ""),
         calls_itself_page=next((f"{key}: {value}" for key, value in kinds if value in _WORDS_FOR_A_PAGE), ""),
         title_has_peers=has_peers,
-        likely_title=""
-        if reads_as_a_title(facts.title)
-        else likely_title(top, has_a_title=bool(facts.title) and not has_peers),
+        likely_title=likely,
         says_read=_says_read(said + tags),
         says_being_read=_says_being_read(said),
         loops_over_the_site=loops_over_the_site(top.document.source),

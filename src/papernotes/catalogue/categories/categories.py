@@ -109,7 +109,8 @@ class Categories:
 
     def _name_of_folder(self, folder: str, written: str) -> Iterator[CategoryName]:
         # With a year, a venue's folder gives its papers that fact. Without one, only a category can say it.
-        is_a_venue = exact_venue(written).name and not exact_venue(written).year and folder not in self._above_years
+        venue = exact_venue(written)
+        is_a_venue = venue.name and not venue.year and folder not in self._above_years
         is_no_topic = month_number(written) or (_names_no_topic(written) and not is_a_venue)
         if not (is_no_topic or folder in self._folders_of_one_paper or self._notes_below[folder] == self._paper_count):
             yield self._title_of(folder) or _spelled(written), ""

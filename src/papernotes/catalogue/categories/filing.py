@@ -40,7 +40,8 @@ class Filing:
             if self._source == "index" or (self._source == "folders" and _mirrors_a_folder(index)):
                 self._file_as_listed(index, layouts[index.path])
         self._file_the_rest()
-        self._examples = [f"{each.name}: {paper.facts.title}" for each in walk(categories.top) for paper in each.papers]
+        self._found = list(categories.top)
+        """The categories to ask about, even if they are dropped."""
         if self._source == "folders" and not setting and self._are_strays():
             self._source = "none"
             categories.top.clear()
@@ -129,8 +130,8 @@ class Filing:
         """Ask for the source of the categories, since no rule can tell whether a name is a topic."""
         sources = dict.fromkeys([self._source, "index", *(["folders"] if self._in_folders else []), "none"])
         answers = [Answer(_SOURCES[source], [Setting("categories", source)]) for source in sources]
-        doubt = Doubt("What gives the categories?", [], answers, self._examples)
-        return [doubt] if self._examples and not self._setting else []
+        examples = [f"{each.name}: {paper.facts.title}" for each in walk(self._found) for paper in each.papers]
+        return [Doubt("What gives the categories?", [], answers, examples)] if examples and not self._setting else []
 
 
 def _mirrors_a_folder(index: Note) -> bool:
